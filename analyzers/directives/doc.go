@@ -1,0 +1,20 @@
+// Package directives defines an Analyzer that checks //detvet: comments.
+//
+// # Analyzer directives
+//
+// directives: report detvet directives that do nothing
+//
+// A directive with no reason, with an unknown word, or in a place where it can
+// have no effect is reported with the cause:
+//
+//	//detvet:ignore
+//	for name := range set { // wrong: no reason is given
+//
+// Say why the order does no harm:
+//
+//	//detvet:ignore the reader builds a set again
+//	for name := range set { // right
+//
+// With the flag -directives.unused, an ignore that silences nothing is
+// reported too.
+package directives

@@ -1,0 +1,41 @@
+package jsonkeys
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/detvet/detvet/internal/finding"
+	"github.com/detvet/detvet/internal/fix"
+	"github.com/detvet/detvet/internal/flow"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports JSON whose order comes from a map, and encoders that write maps unsorted.
+var Analyzer = finding.NewAnalyzer(finding.Spec{
+	Name:    "jsonkeys",
+	Doc:     doc,
+	Owner:   flow.JSONKeys,
+	Problem: problem,
+	Advice:  advice,
+	Fix:     func(f finding.Finding) *fix.Fix { return fix.Order(f.Pass, f.Leak, f.Flow) },
+})
+
+func problem(f finding.Finding) string {
+	if f.Source.Kind != flow.Encoder {
+		return f.Leaks()
+	}
+	maps := "maps"
+	if subject := f.Source.Subject(); subject != "" {
+		maps = "the maps in " + finding.Short(subject)
+	}
+	return fmt.Sprintf("%s%s writes %s in map order, which reaches %s", f.Source.Detail, f.Elsewhere(f.Source.Site), maps, f.Target())
+}
+
+func advice(f finding.Finding) string {
+	if f.Source.Kind == flow.Encoder {
+		return "use an option or an encoder that sorts map keys"
+	}
+	return f.SortAdvice()
+}

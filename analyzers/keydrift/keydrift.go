@@ -1,0 +1,51 @@
+package keydrift
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/detvet/detvet/internal/finding"
+	"github.com/detvet/detvet/internal/fix"
+	"github.com/detvet/detvet/internal/flow"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports hashes that depend on the machine or the process.
+var Analyzer = finding.NewAnalyzer(finding.Spec{
+	Name:    "keydrift",
+	Doc:     doc,
+	Owner:   flow.KeyDrift,
+	Problem: problem,
+	Advice:  advice,
+	Fix:     func(f finding.Finding) *fix.Fix { return fix.Zone(f.Pass, f.Leak, f.Flow) },
+})
+
+func problem(f finding.Finding) string {
+	subject, where := finding.Short(f.Source.Subject()), f.Elsewhere(f.Source.Site)
+	switch f.Source.Kind {
+	case flow.Zone:
+		return fmt.Sprintf("the machine's time zone, from %s%s, reaches %s", subject, where, f.Target())
+	case flow.Seed:
+		return fmt.Sprintf("%s%s has a new seed in each process, and its sum reaches %s", subject, where, f.Target())
+	case flow.Build:
+		return fmt.Sprintf("the output of %s%s changes from build to build, and reaches %s", subject, where, f.Target())
+	}
+	if subject == "" {
+		subject = "an argument"
+	}
+	return fmt.Sprintf("%s%s is printed as an address%s, which reaches %s", subject, f.Source.Detail, where, f.Target())
+}
+
+func advice(f finding.Finding) string {
+	switch f.Source.Kind {
+	case flow.Zone:
+		return "use UTC"
+	case flow.Seed:
+		return "use a hash with no seed, such as FNV or SHA-256"
+	case flow.Build:
+		return "hash the fields, or a canonical encoding of them"
+	}
+	return "print what it points to, or encode the value as JSON"
+}

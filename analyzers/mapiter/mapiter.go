@@ -1,0 +1,22 @@
+package mapiter
+
+import (
+	_ "embed"
+
+	"github.com/detvet/detvet/internal/finding"
+	"github.com/detvet/detvet/internal/fix"
+	"github.com/detvet/detvet/internal/flow"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer reports map order that reaches a hash, an encoder, a writer, returned text or a comparison.
+var Analyzer = finding.NewAnalyzer(finding.Spec{
+	Name:    "mapiter",
+	Doc:     doc,
+	Owner:   flow.MapIter,
+	Problem: finding.Finding.Leaks,
+	Advice:  finding.Finding.SortAdvice,
+	Fix:     func(f finding.Finding) *fix.Fix { return fix.Order(f.Pass, f.Leak, f.Flow) },
+})

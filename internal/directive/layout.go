@@ -1,0 +1,86 @@
+package directive
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+// A layout says what the comments of one file stand beside.
+type layout struct {
+	file       *token.File
+	firstCode  map[int]token.Pos // by line, for the lines inside declarations
+	documented map[*ast.CommentGroup]*types.Func
+	bodies     map[*ast.CommentGroup]*ast.FuncDecl
+}
+
+func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
+	l := &layout{
+		file:       fset.File(file.FileStart),
+		firstCode:  map[int]token.Pos{},
+		documented: map[*ast.CommentGroup]*types.Func{},
+		bodies:     map[*ast.CommentGroup]*ast.FuncDecl{},
+	}
+	for _, decl := range file.Decls {
+		if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT {
+			continue
+		}
+		ast.Inspect(decl, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case nil, *ast.CommentGroup:
+				return false
+			case *ast.FuncDecl:
+				l.document(n.Doc, info.Defs[n.Name])
+				l.bodies[n.Doc] = n
+			case *ast.InterfaceType:
+				for _, method := range n.Methods.List {
+					for _, name := range method.Names {
+						l.document(method.Doc, info.Defs[name])
+						l.document(method.Comment, info.Defs[name])
+					}
+				}
+			}
+			l.noteCode(n.Pos())
+			l.noteCode(n.End() - 1)
+			return true
+		})
+	}
+	return l
+}
+
+func (l *layout) document(group *ast.CommentGroup, obj types.Object) {
+	if fn, ok := obj.(*types.Func); ok && group != nil {
+		l.documented[group] = fn
+	}
+}
+
+func (l *layout) noteCode(pos token.Pos) {
+	line := l.line(pos)
+	if first, ok := l.firstCode[line]; !ok || pos < first {
+		l.firstCode[line] = pos
+	}
+}
+
+// line ignores //line directives, which do not change what is next to what.
+func (l *layout) line(pos token.Pos) int { return l.file.PositionFor(pos, false).Line }
+
+// span returns the source that an ignore covers, or no position.
+func (l *layout) span(group *ast.CommentGroup, c *ast.Comment) (from, to token.Pos) {
+	if decl := l.bodies[group]; decl != nil {
+		return decl.Pos(), decl.End()
+	}
+	if l.documented[group] != nil {
+		return token.NoPos, token.NoPos // an interface method has no code
+	}
+	// The reason may go on for some lines, and other directives may follow it.
+	for _, line := range []int{l.line(c.Pos()), l.line(group.End()) + 1} {
+		if _, ok := l.firstCode[line]; !ok {
+			continue
+		}
+		if line == l.file.LineCount() {
+			return l.file.LineStart(line), l.file.Pos(l.file.Size())
+		}
+		return l.file.LineStart(line), l.file.LineStart(line + 1)
+	}
+	return token.NoPos, token.NoPos
+}

@@ -1,0 +1,115 @@
+// Package finding turns the engine's leaks into diagnostics. It holds what the
+// analyzers have in common: flags, the parts of a message, and related places.
+package finding
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/fix"
+	"github.com/detvet/detvet/internal/flow"
+)
+
+// A Spec says what sets one analyzer apart.
+type Spec struct {
+	Name  string
+	Doc   string // the source of its doc.go
+	Owner flow.Owner
+	// Problem says what goes wrong, and Advice what to do when no fix is offered.
+	Problem, Advice func(Finding) string
+	// Fix returns nil if there is no safe one.
+	Fix func(Finding) *fix.Fix
+}
+
+// A Finding is the flow by which a leak is reported.
+type Finding struct {
+	flow.Flow
+	Pass *analysis.Pass
+	Leak flow.Leak
+}
+
+// NewAnalyzer returns an analyzer that reports the leaks of one owner.
+func NewAnalyzer(spec Spec) *analysis.Analyzer {
+	a := &analysis.Analyzer{
+		Name:     spec.Name,
+		Doc:      Help(spec.Doc),
+		URL:      DocsURL + spec.Name + ".md",
+		Requires: []*analysis.Analyzer{flow.Analyzer},
+	}
+	sinks := spec.Owner.DefaultSinks()
+	a.Flags.Var(&sinks, "sinks", "the `classes` of sink to report, separated by commas: hash, cut, encode, compare, write, text, log")
+	tests := a.Flags.Bool("tests", false, "report in _test.go files too")
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		found := pass.ResultOf[flow.Analyzer].(*flow.Result).Findings(*tests)
+		for _, failure := range found.Failures {
+			pass.Report(analysis.Diagnostic{
+				Pos:      failure.Node.Pos(),
+				Category: "internal",
+				Message:  fmt.Sprintf("internal error: %s was not analysed, please report this: %s", failure.Func, OneLine(failure.Cause)),
+			})
+		}
+		for _, leak := range found.Leaks {
+			for _, f := range leak.Flows {
+				if leak.Owner == spec.Owner && f.Counts(sinks) {
+					pass.Report(spec.diagnostic(Finding{f, pass, leak}))
+					break
+				}
+			}
+		}
+		return nil, nil
+	}
+	return a
+}
+
+// DocsURL is where the pages of the manual are.
+const DocsURL = "https://github.com/detvet/detvet/blob/main/docs/"
+
+func (spec Spec) diagnostic(f Finding) analysis.Diagnostic {
+	d := analysis.Diagnostic{Category: f.Sink.Class.String(), Related: f.related()}
+	d.Pos, d.End = span(f.Leak.At)
+	advice := ""
+	if repair := spec.Fix(f); repair != nil {
+		advice = repair.Advice
+		d.SuggestedFixes = []analysis.SuggestedFix{{Message: OneLine(strings.ToUpper(advice[:1]) + advice[1:]), TextEdits: repair.Edits}}
+	} else {
+		advice = spec.Advice(f)
+	}
+	d.Message = OneLine(spec.Problem(f) + "; " + advice)
+	return d
+}
+
+// Help returns the text that follows "# Analyzer NAME" and "NAME: " in the source of a doc.go.
+func Help(source string) string {
+	var text strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(source, "\r\n", "\n")) {
+		if comment, ok := strings.CutPrefix(line, "//"); ok {
+			text.WriteString(strings.TrimPrefix(comment, " "))
+		}
+	}
+	_, section, _ := strings.Cut(text.String(), "# Analyzer ")
+	_, help, _ := strings.Cut(section, ": ")
+	return strings.TrimSpace(help)
+}
+
+// span returns the part of a node that an editor should underline.
+func span(n ast.Node) (pos, end token.Pos) {
+	switch n := n.(type) {
+	case *ast.RangeStmt:
+		return n.Pos(), n.X.End()
+	case *ast.ForStmt:
+		return n.Pos(), n.Body.Lbrace
+	case *ast.GoStmt:
+		return n.Pos(), n.Pos() + token.Pos(len("go"))
+	case *ast.CallExpr:
+		for _, arg := range n.Args {
+			if _, ok := arg.(*ast.FuncLit); ok {
+				return n.Pos(), n.Fun.End()
+			}
+		}
+	}
+	return n.Pos(), n.End()
+}

@@ -1,0 +1,157 @@
+package finding
+
+import (
+	"fmt"
+	"go/ast"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// OneLine makes text from a user's code safe to print as part of one line.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Short abbreviates a long expression.
+func Short(code string) string {
+	const limit = 48
+	if runes := []rune(code); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return code
+}
+
+// Where returns "(file.go:12)".
+func (f Finding) Where(s flow.Site) string { return "(" + s.Where(f.Pass.Fset) + ")" }
+
+// Elsewhere returns " (file.go:12)", or "" if the finding stands there.
+func (f Finding) Elsewhere(s flow.Site) string {
+	if s.Node == f.Leak.At {
+		return ""
+	}
+	return " " + f.Where(s)
+}
+
+// Order names the order that leaks, such as "map order of params".
+func (f Finding) Order() string {
+	subject := Short(f.Source.Subject())
+	switch f.Source.Kind {
+	case flow.Declared:
+		return "the unspecified order of " + subject + f.Elsewhere(f.Source.Site)
+	case flow.Goroutines:
+		return "the order in which goroutines finish" + f.Elsewhere(f.Source.Site)
+	}
+	if subject == "" {
+		return "map order" + f.Elsewhere(f.Source.Site)
+	}
+	return "map order of " + subject + f.Elsewhere(f.Source.Site)
+}
+
+// Leaks says what an order does, such as "map order of m reaches the hash in sha256.Sum256 (a.go:9)".
+func (f Finding) Leaks() string {
+	verb := "reaches"
+	switch f.How {
+	case flow.Picked:
+		verb = "decides which entry reaches"
+	case flow.Limited, flow.Deduped:
+		verb = "decides which entries reach"
+	case flow.Numbered:
+		verb = "decides the numbers that reach"
+	case flow.Rounded:
+		verb = "changes the rounding of a sum that reaches"
+	}
+	return fmt.Sprintf("%s %s %s", f.Order(), verb, f.Target())
+}
+
+// Target names the sink and its place.
+func (f Finding) Target() string { return sinkName(f.Sink) + " " + f.Where(f.Sink.Site) }
+
+func sinkName(s flow.Sink) string {
+	if text := s.Text(); text != "" && text == Short(text) {
+		s.Name = text // h.Write says more than io.Writer.Write
+	}
+	switch {
+	case s.Declared:
+		return "the declared sink " + s.Name
+	case s.Tagged:
+		return "a field with a json tag that leaves the package"
+	case s.Key && s.Class == model.Hash:
+		return "a map's key"
+	}
+	switch s.Class {
+	case model.Hash:
+		return "the hash in " + s.Name
+	case model.Encode:
+		if s.JSON {
+			return "the JSON from " + s.Name
+		}
+		return "the encoder in " + s.Name
+	case model.Compare:
+		return "the comparison by " + s.Name
+	case model.Write:
+		return "the output of " + s.Name
+	case model.Text:
+		return "the text that " + s.Name + " returns"
+	case model.Log:
+		return "the log or error text in " + s.Name
+	}
+	return "the result"
+}
+
+// SortAdvice says how to take an order out, where no fix does it.
+func (f Finding) SortAdvice() string {
+	call, isCall := f.Leak.At.(*ast.CallExpr)
+	switch {
+	case !isCall:
+		return "collect the keys, sort them, and range over those"
+	case f.Source.Node == nil && f.How != flow.Joined:
+		return fmt.Sprintf("sort what %s gives before it is used", Short(flow.Site{Node: call}.Text()))
+	case f.Source.Node != f.Leak.At:
+		return fmt.Sprintf("sort in %s, or sort what it gives", Short(flow.Site{Node: call}.Text()))
+	}
+	return "sort the entries first"
+}
+
+// related returns the way from the source to the sink, as far as it is in this package.
+func (f Finding) related() []analysis.RelatedInformation {
+	var steps []analysis.RelatedInformation
+	add := func(n ast.Node, message string) {
+		if n == nil || n == f.Leak.At && len(steps) == 0 {
+			return
+		}
+		pos, end := span(n)
+		if len(steps) == 0 || steps[len(steps)-1].Pos != pos {
+			steps = append(steps, analysis.RelatedInformation{Pos: pos, End: end, Message: OneLine(message)})
+		}
+	}
+	if f.Source.Kind != flow.CallerOrder {
+		add(f.Source.Node, "it starts here")
+	}
+	add(f.Gather, "entries are gathered in that order")
+	if f.Tie != nil && f.Tie.Node != f.Leak.At {
+		add(f.Tie.Node, "ordering by "+f.Tie.By+" leaves ties")
+	}
+	if f.Call != f.Leak.At {
+		add(f.Call, "it comes out of this call")
+	}
+	if f.Cut != nil && f.Cut.Node != f.Leak.At {
+		add(f.Cut.Node, "only some entries are kept")
+	}
+	if f.Sink.Via != nil && f.Sink.Class != model.Cut {
+		add(f.Sink.Via, "this call takes it to "+f.Target())
+	}
+	if f.Sink.Class != model.Cut {
+		add(f.Sink.Node, "it reaches "+sinkName(f.Sink))
+	}
+	return steps
+}

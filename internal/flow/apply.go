@@ -1,0 +1,374 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// An application replays a summary at one call.
+type application struct {
+	*frame
+	callee   callee
+	operands []operand
+	at       ast.Node
+
+	resolved map[*loc]operand
+	objects  map[*loc]*value
+	returned map[*loc]*value // by the callbacks
+	round    *loop           // of the callback that is being called
+	via      marks           // of the store whose value is being made
+}
+
+func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*value {
+	for _, o := range operands {
+		f.use(o.v, at)
+	}
+	a := &application{frame: f, callee: c, operands: operands, at: at}
+	for _, l := range s.sorts {
+		f.sortAll(a.resolve(l).v, nil)
+	}
+	for _, cb := range s.callbacks {
+		a.callBack(cb)
+	}
+	if len(s.sorts)+len(s.callbacks) > 0 {
+		a.resolved = nil
+	}
+
+	// All that the summary says is in terms of memory before the call.
+	results := make([]*value, len(s.results))
+	for i, v := range s.results {
+		results[i] = a.value(v)
+	}
+	effects := make([]effect, len(s.effects))
+	for i, e := range s.effects {
+		effects[i] = effect{nil, a.marks(e.data), e.sink}
+		if effects[i].sink.Via = at; e.to != nil && len(effects[i].data) > 0 {
+			effects[i].to = a.value(e.to)
+		}
+	}
+	places, values := make([]place, len(s.stores)), make([]*value, len(s.stores))
+	for i, st := range s.stores {
+		places[i], a.via = a.place(st.at), a.marks(st.via)
+		places[i].via = places[i].via.union(a.via)
+		values[i] = a.value(st.v)
+	}
+	a.via = nil
+
+	for i, st := range s.stores {
+		switch p := places[i]; {
+		case st.v.marks.any(func(m *mark) bool { return m.state == added }) && is[*types.Chan](p.typ):
+			f.deliver(&value{refs: p.locs}, values[i])
+		case st.v.marks.any(func(m *mark) bool { return m.state == derived && m.input == st.at && m.ops&opAdd != 0 }):
+			f.step(p, values[i].content(), at)
+		default:
+			if st.at.cell == st.at && len(st.v.from) == 0 && st.v.explicit(stepElem) != nil {
+				for _, cell := range p.locs {
+					f.noteSorted(cell)
+				}
+			}
+			f.store(p, values[i], at)
+		}
+	}
+	for _, e := range effects {
+		if e.to == nil {
+			f.reach(e.data, e.sink)
+		} else {
+			f.write(operand{v: e.to}, e.data, e.sink)
+		}
+	}
+	if len(results) == 0 {
+		results = repeated(stable, c)
+	}
+	return f.steered(results, c, operands)
+}
+
+// resolve returns the caller's value of one of the callee's inputs.
+func (a *application) resolve(l *loc) operand {
+	if l.parent == nil {
+		switch {
+		case l.global != nil:
+			return operand{v: a.globalValue(l.global), typ: l.global.Type()}
+		case int(l.param) <= len(a.operands):
+			return a.operands[l.param-1]
+		}
+		return operand{v: stable}
+	}
+	if o, ok := a.resolved[l]; ok {
+		return o
+	}
+	a.spend(1)
+	parent := a.resolve(l.parent)
+	if t := parent.v.dynamicType(); t != nil {
+		parent.typ = t
+	}
+	o := operand{typ: typeAt(parent.typ, l.step)}
+	switch {
+	case l.step == stepDeref:
+		o.v = a.deref(parent.v)
+	case l.step == stepResult && a.returned[l.parent] != nil:
+		o.v = a.returned[l.parent]
+	case l.step == stepElem && is[*types.Chan](parent.typ) && l.parent.parent != nil:
+		o.v = a.received(a.resolve(l.parent.parent).v, parent.v)
+	default:
+		o.v = parent.v.field(l.step)
+	}
+	if a.resolved == nil {
+		a.resolved = map[*loc]operand{}
+	}
+	a.resolved[l] = o
+	return o
+}
+
+// place returns the caller's place for one of the callee's inputs.
+func (a *application) place(l *loc) place {
+	switch {
+	case l.parent == nil && l.global != nil:
+		return place{locs: []*loc{a.variable(l.global)}, typ: l.global.Type()}
+	case l.parent == nil:
+		return place{}
+	case l.step == stepDeref:
+		parent := a.resolve(l.parent)
+		if t := parent.v.dynamicType(); t != nil {
+			parent.typ = t
+		}
+		return pointee(parent.v, typeAt(parent.typ, stepDeref))
+	}
+	p := a.place(l.parent)
+	return p.child(l.step, typeAt(p.typ, l.step))
+}
+
+func (a *application) value(v *value) *value {
+	if v == stable {
+		return v
+	}
+	a.spend(1)
+	out := stable
+	for _, l := range v.from {
+		out = join(out, a.resolve(l).v)
+	}
+	for _, l := range v.refs {
+		if l.isInput() {
+			out = join(out, a.address(a.place(l)))
+		} else {
+			out = join(out, a.object(l))
+		}
+	}
+	if len(v.fields) > 0 && len(out.from) == 0 {
+		out = join(a.blank(), out)
+	}
+	for _, field := range v.fields {
+		fv := a.value(field.v)
+		if fv.isEmpty() {
+			fv = a.blank().withType(fv.typ)
+		}
+		out = out.withField(field.step, fv)
+	}
+	out = out.plus(a.marks(v.marks))
+	if v.typ != nil {
+		out = out.withType(v.typ)
+	}
+	if base := a.base(v); base != nil {
+		var deps marks
+		for _, m := range v.marks {
+			if m.state == added && m.take == takeRound {
+				deps = deps.union(a.dependence(a.resolve(m.input).v))
+			}
+		}
+		old := a.contents(base)
+		for _, l := range old.from {
+			if l.isInput() {
+				out = out.plus(marks{{state: added, take: takeMembers, input: l, slot: l}})
+			}
+		}
+		// What the content has inherited from the header stays on the header.
+		out = out.withMarks(out.marks.only(func(m *mark) bool { return m.state != entry }))
+		out = a.extended(base.plus(a.via), out, deps, a.at)
+	}
+	return out
+}
+
+// base returns the caller's header of the input that a sequence was made by appending to, or nil.
+func (a *application) base(content *value) *value {
+	for _, m := range content.marks {
+		if m.state == added && m.slot.parent != nil {
+			return a.resolve(m.slot.parent).v
+		}
+	}
+	return nil
+}
+
+// object returns a header for a new object.
+func (a *application) object(l *loc) *value {
+	if header := a.objects[l]; header != nil {
+		return header
+	}
+	var header *value
+	if base := a.base(l.first); base != nil {
+		header = a.sibling(base, a.value(l.first))
+	} else {
+		header = a.alloc(join(a.blank(), a.value(l.first).withType(nil)).trimmed(maxDepth))
+	}
+	if a.objects == nil {
+		a.objects = map[*loc]*value{}
+	}
+	a.objects[l] = header
+	return header
+}
+
+func (a *application) marks(ms marks) marks {
+	var out marks
+	for _, m := range ms {
+		switch {
+		case m.state == added:
+		case m.take == takeOrder:
+			out = out.union(a.order(m))
+		case m.symbolic():
+			out = out.union(a.derived(m))
+		case m.state == entry:
+			if a.round != nil {
+				out = out.union(a.round.entries(marks{a.bring(m).as(shuffled)}, m.part))
+			}
+		case m.src != nil:
+			out = out.add(a.bring(m))
+		default:
+			out = out.add(m)
+		}
+	}
+	return out
+}
+
+// bring returns a concrete mark as it comes out of the call. The finding moves
+// to the call unless nothing can be done about it there.
+func (a *application) bring(m *mark) *mark {
+	a.hasOrder = true
+	a.hasCuts = a.hasCuts || m.isCut()
+	if a.inImports && m.how == Joined {
+		m = m.with(func(c *mark) { c.flags |= importLine })
+	}
+	if m.state == varying && (a.canStand(m.call) || m.call == nil && a.canStand(m.src.Node)) {
+		return m
+	}
+	return m.with(func(c *mark) { c.call = a.at })
+}
+
+// order returns what the callee makes of an input's order.
+func (a *application) order(sym *mark) marks {
+	input := a.resolve(sym.input).v
+	order := input.order()
+	if len(order) == 0 {
+		return nil
+	}
+	if tie := sym.tie; tie != nil {
+		if tie.delegate != nil {
+			read := a.readComparator(a.resolve(tie.delegate).v, nil, false)
+			if read != nil {
+				read.Node, read.Kind, read.Stable = a.at, tie.Kind, tie.Stable
+				read.Elem = typeAt(a.resolve(sym.input).typ, stepElem)
+			}
+			tie = read
+		}
+		order = a.tied(input, tie)
+	}
+	switch {
+	case sym.state == shuffled:
+		return order
+	case sym.state == entry && a.round != nil:
+		return a.round.entries(order, sym.part)
+	}
+	return order.each(func(m *mark) *mark {
+		switch {
+		case sym.state == entry || m.state == added:
+			return nil
+		case m.state == grown:
+			return m.vary(sym.how)
+		case sym.how.selects():
+			m = a.selection(m, sym.how, sym.part, nil)
+			m.cut = sym.cut
+		default:
+			m = m.vary(sym.how)
+		}
+		m.flags |= sym.flags
+		if a.inImports {
+			m.flags |= importLine
+		}
+		if m.tie != nil && m.call == nil && !a.canStand(m.tie.Node) && m.src != nil {
+			m.call = a.at
+		}
+		return m
+	})
+}
+
+// derived returns the marks of what the callee computes from an input.
+func (a *application) derived(sym *mark) marks {
+	input := a.resolve(sym.input)
+	if input.v == stable {
+		return nil
+	}
+	var ms marks
+	switch sym.take {
+	case takeContent:
+		ms = input.v.content()
+	case takeMembers:
+		return input.v.marks.only(func(m *mark) bool { return !m.isOrder() }).union(input.v.symbols(takeMembers))
+	case takeRound:
+		ms = a.dependence(input.v)
+	case takeSize:
+		ms = a.size(input.v)
+	case takeAll:
+		r := flattener{frame: a.frame, reading: *sym.read, at: a.at, subject: input.e}
+		if sym.input.parent == nil && int(sym.input.param) == len(a.operands) && input.e == nil {
+			r.depth = -2 // variadic arguments
+		}
+		ms = r.run(input.v, input.typ)
+	}
+	if sym.flags&gofmted != 0 {
+		ms = gofmt(ms)
+	}
+	if sym.flags&inJSON != 0 {
+		ms = ms.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= inJSON }) })
+	}
+	switch sym.part {
+	case "":
+	case "[":
+		ms = ms.indexing(calleeName(a.callee))
+	default:
+		ms = ms.then(sym.part + calleeName(a.callee))
+	}
+	return ms.through(sym.ops)
+}
+
+// callBack calls a function that the caller has passed, in a loop if the callee does.
+func (a *application) callBack(cb callback) {
+	fn := a.resolve(cb.fn)
+	sig, ok := core(fn.typ).(*types.Signature)
+	if len(fn.v.funcs) > 0 && a.signature(fn.v.funcs[0]) != nil && !ok {
+		sig, ok = a.signature(fn.v.funcs[0]), true
+	} else if !ok && len(fn.v.funcs) > 0 {
+		sig, ok = types.NewSignatureType(nil, nil, nil, nil, nil, false), true
+	}
+	if !ok || len(fn.v.funcs) == 0 && !slices.ContainsFunc(fn.v.from, (*loc).isInput) {
+		return
+	}
+	a.round = a.newLoop(a.at)
+	a.round.overMap = len(cb.args) == 2
+	result := a.blank().targets()[0]
+	a.repeat(a.round, func() {
+		a.resolved, a.objects = nil, nil
+		operands := make([]operand, len(cb.args))
+		for i, arg := range cb.args {
+			operands[i].v = a.value(arg)
+			if i < sig.Params().Len() && !sig.Variadic() {
+				operands[i].typ = sig.Params().At(i).Type()
+			}
+		}
+		if results, _ := a.invoke(callee{v: fn.v, sig: sig}, operands, a.at); len(results) > 0 {
+			a.put(result, results[0])
+		}
+	})
+	a.round, a.objects = nil, nil
+	if a.returned == nil {
+		a.returned = map[*loc]*value{}
+	}
+	a.returned[cb.fn] = a.load(result)
+}

@@ -1,0 +1,113 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// builtin interprets a call of a built-in function, and reports whether it never returns.
+func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
+	name, t := comparator.NameOf(e.Fun), f.info.TypeOf(e)
+	if len(e.Args) == 0 {
+		return stable, false
+	}
+	if name == "make" || f.info.Types[e.Args[0]].IsType() {
+		if isScalar(t) {
+			return stable, false
+		}
+		return f.blank(), false
+	}
+	args := make([]operand, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = f.operand(arg)
+	}
+	first := args[0]
+	switch name {
+	case "append":
+		return f.append(args, t, e), false
+	case "new":
+		return f.alloc(first.v), false
+	case "len":
+		if isScalar(first.typ) || is[*types.Array](first.typ) {
+			return scalar(f.size(first.v)), false
+		}
+		return scalar(f.size(f.deref(first.v))), false
+	case "min", "max":
+		var ms marks
+		for _, arg := range args {
+			ms = ms.union(arg.v.content())
+		}
+		return scalar(ms.then("!" + name)), false
+	case "copy":
+		if len(args) == 2 {
+			f.copy(first, args[1], e)
+		}
+	case "clear":
+		f.reset(first.v)
+	case "delete":
+		f.use(args[len(args)-1].v, e)
+	case "panic", "print", "println":
+		for _, arg := range args {
+			f.log(f.flatten(arg.v, arg.typ, logReading, e), Sink{Site: Site{Node: e}, Class: model.Log, Name: name})
+		}
+		return stable, name == "panic"
+	}
+	return stable, false
+}
+
+func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
+	if isScalar(t) {
+		var ms marks
+		for _, arg := range args {
+			ms = ms.union(arg.v.content())
+		}
+		return scalar(ms.then("~+").through(opJoin))
+	}
+	if e.Ellipsis.IsValid() && len(args) == 2 {
+		header := f.appendTo(args[0].v, nil, args[1].v, e)
+		if f.isInsertion(e) {
+			f.cure(header)
+		}
+		return header
+	}
+	item := stable
+	for _, arg := range args[1:] {
+		item = join(item, f.box(arg.v, arg.typ, typeAt(t, stepElem)))
+	}
+	return f.appendTo(args[0].v, item, nil, e)
+}
+
+// isInsertion matches append(s[:i], append([]T{x}, s[i:]...)...), which keeps a list sorted.
+func (f *frame) isInsertion(e *ast.CallExpr) bool {
+	head, isSlice := ast.Unparen(e.Args[0]).(*ast.SliceExpr)
+	_, isCall := ast.Unparen(e.Args[1]).(*ast.CallExpr)
+	return isSlice && isCall && head.High != nil && f.fn.shape(f.info).hasTail(head)
+}
+
+func (f *frame) copy(dst, src operand, at ast.Node) {
+	if isScalar(dst.typ) {
+		f.fill(dst, src.v.content().then("~copy"), at)
+		return
+	}
+	cells := dst.v.targets()
+	if from := src.v.targets(); len(from) > 0 && slices.Contains(cells, from[0]) {
+		f.cure(dst.v) // makes room for an insertion in order
+		return
+	}
+	content := f.deref(src.v)
+	for _, cell := range cells {
+		f.store(place{locs: []*loc{cell}, via: dst.v.marks}, content, at)
+	}
+}
+
+// fill overwrites the bytes of dst.
+func (f *frame) fill(dst operand, ms marks, at ast.Node) {
+	e := ast.Unparen(dst.e)
+	if s, ok := e.(*ast.SliceExpr); ok && isPath(s.X) || e != nil && isPath(e) {
+		f.store(f.locate(e), scalar(ms), at)
+	}
+}

@@ -1,0 +1,357 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A callee is a declared function or method, or else a function value.
+type callee struct {
+	fn     *types.Func
+	v      *value
+	sig    *types.Signature // at this call, with type arguments filled in
+	spread bool             // the last operand is followed by ...
+}
+
+// call interprets a call, a conversion or a builtin, and reports whether it never returns.
+func (f *frame) call(e *ast.CallExpr) (results []*value, exits bool) {
+	c, operands, ok := f.prepare(e)
+	if ok {
+		return f.invoke(c, operands, e)
+	}
+	tv := f.info.Types[e.Fun]
+	switch {
+	case tv.IsType() && len(e.Args) == 1:
+		return []*value{f.convert(f.operand(e.Args[0]), tv.Type, e)}, false
+	case tv.IsBuiltin():
+		v, exits := f.builtin(e)
+		return []*value{v}, exits
+	}
+	return nil, false
+}
+
+func (f *frame) convert(x operand, to types.Type, at ast.Node) *value {
+	switch {
+	case types.IsInterface(to):
+		return f.box(x.v, x.typ, to)
+	case isScalar(to) && !isScalar(x.typ):
+		return f.coerce(x.v, to, at)
+	case x.v.isEmpty():
+		return f.zero(to)
+	}
+	return x.v.withType(nil)
+}
+
+// prepare evaluates the function and the operands of a call, receiver first.
+func (f *frame) prepare(e *ast.CallExpr) (c callee, operands []operand, ok bool) {
+	tv := f.info.Types[e.Fun]
+	c.sig, ok = core(tv.Type).(*types.Signature)
+	if !ok || tv.IsType() || tv.IsBuiltin() {
+		return c, nil, false
+	}
+	c.spread = e.Ellipsis.IsValid()
+	operands = make([]operand, 0, len(e.Args)+1)
+
+	fun := ast.Unparen(e.Fun)
+	switch instance := fun.(type) {
+	case *ast.IndexListExpr:
+		fun = instance.X
+	case *ast.IndexExpr:
+		if is[*types.Signature](f.info.TypeOf(instance.X)) {
+			fun = instance.X
+		}
+	}
+	switch fun := fun.(type) {
+	case *ast.Ident:
+		c.fn, _ = f.info.Uses[fun].(*types.Func)
+	case *ast.SelectorExpr:
+		if sel := f.info.Selections[fun]; sel == nil {
+			c.fn, _ = f.info.Uses[fun.Sel].(*types.Func)
+		} else if sel.Kind() == types.MethodVal {
+			c.fn = sel.Obj().(*types.Func)
+			operands = append(operands, f.receiver(fun, sel))
+		}
+	}
+	params := c.sig.Params()
+	if c.fn == nil {
+		c.v = f.eval(fun)
+	} else {
+		c.fn = c.fn.Origin()
+		params = c.fn.Signature().Params() // a type parameter is boxed like an interface
+	}
+
+	paramType := func(i int) types.Type {
+		if last := params.Len() - 1; c.sig.Variadic() && i >= last && !c.spread {
+			return typeAt(params.At(last).Type(), stepElem)
+		} else if i <= last {
+			return params.At(i).Type()
+		}
+		return nil
+	}
+	if len(e.Args) == 1 {
+		if tuple, ok := f.info.TypeOf(e.Args[0]).(*types.Tuple); ok { // f(g())
+			for i, v := range f.evalList(e.Args, tuple.Len(), paramType) {
+				operands = append(operands, operand{v: v, typ: tuple.At(i).Type()})
+			}
+			return c, operands, true
+		}
+	}
+	for i, arg := range e.Args {
+		o := f.operand(arg)
+		o.v = f.box(o.v, o.typ, paramType(i))
+		operands = append(operands, o)
+	}
+	return c, operands, true
+}
+
+// invoke interprets a call whose operands are known.
+func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*value, exits bool) {
+	f.spend(2)
+	if c.fn == nil {
+		results, exits = f.callValue(c, operands, at)
+	} else {
+		results, exits = f.callFunc(c, operands, at)
+	}
+	out := results
+	if n := c.sig.Results().Len(); len(results) != n {
+		out = make([]*value, n)
+		copy(out, results)
+	}
+	for i, v := range out {
+		if v == nil {
+			v = stable
+		}
+		out[i] = f.coerce(v, c.sig.Results().At(i).Type(), at)
+	}
+	return out, exits
+}
+
+// coerce gives a result the form that values of its type have.
+func (f *frame) coerce(v *value, t types.Type, at ast.Node) *value {
+	switch {
+	case t == errorType:
+		return stable
+	case v.isEmpty():
+		return f.zero(t)
+	case hasInfo(t, types.IsBoolean):
+		return scalar(f.dependence(v))
+	case !isScalar(t):
+		if len(v.from)+len(v.refs) == 0 {
+			return join(f.blank(), v).withType(v.typ)
+		}
+	case len(v.refs)+len(v.fields) > 0 || v.marks.any((*mark).isOrder):
+		return scalar(f.flatten(v, nil, rawReading, at))
+	}
+	return v
+}
+
+func (f *frame) callFunc(c callee, operands []operand, at ast.Node) ([]*value, bool) {
+	target := f.target(c.fn)
+	if target.role != 0 {
+		return f.callDeclared(target.role, c, operands, at)
+	}
+	return f.dispatch(c, target, operands, at)
+}
+
+func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.Node) ([]*value, bool) {
+	row := target.row
+	if target.hashRow != nil && len(operands) > 0 &&
+		(f.writerTrait(operands[0].typ) == model.Hasher || operands[0].v.marks.trait(model.Hasher) != 0) {
+		row = target.hashRow
+	}
+	if row != nil {
+		return f.library(&libraryCall{row, c, target.name, operands, at}), row.Exits
+	}
+	if target.abstract && len(operands) > 0 {
+		recv := operands[0].v
+		if t := recv.dynamicType(); t != nil && (isScalar(t) || !slices.ContainsFunc(recv.from, (*loc).isInput) || len(recv.from) == 1) {
+			if fn, o := f.method(operand{recv, operands[0].e, t}, c.fn.Pkg(), c.fn.Name()); fn != nil && !f.target(fn).abstract {
+				c.fn = fn
+				return f.callFunc(c, append([]operand{o}, operands[1:]...), at)
+			}
+		}
+	}
+	if s := f.summaryOf(target, f.fn); s != nil && !s.opaque {
+		return f.apply(s, c, f.pack(c, c.fn.Signature(), operands, at), at), s.exits
+	}
+	if target.abstract && c.fn.Pkg() != f.pkg {
+		for _, o := range operands[min(1, len(operands)):] {
+			f.leavesPackage(o, at)
+		}
+	}
+	return f.unresolved(c, operands, at), false
+}
+
+// method returns the method of a value's type, and the receiver to call it with.
+func (f *frame) method(x operand, pkg *types.Package, name string) (*types.Func, operand) {
+	obj, path, _ := types.LookupFieldOrMethod(x.typ, true, pkg, name)
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return nil, x
+	}
+	x.v = x.v.withType(nil)
+	_, wantsPointer := types.Unalias(fn.Signature().Recv().Type()).(*types.Pointer)
+	for _, i := range path[:len(path)-1] {
+		pointer, isPointer := core(x.typ).(*types.Pointer)
+		if s, ok := core(typeAt(x.typ, stepDeref)).(*types.Struct); ok && isPointer && is[*types.Struct](s.Field(i).Type()) {
+			x.v, x.typ = f.address(pointee(x.v, pointer.Elem()).child(s.Field(i).Name(), nil)), types.NewPointer(s.Field(i).Type())
+		} else if x.v, x.typ = f.follow(x.v, x.typ, []int{i}); x.typ == nil {
+			return nil, x
+		}
+	}
+	if pointer, isPointer := x.typ.Underlying().(*types.Pointer); isPointer && !wantsPointer {
+		x.v, x.typ = f.deref(x.v), pointer.Elem()
+	} else if !isPointer && wantsPointer {
+		x.v, x.typ = f.alloc(x.v), types.NewPointer(x.typ)
+	}
+	return fn.Origin(), x
+}
+
+// pack returns one operand for each parameter of sig: it gathers variadic
+// arguments in a slice, and runs iterators.
+func (f *frame) pack(c callee, sig *types.Signature, operands []operand, at ast.Node) []operand {
+	for i, o := range operands {
+		if len(o.v.funcs) > 0 {
+			operands[i].v = f.asSequence(o.v, o.typ, at)
+		}
+	}
+	last := sig.Params().Len() - 1
+	if sig.Recv() != nil {
+		last++
+	}
+	if !sig.Variadic() || c.spread || last > len(operands) {
+		return operands
+	}
+	// Arguments of several types are kept apart, so that each keeps its type.
+	content := f.blank()
+	for i, o := range operands[last:] {
+		switch {
+		case o.v.typ != nil && i < maxTargets:
+			content = content.withField(stepConst+string(rune('0'+i)), o.v)
+		case !o.v.isEmpty():
+			content = content.withField(stepElem, join(content.raw(stepElem), o.v))
+		}
+	}
+	t := sig.Params().At(sig.Params().Len() - 1).Type()
+	if isScalar(t) {
+		return append(operands[:last:last], operand{v: scalar(content.field(stepElem).content()), typ: t})
+	}
+	return append(operands[:last:last], operand{v: f.alloc(content), typ: t})
+}
+
+// unresolved interprets a call of unknown code. Its results are stable, and it
+// may sort its arguments and call the functions among them.
+func (f *frame) unresolved(c callee, operands []operand, at ast.Node) []*value {
+	deps := f.dependenceOf(operands)
+	if c.v != nil {
+		deps = deps.union(c.v.marks.ofRound())
+	}
+	isMethod := c.fn != nil && c.fn.Signature().Recv() != nil
+	for i, o := range operands {
+		f.use(o.v, at)
+		if i > 0 || !isMethod {
+			f.mayHaveSorted(o.v, o.typ)
+		}
+		for _, fn := range o.v.funcs {
+			f.callBlind(fn, deps, at)
+		}
+	}
+	return f.computed(c, deps, at)
+}
+
+func (f *frame) dependenceOf(operands []operand) marks {
+	var deps marks
+	for _, o := range operands {
+		deps = deps.union(f.dependence(o.v))
+	}
+	return deps
+}
+
+// computed returns results that are stable but for the given dependence.
+func (f *frame) computed(c callee, deps marks, at ast.Node) []*value {
+	return repeated(scalar(deps.then("~"+calleeName(c))), c)
+}
+
+func repeated(v *value, c callee) []*value {
+	return slices.Repeat([]*value{v}, c.sig.Results().Len())
+}
+
+func calleeName(c callee) string {
+	if c.fn != nil {
+		return c.fn.Name()
+	}
+	return "func"
+}
+
+// callDeclared interprets a call of a function that has directives.
+func (f *frame) callDeclared(role directive.Role, c callee, operands []operand, at ast.Node) ([]*value, bool) {
+	target := f.target(c.fn)
+	arguments := operands
+	if c.fn.Signature().Recv() != nil && c.fn.Signature().Params().Len() > 0 {
+		arguments = operands[1:]
+	}
+	for _, o := range arguments {
+		if role&directive.Sorts != 0 {
+			f.sortAll(o.v, o.typ)
+		}
+		if role&directive.Sink != 0 {
+			f.reach(f.flatten(f.asSequence(o.v, o.typ, at), o.typ, rawReading, at), Sink{Site: Site{Node: at}, Class: model.Hash, Name: target.name, Declared: true})
+		}
+	}
+	results, exits := f.dispatch(c, target, operands, at)
+	results = append(results, make([]*value, max(0, c.sig.Results().Len()-len(results)))...)
+	for i := range c.sig.Results().Len() {
+		t := c.sig.Results().At(i).Type()
+		if results[i] == nil {
+			results[i] = stable
+		}
+		v := f.coerce(results[i], t, at)
+		switch {
+		case role&directive.Sorts != 0 && isScalar(t):
+			v = scalar(v.content().only(func(m *mark) bool { return m.state != varying && m.state != derived }).union(f.dependence(v)))
+		case role&directive.Sorts != 0:
+			f.sortAll(v, t)
+		case role&directive.Unordered != 0:
+			v = f.shuffle(v, t, &mark{state: shuffled, src: f.namedSource(Declared, at, target.name)})
+		}
+		results[i] = v
+	}
+	return results, exits
+}
+
+// shuffle gives a result an order: its own, or that of the slices in its fields.
+func (f *frame) shuffle(v *value, t types.Type, order *mark) *value {
+	switch u := core(t).(type) {
+	case *types.Pointer:
+		if is[*types.Struct](u.Elem()) {
+			return f.alloc(f.shuffle(f.deref(v), u.Elem(), order))
+		}
+	case *types.Struct:
+		for field := range u.Fields() {
+			if is[*types.Slice](field.Type()) && !isScalar(field.Type()) {
+				v = v.withField(field.Name(), f.shuffle(v.raw(field.Name()), field.Type(), order))
+			}
+		}
+	case *types.Slice, *types.Chan, *types.Signature, *types.Basic:
+		if model.IsText(t) {
+			return v.plus(marks{order.vary(Joined)})
+		} else if !isScalar(t) {
+			return f.alloc(join(f.blank(), f.reorder(f.deref(v), marks{order})))
+		}
+	}
+	return v
+}
+
+// displayName returns the name by which a message calls a function.
+func displayName(fn *types.Func) string {
+	name := model.Name(fn)
+	if fn.Pkg() == nil || strings.Contains(name, ".") && !ast.IsExported(name) {
+		return name
+	}
+	return fn.Pkg().Name() + "." + name
+}

@@ -1,0 +1,347 @@
+package flow
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"runtime/debug"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// An engine analyses the functions of one package, each before its callers.
+type engine struct {
+	pass       *analysis.Pass
+	pkg        *types.Package
+	info       *types.Info
+	module     string
+	directives *directive.Set
+	files      map[*token.File]fileKind
+
+	order        []*function // as declared
+	functions    map[*types.Func]*function
+	initializers map[*types.Var]*function
+	stale        []*function // have read a summary that has changed since
+	depth        int
+	failures     []Failure
+
+	targets     map[*types.Func]*target
+	sources     map[sourceKey]*Source
+	globalTags  map[*types.Var]marks
+	sortedNames map[string]bool
+	typeCache   map[typeQuery]typeFacts
+	methodCache map[typeQuery]*types.Func
+	writerCache map[*types.Named]model.Trait
+}
+
+type fileKind struct{ test, generated bool }
+
+// A function is a declared function, or the initializer of package-level variables.
+type function struct {
+	fileKind
+	node ast.Node    // *ast.FuncDecl or *ast.ValueSpec
+	obj  *types.Func // nil for an initializer
+
+	summary *summary
+	readers []*function
+	runs    int
+	running bool
+	queued  bool
+	early   bool // its summary was read before it was complete
+
+	syntaxShape *shape
+	hits        []hit
+	leftovers   []leftover
+	ignores     []*directive.Ignore // that have kept something out of its summary
+}
+
+// A target is what the engine knows about a function that is called.
+type target struct {
+	fn       *types.Func
+	name     string
+	row      *model.Row
+	hashRow  *model.Row // the row if the receiver turns out to be a hash
+	role     directive.Role
+	abstract bool // an interface's method
+	local    *function
+	imported *summary
+}
+
+const (
+	// maxRuns bounds the rounds in which recursive functions approach their fixed point.
+	maxRuns = 4
+	// maxCallDepth bounds the functions that are being analysed at once. A deeper
+	// callee waits for its own turn, and its callers are then analysed again.
+	maxCallDepth = 200
+)
+
+var emptySummary = new(summary)
+
+func newEngine(pass *analysis.Pass) *engine {
+	e := &engine{
+		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo,
+		directives:   directive.Parse(pass.Fset, pass.Files, pass.TypesInfo),
+		files:        map[*token.File]fileKind{},
+		functions:    map[*types.Func]*function{},
+		initializers: map[*types.Var]*function{},
+		targets:      map[*types.Func]*target{},
+		sources:      map[sourceKey]*Source{},
+		globalTags:   map[*types.Var]marks{},
+		sortedNames:  map[string]bool{},
+		typeCache:    map[typeQuery]typeFacts{},
+		methodCache:  map[typeQuery]*types.Func{},
+		writerCache:  map[*types.Named]model.Trait{},
+	}
+	if pass.Module != nil {
+		e.module = pass.Module.Path
+	}
+	for _, file := range pass.Files {
+		tokens := pass.Fset.File(file.FileStart)
+		if tokens == nil {
+			continue
+		}
+		kind := fileKind{strings.HasSuffix(tokens.Name(), "_test.go"), isGenerated(file)}
+		e.files[tokens] = kind
+		for _, decl := range file.Decls {
+			e.declare(decl, kind)
+		}
+	}
+	for _, d := range e.directives.Roles {
+		e.target(d.Func).role |= d.Role
+	}
+	return e
+}
+
+// isGenerated is ast.IsGenerated, but not for the header that cgo puts on a user's file.
+func isGenerated(file *ast.File) bool {
+	for _, group := range file.Comments {
+		if group.Pos() > file.Package {
+			break
+		}
+		for _, c := range group.List {
+			if strings.HasPrefix(c.Text, "// Code generated ") && strings.HasSuffix(c.Text, " DO NOT EDIT.") && !strings.Contains(c.Text, "cmd/cgo") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (e *engine) declare(decl ast.Decl, kind fileKind) {
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if obj, ok := e.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
+			fn := &function{fileKind: kind, node: decl, obj: obj, summary: emptySummary}
+			e.order, e.functions[obj] = append(e.order, fn), fn
+		}
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR && len(spec.Values) > 0 {
+				fn := &function{fileKind: kind, node: spec, summary: emptySummary}
+				e.order = append(e.order, fn)
+				for _, name := range spec.Names {
+					if obj, ok := e.info.Defs[name].(*types.Var); ok {
+						e.initializers[obj] = fn
+					}
+				}
+			}
+		}
+	}
+}
+
+// analyzeAll analyses the functions in test files, or those in the others.
+func (e *engine) analyzeAll(tests bool) []*function {
+	var functions []*function
+	for _, fn := range e.order {
+		if fn.test != tests {
+			continue
+		}
+		functions = append(functions, fn)
+		e.analyze(fn)
+		for len(e.stale) > 0 {
+			next := e.stale[0]
+			e.stale, next.queued = e.stale[1:], false
+			e.interpret(next)
+		}
+	}
+	e.readLeftovers(functions)
+	return functions
+}
+
+func (e *engine) analyze(fn *function) {
+	if fn.runs == 0 && e.depth < maxCallDepth {
+		e.interpret(fn)
+	}
+}
+
+func (e *engine) interpret(fn *function) {
+	old := fn.summary
+	fn.runs++
+	fn.running = true
+	e.depth++
+	if !e.protect(fn, func() { e.newFrame(fn).interpret() }) {
+		fn.summary, fn.hits, fn.leftovers, fn.runs = &summary{opaque: true}, nil, nil, maxRuns
+	}
+	e.depth--
+	fn.running = false
+
+	if (fn.early || fn.runs > 1) && !bytes.Equal(encodeSummary(old, e.pass.Fset, ""), encodeSummary(fn.summary, e.pass.Fset, "")) {
+		for _, reader := range fn.readers {
+			if !reader.queued && reader.runs < maxRuns {
+				e.stale, reader.queued = append(e.stale, reader), true
+			}
+		}
+	}
+}
+
+// protect runs a part of the analysis of fn, and reports whether it got to the end.
+func (e *engine) protect(fn *function, run func()) (ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != errBound {
+			failure := Failure{Node: fn.node, Func: "a variable's initializer", Cause: fmt.Sprint(cause), Stack: string(debug.Stack())}
+			if fn.obj != nil {
+				failure.Node, failure.Func = fn.node.(*ast.FuncDecl).Name, displayName(fn.obj)
+			}
+			e.failures = append(e.failures, failure)
+		}
+	}()
+	run()
+	return true
+}
+
+func (f *frame) interpret() {
+	fn := f.fn
+	fn.ignores = nil
+	var results []*value
+	switch node := fn.node.(type) {
+	case *ast.FuncDecl:
+		sig := fn.obj.Signature()
+		results = f.run(comparator.FuncOf(node), sig, f.inputs(sig))
+		f.runUncalled()
+		if f.mem != nil {
+			f.returns(node, sig, results)
+		}
+	case *ast.ValueSpec:
+		f.initialize(node)
+		f.runUncalled()
+	}
+	fn.summary, fn.hits, fn.leftovers = f.summarize(results), f.hits, nil
+	if f.hasOrder {
+		fn.leftovers = f.leftovers(fn.summary)
+	}
+}
+
+func (f *frame) initialize(spec *ast.ValueSpec) {
+	values := f.evalList(spec.Values, len(spec.Names), func(i int) types.Type { return f.info.TypeOf(spec.Names[i]) })
+	for i, name := range spec.Names {
+		if obj, ok := f.info.Defs[name].(*types.Var); ok && name.Name != "_" {
+			f.put(f.variable(obj), values[i].trimmed(maxDepth))
+			if tags := f.marksIn(values[i], func(l *loc) bool { return f.get(l).explicit(stepElem) == nil }, func(m *mark) bool {
+				return m.state == tagged && (m.trait >= model.SortsMaps && m.trait < model.LocalZone || values[i].marks.trait(m.trait) != 0)
+			}); len(tags) > 0 {
+				f.globalTags[obj] = tags
+			}
+		}
+	}
+}
+
+func (e *engine) target(fn *types.Func) *target {
+	t := e.targets[fn]
+	if t != nil {
+		return t
+	}
+	t = &target{fn: fn, name: displayName(fn), row: model.Func(fn), local: e.functions[fn]}
+	e.targets[fn] = t
+	if recv := fn.Signature().Recv(); recv != nil {
+		t.abstract, t.hashRow = types.IsInterface(recv.Type()), model.HashMethod(fn.Name())
+	}
+	if fn.Pkg() == e.pkg {
+		t.name = model.Name(fn)
+	} else if fact := new(summaryFact); fn.Pkg() != nil && e.pass.ImportObjectFact(fn, fact) {
+		t.imported = decodeSummary(fact.data, e.module)
+		t.role = t.imported.role
+	}
+	return t
+}
+
+// summaryOf returns what a call does, or nil for an interface's method.
+func (e *engine) summaryOf(t *target, reader *function) *summary {
+	switch fn := t.local; {
+	case t.abstract:
+		return nil
+	case t.imported != nil:
+		return t.imported
+	case fn == nil:
+		return emptySummary
+	default:
+		e.analyze(fn)
+		if n := len(fn.readers); n == 0 || fn.readers[n-1] != reader {
+			fn.readers = append(fn.readers, reader)
+		}
+		fn.early = fn.early || fn.running || fn.runs == 0
+		return fn.summary
+	}
+}
+
+// exportFacts hands the summaries of exported functions to the packages that import this one.
+func (e *engine) exportFacts() {
+	export := func(fn *types.Func, s summary) {
+		t := e.target(fn)
+		if s.role = t.role; !s.isEmpty() && (t.row == nil || s.role != 0) {
+			e.pass.ExportObjectFact(fn, &summaryFact{encodeSummary(&s, e.pass.Fset, e.module)})
+		}
+	}
+	for _, fn := range e.order {
+		if fn.obj != nil && fn.obj.Exported() && !fn.test {
+			s := fn.summary.withoutGlobals()
+			s.keys = e.comparatorKeys(fn)
+			export(fn.obj, s)
+		}
+	}
+	for _, d := range e.directives.Roles {
+		if e.functions[d.Func] == nil {
+			export(d.Func, summary{})
+		}
+	}
+}
+
+// comparatorKeys returns what a function compares, if it is a comparator that can be read.
+func (e *engine) comparatorKeys(fn *function) []comparator.Key {
+	sig := fn.obj.Signature()
+	operands := operandTypes(sig)
+	n := len(operands)
+	if n < 2 || n > 3 || sig.Results().Len() != 1 || !types.Identical(operands[n-1], operands[n-2]) ||
+		!hasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
+		return nil
+	}
+	reader, syntax := e.newFrame(fn).comparators(), comparator.FuncOf(fn.node)
+	var ordering comparator.Ordering
+	switch {
+	case n == 3 && fn.obj.Name() == "Less":
+		ordering = reader.Indexes(syntax, nil)
+	case n == 2:
+		ordering = reader.Elements(syntax)
+	}
+	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares("") {
+		return nil
+	}
+	return ordering.Keys
+}
+
+// canStand reports whether a finding from this frame may be placed at n.
+func (f *frame) canStand(n ast.Node) bool { return f.engine.canStand(n, f.fn) }
+
+func (e *engine) canStand(n ast.Node, from *function) bool {
+	if n == nil {
+		return false
+	}
+	kind, ok := e.files[e.pass.Fset.File(n.Pos())]
+	return ok && !kind.generated && kind.test == from.test
+}

@@ -1,0 +1,195 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A field that one method leaves shuffled is shuffled when another reads it,
+// though the package never calls one after the other. The same goes for a
+// package-level variable. This file joins the two ends.
+
+// A leftover is a field or a variable that an entry point leaves with an order.
+type leftover struct {
+	owner *types.TypeName // nil for a package-level variable
+	field *types.Var
+	v     *value
+}
+
+// noteSorted records that a field or a variable is sorted in place somewhere.
+// It may be so between any two calls, and then nothing is known about it.
+func (f *frame) noteSorted(l *loc) {
+	if !l.isInput() {
+		return
+	}
+	for ; l.parent != nil; l = l.parent {
+		if isFieldStep(l.step) {
+			f.sortedNames[l.step] = true
+			return
+		}
+	}
+	if l.global != nil {
+		f.sortedNames[l.global.Name()] = true
+	}
+}
+
+// leftovers returns the orders that a summary leaves in fields and variables of this package.
+func (f *frame) leftovers(s *summary) []leftover {
+	var found []leftover
+	var visit func(v *value, t types.Type)
+	visit = func(v *value, t types.Type) {
+		for _, l := range v.refs {
+			if !l.isInput() {
+				visit(l.first, typeAt(t, stepDeref))
+			}
+		}
+		for _, field := range v.fields {
+			found = f.appendLeftover(found, t, field.step, field.v)
+			visit(field.v, typeAt(t, field.step))
+		}
+	}
+	for i, v := range s.results {
+		visit(v, f.fn.obj.Signature().Results().At(i).Type())
+	}
+	for _, st := range s.stores {
+		visit(st.v, f.typeOf(st.at))
+		v, at := st.v, st.at
+		for ; at.parent != nil && !isFieldStep(at.step); at = at.parent {
+			if at.step == stepDeref {
+				v = &value{refs: []*loc{{first: v}}}
+			} else {
+				v = &value{fields: []field{{at.step, v}}}
+			}
+		}
+		if at.parent != nil {
+			found = f.appendLeftover(found, f.typeOf(at.parent), at.step, v)
+		} else if v = concreteOnly(v); at.global != nil && v != stable {
+			found = append(found, leftover{field: at.global, v: v})
+		}
+	}
+	return found
+}
+
+func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, v *value) []leftover {
+	s, isStruct := core(owner).(*types.Struct)
+	if !isStruct || model.Named(owner) == nil || model.Named(owner).Obj().Pkg() != f.pkg || fieldIndex(s, step) < 0 {
+		return found
+	}
+	if v = concreteOnly(v); v != stable {
+		found = append(found, leftover{model.Named(owner).Obj(), s.Field(fieldIndex(s, step)), v})
+	}
+	return found
+}
+
+// concreteOnly returns the part of a summary's value that does not depend on inputs.
+func concreteOnly(v *value) *value {
+	out := &value{marks: v.marks.only(func(m *mark) bool { return m.src != nil && m.src.Kind != CallerOrder && !m.symbolic() })}
+	for _, l := range v.refs {
+		if l.isInput() {
+			continue
+		}
+		if content := concreteOnly(l.first); content != stable {
+			out.refs = append(out.refs, &loc{first: content})
+		}
+	}
+	for _, f := range v.fields {
+		if fv := concreteOnly(f.v); fv != stable {
+			out.fields = append(out.fields, field{f.step, fv})
+		}
+	}
+	if out.isEmpty() {
+		return stable
+	}
+	return out
+}
+
+// readLeftovers replays the summaries of functions on what entry points leave behind.
+func (e *engine) readLeftovers(functions []*function) {
+	byOwner := map[*types.TypeName][]leftover{}
+	for _, fn := range e.order {
+		if fn.obj != nil && !fn.obj.Exported() && len(fn.readers) > 0 {
+			continue // its callers say what is left in the end
+		}
+		for _, left := range fn.leftovers {
+			if !e.sortedNames[left.field.Name()] && len(byOwner[left.owner]) < maxFields {
+				byOwner[left.owner] = append(byOwner[left.owner], left)
+			}
+		}
+	}
+	if len(byOwner) == 0 {
+		return
+	}
+	for _, fn := range functions {
+		if fn.obj == nil || fn.summary.opaque {
+			continue
+		}
+		var fields []leftover
+		if recv := fn.obj.Signature().Recv(); recv != nil && model.Named(recv.Type()) != nil {
+			fields = byOwner[model.Named(recv.Type()).Obj()]
+		}
+		if len(fields)+len(byOwner[nil]) > 0 {
+			e.protect(fn, func() { fn.hits = append(fn.hits, e.newFrame(fn).replay(fields, byOwner[nil])...) })
+		}
+	}
+}
+
+// replay applies a function's summary to a receiver and to variables that hold leftovers.
+func (f *frame) replay(fields, globals []leftover) []hit {
+	decl, sig := f.fn.node.(*ast.FuncDecl), f.fn.obj.Signature()
+	a := &application{frame: f, at: decl.Name}
+	var own []*Source
+	hold := func(left leftover) *value {
+		v := a.value(left.v)
+		return f.walk(v, nil, func(v *value) *value {
+			return v.withMarks(v.marks.each(func(m *mark) *mark {
+				own = append(own, m.src)
+				return m.with(func(c *mark) { c.call = originalCall(left.v, m.src) })
+			}))
+		})
+	}
+	for _, left := range globals {
+		cell := f.variable(left.field)
+		f.put(cell, join(f.get(cell), hold(left)))
+	}
+	recv := f.blank()
+	for _, left := range fields {
+		recv = recv.withField(left.field.Name(), join(recv.raw(left.field.Name()), hold(left)))
+	}
+	var operands []operand
+	for i, t := range operandTypes(sig) {
+		f.params = append(f.params, f.newCell())
+		v := f.zero(t)
+		if i == 0 && len(fields) > 0 {
+			if v = recv; is[*types.Pointer](t) {
+				v = f.alloc(recv)
+			}
+		}
+		operands = append(operands, operand{v: v, typ: t})
+	}
+	results := f.apply(f.fn.summary, callee{fn: f.fn.obj, sig: sig}, operands, decl.Name)
+	f.returns(decl, sig, results)
+	return slices.DeleteFunc(f.hits, func(h hit) bool { return !slices.Contains(own, h.m.src) || h.m.call == ast.Node(decl.Name) })
+}
+
+// originalCall returns the call that brought a source into the function that left it.
+func originalCall(v *value, src *Source) ast.Node {
+	for _, m := range v.marks {
+		if m.src == src {
+			return m.call
+		}
+	}
+	for _, l := range v.refs {
+		if call := originalCall(l.first, src); call != nil {
+			return call
+		}
+	}
+	for _, f := range v.fields {
+		if call := originalCall(f.v, src); call != nil {
+			return call
+		}
+	}
+	return nil
+}

@@ -1,0 +1,278 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A reading is a way to turn a value into text.
+type reading struct {
+	format model.Format
+	maps   model.Trait
+	name   string // of the function that reads
+}
+
+var (
+	rawReading = reading{}
+	logReading = reading{format: model.FmtOther}
+)
+
+func (r *reading) same(o *reading) bool {
+	return r != nil && o != nil && r.format == o.format && r.maps == o.maps
+}
+
+// A flattener collects the marks of the text that a reading makes of a value.
+type flattener struct {
+	*frame
+	reading
+	at      ast.Node
+	subject ast.Expr
+	// tagsOnly limits it to the fields that have a json tag.
+	tagsOnly bool
+
+	out   marks
+	depth int
+	left  int
+	path  []*loc
+}
+
+// maxFlatten bounds the parts of one value that are read.
+const maxFlatten = 200
+
+func (f *frame) flatten(v *value, t types.Type, read reading, at ast.Node) marks {
+	r := flattener{frame: f, reading: read, at: at}
+	return r.run(v, t)
+}
+
+func (r *flattener) run(v *value, t types.Type) marks {
+	if v.typ == nil && isScalar(t) && len(v.refs)+len(v.fields) == 0 && (r.format == model.Raw || model.Named(t) == nil) {
+		return v.content()
+	}
+	r.left = maxFlatten
+	r.visit(v, t, !r.tagsOnly)
+	return r.out
+}
+
+func (r *flattener) visit(v *value, t types.Type, counts bool) {
+	if r.left--; r.left < 0 {
+		return
+	}
+	r.spend(1)
+	if dynamic := v.dynamicType(); dynamic != nil {
+		t = dynamic
+		r.typeSources(t)
+	}
+	if v.isBlank() || t == errorType || is[*types.Chan](t) {
+		return
+	}
+	if t != nil && r.ownText(v, t, counts) {
+		return
+	}
+	if r.depth > 0 && (r.format == model.Fmt || r.format == model.FmtGo) && is[*types.Pointer](t) {
+		r.out = r.out.union(v.marks.ofRound()) // only its address is printed
+		return
+	}
+	if counts {
+		r.add(v.marks)
+	}
+
+	var steps []string
+	for _, field := range v.fields {
+		steps = append(steps, field.step)
+	}
+	for _, l := range v.from {
+		for _, kid := range l.kids {
+			if kid.dirty && !slices.Contains(steps, kid.step) {
+				steps = append(steps, kid.step)
+			}
+		}
+	}
+	if counts {
+		steps = r.inputs(v, t, steps)
+	}
+	for _, l := range v.refs {
+		r.pointee(l, t, counts)
+	}
+	for _, step := range steps {
+		if step != stepDeref {
+			r.part(v, t, step, counts)
+			continue
+		}
+		for _, l := range v.from {
+			if cell := l.child(stepDeref); cell != nil {
+				r.pointee(cell, t, counts)
+			}
+		}
+	}
+}
+
+func (r *flattener) add(ms marks) {
+	for _, m := range ms {
+		switch {
+		case m.state == member || m.state == tagged || m.state == sent || m.state == added || m.hidden() && m.state != entry:
+		case m.isOrder() && r.maps == model.SortsSlices:
+		case m.how == Shifted && r.format != model.Raw:
+		case m.state == shuffled && r.inImports:
+			r.out = r.out.add(m.vary(Joined).with(func(c *mark) { c.flags |= importLine }))
+		case m.isOrder():
+			r.out = r.out.add(m.vary(Joined))
+		default:
+			r.out = r.out.add(m)
+		}
+	}
+}
+
+// inputs adds the symbols for what v is a copy of. If parts of it have been
+// changed, it returns the steps to all of its parts instead.
+func (r *flattener) inputs(v *value, t types.Type, changed []string) []string {
+	if !slices.ContainsFunc(v.from, (*loc).isInput) {
+		return changed
+	}
+	if len(changed) == 0 {
+		read := r.reading
+		for _, l := range v.from {
+			if l.isInput() {
+				r.out = r.out.add(&mark{state: derived, take: takeAll, input: l, read: &read})
+			}
+		}
+		return nil
+	}
+	var all []string
+	if s, ok := core(t).(*types.Struct); ok {
+		for i := range min(s.NumFields(), maxFields) {
+			all = append(all, s.Field(i).Name())
+		}
+	} else if slices.ContainsFunc(changed, func(step string) bool { return isEntryStep(step) || strings.HasPrefix(step, stepConst) }) {
+		r.add(v.symbols(takeOrder).union(v.symbols(takeMembers)))
+		all = []string{stepKey, stepElem}
+	}
+	for _, step := range all {
+		if !slices.Contains(changed, step) {
+			changed = append(changed, step)
+		}
+	}
+	return changed
+}
+
+func (r *flattener) pointee(l *loc, t types.Type, counts bool) {
+	if slices.Contains(r.path, l) {
+		return
+	}
+	r.path = append(r.path, l)
+	r.depth++
+	r.visit(r.load(l), typeAt(t, stepDeref), counts)
+	r.depth--
+	r.path = r.path[:len(r.path)-1]
+}
+
+func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
+	if step == stepWriter || step == stepResult {
+		return
+	}
+	if s, ok := core(t).(*types.Struct); ok {
+		i := fieldIndex(s, step)
+		if i < 0 || !r.format.Reads(s, i) {
+			return
+		}
+		counts = counts || model.HasJSONTag(s, i)
+	} else if isFieldStep(step) && (r.format == model.JSON || r.format == model.Exported) && !ast.IsExported(step) {
+		return
+	}
+	r.depth++
+	r.visit(v.raw(step), typeAt(t, step), counts)
+	r.depth--
+}
+
+// ownText reads a value through its String or Marshal method, if the format calls one.
+func (r *flattener) ownText(v *value, t types.Type, counts bool) bool {
+	if types.IsInterface(t) {
+		return false // a caller may know the type
+	}
+	method := r.ownMethod(r.format, t)
+	if method == nil {
+		return false
+	}
+	fn, recv := r.method(operand{v: v, typ: t}, nil, method.Name())
+	if !counts || fn == nil || r.formatting >= maxInlineDepth/2 || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
+		r.out = r.out.union(r.dependence(v))
+		return true
+	}
+	r.formatting++
+	results, _ := r.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv}, r.at)
+	r.formatting--
+	if len(results) > 0 {
+		r.add(results[0].content().only(func(m *mark) bool { return m.how != Shifted }))
+	}
+	return true
+}
+
+// typeSources adds the sources that come from the type alone: a map that an
+// encoder does not sort, and an address that fmt prints.
+func (r *flattener) typeSources(t types.Type) {
+	if r.tagsOnly || r.format == model.Raw && r.maps == model.NoTrait {
+		return
+	}
+	facts := r.typeFacts(t, r.reading, r.depth > 0)
+	if facts.writesMap {
+		m := r.drifting(Encoder, r.at, r.subject, r.name)
+		m.src.JSON = r.format == model.JSON
+		r.out = r.out.add(m)
+	}
+	if facts.printsAddress {
+		r.out = r.out.add(r.drifting(Address, r.at, r.subject, facts.addressPath))
+	}
+}
+
+type typeQuery struct {
+	t      types.Type
+	format model.Format
+	maps   model.Trait
+	nested bool
+}
+
+type typeFacts struct {
+	writesMap     bool
+	printsAddress bool
+	addressPath   string
+}
+
+func (e *engine) typeFacts(t types.Type, r reading, nested bool) typeFacts {
+	query := typeQuery{t, r.format, r.maps, nested}
+	facts, ok := e.typeCache[query]
+	if !ok {
+		facts.writesMap = r.maps != model.NoTrait && r.format.WritesMap(t, r.maps) || model.IsSet(t)
+		facts.addressPath, facts.printsAddress = r.format.PrintedAddress(t, nested)
+		e.typeCache[query] = facts
+	}
+	return facts
+}
+
+func (e *engine) ownMethod(format model.Format, t types.Type) *types.Func {
+	if format == model.Raw {
+		return nil
+	}
+	query := typeQuery{t: t, format: format}
+	fn, ok := e.methodCache[query]
+	if !ok {
+		fn = format.OwnMethod(t)
+		e.methodCache[query] = fn
+	}
+	return fn
+}
+
+func (e *engine) writerTrait(t types.Type) model.Trait {
+	named := model.Named(t)
+	if named == nil {
+		return model.NoTrait
+	}
+	trait, ok := e.writerCache[named]
+	if !ok {
+		trait = model.WriterTrait(named)
+		e.writerCache[named] = trait
+	}
+	return trait
+}

@@ -1,0 +1,214 @@
+package flow
+
+import (
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// Bounds on one function. Past either, the function gets no findings, and a
+// call of it counts as one that cannot be resolved.
+const (
+	maxWork  = 1 << 21 // syntax nodes interpreted, and values and cells visited
+	maxCells = 1 << 15 // variables and objects written
+)
+
+var errBound = errors.New("bound reached")
+
+// A frame interprets one declared function, with the closures inside it.
+type frame struct {
+	*engine
+	fn *function
+
+	mem        *memory
+	cells      []*loc // by slot
+	vars       map[*types.Var]*loc
+	locals     []*loc // the variables, in the order of their declarations
+	params     []*loc // the inputs, receiver first
+	act        *activation
+	loops      []*loop
+	tick       int32
+	walks      int32
+	work       int
+	formatting int            // String methods that are running for fmt
+	inlined    []*ast.FuncLit // the literals that are running
+
+	journal
+	addresses map[*loc]marks            // for input cells: the inputs that chose where they were written
+	resets    []*loc                    // writers that have been emptied
+	goroutine ast.Node                  // the go statement that is running, if it is in no loop
+	told      map[*Source]model.Classes // the sinks that each source has been reported at
+	hasOrder  bool                      // some value has a concrete source
+	hasCuts   bool                      // some value may be a cut
+	inImports bool                      // the last constant text opened an import block
+}
+
+// A journal holds all that interpreting adds to a frame, other than memory.
+// It only grows, so a copy is a checkpoint to go back to.
+type journal struct {
+	jumps     []jump
+	defers    []deferred
+	closures  []*closure
+	hits      []hit
+	effects   []effect
+	callbacks []callback
+	sorts     []*loc // inputs that are sorted as a sort.Interface
+}
+
+// An activation is a running function body.
+type activation struct {
+	syntax  *comparator.Func
+	sig     *types.Signature
+	results []*loc
+}
+
+// A jump is a path that has left by break, continue, goto or return, and has
+// not yet arrived.
+type jump struct {
+	tok    token.Token
+	label  types.Object
+	mem    *memory
+	failed bool     // returns an error
+	limit  ast.Node // returns because a count has been reached
+}
+
+type deferred struct {
+	callee   callee
+	operands []operand
+	call     *ast.CallExpr
+}
+
+func (e *engine) newFrame(fn *function) *frame {
+	return &frame{engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
+}
+
+func (f *frame) spend(n int) {
+	if f.work += n; f.work > maxWork {
+		panic(errBound)
+	}
+}
+
+// inputs returns symbolic operands for a function with this signature.
+func (f *frame) inputs(sig *types.Signature) []*value {
+	var values []*value
+	for i, t := range operandTypes(sig) {
+		l := f.newCell()
+		l.param = int32(i + 1)
+		f.params = append(f.params, l)
+		if t == errorType || hasInfo(t, types.IsBoolean) {
+			values = append(values, stable)
+		} else {
+			values = append(values, l.initial())
+		}
+	}
+	return values
+}
+
+func operandTypes(sig *types.Signature) []types.Type {
+	ts := make([]types.Type, 0, 1+sig.Params().Len())
+	if recv := sig.Recv(); recv != nil {
+		ts = append(ts, recv.Type())
+	}
+	for param := range sig.Params().Variables() {
+		ts = append(ts, param.Type())
+	}
+	return ts
+}
+
+// run interprets a function body, and returns its results. It leaves f.mem nil
+// if the body never returns.
+func (f *frame) run(fn *comparator.Func, sig *types.Signature, operands []*value) []*value {
+	outer, jumps, defers, guards := f.act, len(f.jumps), len(f.defers), f.mem.guards
+	act := &activation{syntax: fn, sig: sig}
+	f.act = act
+	for i, name := range fn.Params() {
+		if name != nil && i < len(operands) {
+			f.declare(name, operands[i])
+		}
+	}
+	for result := range sig.Results().Variables() {
+		act.results = append(act.results, f.newVariable(result, f.zero(result.Type())))
+	}
+
+	f.block(fn.Body.List)
+
+	// What a failed call leaves behind is seldom used, and often not yet sorted.
+	var failed *memory
+	for _, j := range f.jumps[jumps:] {
+		if j.tok == token.RETURN && j.failed {
+			failed = j.mem
+		} else if j.tok == token.RETURN {
+			f.mem = f.merge(f.mem, j.mem)
+		}
+	}
+	f.jumps = f.jumps[:jumps]
+	if f.mem == nil {
+		f.mem = failed
+	}
+	for i := len(f.defers) - 1; i >= defers && f.mem != nil; i-- {
+		d := f.defers[i]
+		f.invoke(d.callee, d.operands, d.call)
+	}
+	f.defers, f.act = f.defers[:defers], outer
+
+	results := make([]*value, len(act.results))
+	for i, l := range act.results {
+		results[i] = stable
+		if f.mem != nil {
+			results[i] = f.load(l)
+		}
+	}
+	if f.mem != nil {
+		f.mem.guards = guards
+	}
+	return results
+}
+
+func (f *frame) declare(name *ast.Ident, v *value) {
+	if obj, ok := f.info.Defs[name].(*types.Var); ok {
+		f.newVariable(obj, v)
+	}
+}
+
+func (f *frame) newVariable(obj *types.Var, v *value) *loc {
+	l := f.newCell()
+	if v == stable && !isScalar(obj.Type()) && obj.Type() != errorType {
+		v = l.initial() // nil
+	}
+	if v == stable {
+		l.first = stable
+	} else {
+		f.put(l, v.trimmed(maxDepth))
+	}
+	f.vars[obj] = l
+	f.locals = append(f.locals, l)
+	return l
+}
+
+// variable returns the cell of a local or package-level variable.
+func (f *frame) variable(obj *types.Var) *loc {
+	l := f.vars[obj]
+	if l == nil {
+		l = &loc{}
+		l.cell = l
+		if obj.Parent() == f.pkg.Scope() {
+			l.global = obj
+		}
+		f.vars[obj] = l
+	}
+	return l
+}
+
+// isParam reports whether e names a parameter of the running function.
+func (f *frame) isParam(e ast.Expr) bool {
+	name, ok := ast.Unparen(e).(*ast.Ident)
+	if !ok {
+		return false
+	}
+	v, ok := f.info.Uses[name].(*types.Var)
+	return ok && v.Kind() == types.ParamVar
+}

@@ -1,0 +1,147 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// spawn interprets the start of a goroutine, which run interprets.
+//
+// The goroutines that a loop starts are the rounds of another loop, whose
+// order is that in which they finish. The variables of the round that starts
+// one are its entry.
+func (f *frame) spawn(at ast.Node, run func()) {
+	if len(f.loops) == 0 || waitsInRound(f.loops[len(f.loops)-1].node) {
+		outer := f.goroutine
+		f.goroutine = at
+		run()
+		f.goroutine = outer
+		return
+	}
+	parent := f.loops[len(f.loops)-1]
+	l := f.newLoop(at)
+	l.start, l.concurrent, l.order = parent.start, true, marks{{state: shuffled, src: f.source(Goroutines, at, nil)}}
+	first, _ := slices.BinarySearchFunc(f.locals, parent.start, func(v *loc, start int32) int { return int(v.born - start) })
+	locals, guards := f.locals[first:], f.mem.guards
+	f.repeat(l, func() {
+		// Whatever order the goroutines start in, they finish in another.
+		f.assume([]guard{{kind: oneEntry, loop: parent}}, false)
+		l.entries(l.order, partKey)
+		for _, local := range locals {
+			if v := f.mem.get(local); len(v.funcs) == 0 && !slices.ContainsFunc(v.targets(), l.outlives) || v.marks.has(entry, parent) || f.isRangeVariable(parent, local) {
+				f.put(local, v.plus(l.entries(l.order, partOf(v, parent))))
+			}
+		}
+		if counter := counterOf(parent); counter != nil {
+			for _, cell := range f.locate(counter).locs {
+				f.put(cell, f.get(cell).plus(l.entries(l.order, partKey)))
+			}
+		}
+		run()
+	})
+	f.mem.guards = guards
+}
+
+func counterOf(l *loop) ast.Expr {
+	if s, ok := l.node.(*ast.ForStmt); ok {
+		return stepped(s.Post)
+	}
+	return nil
+}
+
+func (f *frame) isRangeVariable(l *loop, local *loc) bool {
+	s, ok := l.node.(*ast.RangeStmt)
+	return ok && slices.ContainsFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool {
+		name, _ := e.(*ast.Ident)
+		obj, _ := f.info.Defs[name].(*types.Var)
+		return obj != nil && f.vars[obj] == local
+	})
+}
+
+// partOf returns which part of l's entry a value is.
+func partOf(v *value, l *loop) string {
+	if entries := v.marks.entriesOf(l); len(entries) > 0 {
+		return entries[0].part
+	}
+	return partKey
+}
+
+// waitsInRound reports whether each round of a loop waits for its goroutines.
+func waitsInRound(loop ast.Node) bool {
+	var body *ast.BlockStmt
+	switch s := loop.(type) {
+	case *ast.ForStmt:
+		body = s.Body
+	case *ast.RangeStmt:
+		body = s.Body
+	default:
+		return false
+	}
+	started := false
+	for _, s := range body.List {
+		var e ast.Expr
+		switch s := s.(type) {
+		case *ast.GoStmt:
+			started = true
+		case *ast.ExprStmt:
+			e = s.X
+		case *ast.AssignStmt:
+			e = s.Rhs[0]
+		}
+		if _, isReceive := e.(*ast.UnaryExpr); isReceive && started || comparator.NameOf(e) == "Wait" {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) send(channel, v *value, at ast.Node) {
+	f.use(v, at)
+	f.deliver(channel, f.appended(channel, stable, v, nil, at))
+}
+
+// deliver replaces the content of a channel that has been sent to.
+func (f *frame) deliver(channel, content *value) {
+	if f.goroutine != nil {
+		sender := f.source(Goroutines, f.goroutine, nil)
+		if content.marks.any(func(m *mark) bool { return m.state == sent && m.src != sender }) {
+			content = content.plus(marks{{state: shuffled, src: sender}})
+		} else {
+			content = content.plus(marks{{state: sent, src: sender}})
+		}
+	}
+	for _, cell := range channel.targets() {
+		f.put(cell, content.trimmed(maxDepth))
+	}
+}
+
+// received returns an element of a channel. What a worker takes from a channel
+// that it shares with others is its entry.
+func (f *frame) received(channel, content *value) *value {
+	elem := content.field(stepElem)
+	for _, l := range f.loops {
+		if l.concurrent && slices.ContainsFunc(channel.targets(), l.outlives) {
+			elem = elem.plus(l.entries(l.order, partKey))
+		}
+	}
+	return elem
+}
+
+func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
+	if typeAt(f.info.TypeOf(e.X), stepElem) == errorType {
+		return stable
+	}
+	content := f.deref(channel)
+	elem, order := f.received(channel, content), content.order()
+	if l := f.innermost(channel.targets()); l != nil && !l.concurrent {
+		l.receives = true
+		return elem.plus(l.entries(order, partKey))
+	}
+	if len(order) == 0 || f.fn.shape(f.info).receivesAgain(e) { // <-c + <-c
+		return elem
+	}
+	return elem.plus(f.cut(order.only(func(m *mark) bool { return !m.symbolic() }), Picked, partKey, e))
+}

@@ -1,0 +1,160 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+)
+
+// A place is the left side of an assignment.
+type place struct {
+	locs []*loc
+	typ  types.Type
+	// via holds the marks of the pointers and indexes that lead here. They say
+	// whether each round of a loop has a place of its own.
+	via  marks
+	weak bool   // it is one of many elements, and the others keep their values
+	key  *value // for a map's element
+}
+
+func (p place) child(step string, t types.Type) place {
+	out := place{typ: t, via: p.via, weak: p.weak}
+	for _, l := range p.locs {
+		if kid := l.child(step); kid != nil {
+			out.locs = append(out.locs, kid)
+		}
+	}
+	return out
+}
+
+// pointee returns the place that a header points to.
+func pointee(header *value, t types.Type) place {
+	return place{locs: header.targets(), typ: t, via: header.marks.inherited(stepDeref)}
+}
+
+func (f *frame) read(p place) *value {
+	v := stable
+	for _, l := range p.locs {
+		v = join(v, f.load(l))
+	}
+	return v.plus(p.via.only(func(m *mark) bool { return m.state != running }))
+}
+
+func (f *frame) address(p place) *value {
+	if len(p.locs) > maxTargets {
+		p.locs = p.locs[:maxTargets]
+	}
+	return &value{refs: p.locs, marks: p.via}
+}
+
+// locate returns the place that an expression names. One that is not
+// addressable gets a cell of its own.
+func (f *frame) locate(e ast.Expr) place {
+	f.spend(1)
+	t := f.info.TypeOf(e)
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if obj, ok := f.info.Uses[e].(*types.Var); ok {
+			return place{locs: []*loc{f.variable(obj)}, typ: t}
+		}
+		return place{typ: t}
+	case *ast.StarExpr:
+		return pointee(f.eval(e.X), t)
+	case *ast.SelectorExpr:
+		sel := f.info.Selections[e]
+		if sel == nil {
+			return f.locate(e.Sel)
+		}
+		if sel.Kind() == types.FieldVal {
+			return f.locateField(e.X, sel.Recv(), sel.Index())
+		}
+	case *ast.IndexExpr:
+		return f.locateElement(e, t)
+	case *ast.SliceExpr:
+		if isScalar(t) { // copy(buf[n:], …)
+			return f.locateText(e.X, e.Low)
+		}
+	}
+	cell := f.newCell()
+	f.put(cell, f.eval(e))
+	return place{locs: []*loc{cell}, typ: t}
+}
+
+func (f *frame) locateField(x ast.Expr, t types.Type, path []int) place {
+	var p place
+	if pointer, ok := core(t).(*types.Pointer); ok && len(path) > 0 {
+		p = pointee(f.eval(x), pointer.Elem())
+	} else {
+		p = f.locate(x)
+		p.via = p.via.union(f.read(p).marks.only(func(m *mark) bool { return m.state == entry && p.weak }))
+	}
+	for _, i := range path {
+		if pointer, ok := core(p.typ).(*types.Pointer); ok {
+			p = pointee(f.read(p), pointer.Elem())
+		}
+		s, ok := core(p.typ).(*types.Struct)
+		if !ok {
+			return place{}
+		}
+		p = p.child(s.Field(i).Name(), s.Field(i).Type())
+	}
+	return p
+}
+
+func (f *frame) locateElement(e *ast.IndexExpr, elem types.Type) place {
+	t := f.info.TypeOf(e.X)
+	if isScalar(t) {
+		return f.locateText(e.X, e.Index)
+	}
+	var container place
+	if is[*types.Array](t) {
+		container = f.locate(e.X)
+	} else {
+		container = pointee(f.eval(e.X), t)
+	}
+	step := stepElem
+	var index, key *value
+	if is[*types.Map](t) {
+		key = f.mapKey(e, t)
+		index, step = key, f.keyStep(e.Index)
+	} else {
+		index = f.eval(e.Index)
+	}
+	p := container.child(step, elem)
+	p.key = key
+	p.via = p.via.union(f.selecting(index, e)).union(index.marks.only(func(m *mark) bool { return m.state == running }))
+	p.weak = step == stepElem && !f.rewrites(container, e.Index)
+	return p
+}
+
+// locateText returns the place of the bytes that x[index] is part of.
+func (f *frame) locateText(x, index ast.Expr) place {
+	var p place
+	if pointer, ok := core(f.info.TypeOf(x)).(*types.Pointer); ok {
+		p = pointee(f.eval(x), pointer.Elem())
+	} else {
+		p = f.locate(x)
+	}
+	if index != nil {
+		p.via = p.via.union(f.eval(index).content().ofRound().only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(""))
+	}
+	return p
+}
+
+// noteRead records that this round reads an element of a container.
+func (f *frame) noteRead(header *value) {
+	if len(f.loops) > 0 {
+		for _, l := range header.targets() {
+			l.readAt = f.tick
+		}
+	}
+}
+
+// rewrites reports whether a loop replaces each element by what it makes of it:
+//
+//	for k, list := range groups { groups[k] = sorted(list) }
+func (f *frame) rewrites(container place, index ast.Expr) bool {
+	if len(f.loops) == 0 || len(container.locs) == 0 || f.info.Types[index].Value != nil {
+		return false
+	}
+	return container.locs[0].readAt >= f.loops[len(f.loops)-1].start
+}

@@ -1,0 +1,339 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// container returns the content of a new slice, map or iterator.
+func (f *frame) container(keys, elems *value) *value {
+	v := f.blank()
+	if !keys.isBlank() {
+		v = v.withField(stepKey, keys)
+	}
+	if !elems.isBlank() {
+		v = v.withField(stepElem, elems)
+	}
+	return v
+}
+
+// reorder returns a container's content with another order.
+func (f *frame) reorder(content *value, order marks) *value {
+	ms := content.marks.only(func(m *mark) bool { return !m.isOrder() })
+	if !slices.ContainsFunc(content.from, (*loc).isInput) {
+		return content.withMarks(ms.union(order))
+	}
+	// A copy of an input has the input's order, so spell out the rest.
+	out := &value{marks: ms.union(content.symbols(takeMembers)).union(order), fields: content.fields}
+	return out.withField(stepElem, content.raw(stepElem))
+}
+
+// contents returns what a header points to, without the marks that it would inherit.
+func (f *frame) contents(header *value) *value {
+	v := stable
+	for _, l := range header.targets() {
+		v = join(v, f.get(l))
+	}
+	return v
+}
+
+// selection returns the mark of some elements that were chosen by their place
+// in an order.
+func (f *frame) selection(m *mark, how How, part string, at ast.Node) *mark {
+	f.hasCuts = f.hasCuts || m.tie != nil || m.symbolic()
+	return m.with(func(c *mark) {
+		c.state, c.how, c.loop, c.part = varying, how, nil, part
+		c.flags &^= shared
+		if c.cut == nil && at != nil {
+			c.cut = &Site{Node: at}
+		}
+	})
+}
+
+// cut returns the marks of the elements that are left when a sequence is cut.
+func (f *frame) cut(order marks, how How, part string, at ast.Node) marks {
+	return order.each(func(m *mark) *mark {
+		switch m.state {
+		case shuffled:
+			return f.selection(m, how, part, at)
+		case grown: // a list that is trimmed as it grows
+			if m.tie != nil && part == "" {
+				return m.with(func(c *mark) { c.how, c.cut = how, &Site{Node: at} })
+			}
+		}
+		return nil
+	})
+}
+
+// element returns content[index], for a slice or an array.
+func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value {
+	elem := content.field(stepElem)
+	var cells []*loc
+	if header != nil {
+		f.noteRead(header)
+		cells = header.targets()
+	}
+	selecting, order := f.selecting(index, e), content.order()
+	if len(order) == 0 || selecting.any(func(m *mark) bool { return m.state == entry }) {
+		return elem.plus(selecting)
+	}
+	for _, m := range index.marks {
+		if m.state == running && m.live() && slices.ContainsFunc(cells, m.loop.outlives) {
+			return elem.plus(m.loop.entries(order, partKey))
+		}
+	}
+	isEnd := f.isEnd(e.Index)
+	if l := f.innermost(cells); l != nil {
+		// Without a counter, or as a work list: for len(queue) > 0 { next := queue[0]; … }
+		if s, ok := l.node.(*ast.ForStmt); ok && (!isEnd || mentions(s.Cond, e.X)) {
+			return elem.plus(selecting).plus(l.entries(order, partKey))
+		}
+	}
+	if !isEnd || f.isSmall(cells) {
+		return elem.plus(selecting) // an index that was searched for
+	}
+	return elem.plus(f.cut(f.ofSeveral(order), Picked, partKey, e))
+}
+
+// ofSeveral drops the orders of maps that are known to have one entry at most.
+func (f *frame) ofSeveral(order marks) marks {
+	return order.only(func(m *mark) bool { return m.src == nil || !f.isSmallExpr(m.src.subject) })
+}
+
+// innermost returns the innermost loop, if one of the cells outlives its rounds.
+func (f *frame) innermost(cells []*loc) *loop {
+	if n := len(f.loops); n > 0 && slices.ContainsFunc(cells, f.loops[n-1].outlives) {
+		return f.loops[n-1]
+	}
+	return nil
+}
+
+// isEnd reports whether an index names a fixed position: 0, len(s)-1, len(s)/2.
+func (f *frame) isEnd(index ast.Expr) bool {
+	b, ok := ast.Unparen(index).(*ast.BinaryExpr)
+	return f.info.Types[index].Value != nil || ok && lenOf(b.X) != nil && f.info.Types[b.Y].Value != nil
+}
+
+func mentions(cond, x ast.Expr) (found bool) {
+	if cond == nil {
+		return true
+	}
+	ast.Inspect(cond, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		found = found || ok && sameExpr(e, x)
+		return !found
+	})
+	return found
+}
+
+func (f *frame) intValue(e ast.Expr) (int64, bool) {
+	if c := f.info.Types[e].Value; c != nil {
+		return constant.Int64Val(constant.ToInt(c))
+	}
+	return 0, false
+}
+
+func (f *frame) slice(e *ast.SliceExpr) *value {
+	for _, bound := range []ast.Expr{e.Low, e.High} {
+		if _, ok := bound.(*ast.CallExpr); ok && lenOf(bound) == nil {
+			f.eval(bound)
+		}
+	}
+	t := f.info.TypeOf(e)
+	high, isConstant := f.intValue(e.High)
+	if isConstant && high == 0 {
+		f.eval(e.X)
+		return f.zero(t)
+	}
+	if isScalar(t) {
+		x := f.eval(e.X)
+		if is[*types.Pointer](f.info.TypeOf(e.X)) {
+			x = f.deref(x)
+		}
+		switch {
+		case e.High == nil && e.Low == nil:
+			return x
+		case e.High == nil || high > 4 || !hasInfo(t, types.IsString):
+			return scalar(x.content().then("~slice"))
+		}
+		return scalar(x.content().then("!prefix"))
+	}
+	var header *value
+	if is[*types.Array](f.info.TypeOf(e.X)) {
+		header = f.address(f.locate(e.X))
+	} else {
+		header = f.eval(e.X)
+	}
+	content := f.contents(header)
+	order := content.order()
+	if len(order) == 0 || e.High == nil && e.Low == nil {
+		return header
+	}
+	kept := f.cut(f.ofSeveral(order).only(func(m *mark) bool { return f.isCutBy(e, m) }), Limited, "", e)
+	if len(kept) == 0 {
+		return header
+	}
+	return f.sibling(header, f.reorder(content, kept))
+}
+
+// isCutBy reports whether a slice expression keeps elements by their rank, as
+// opposed to dropping spare room, one element or the part that has been handled.
+func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
+	shape := f.fn.shape(f.info)
+	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) {
+		return false
+	}
+	isTied := m.tie != nil
+	if e.High == nil || lenOf(e.High) != nil {
+		low, isConstant := f.intValue(e.Low)
+		if b, ok := ast.Unparen(e.Low).(*ast.BinaryExpr); ok && b.Op == token.SUB && lenOf(b.X) != nil {
+			return true // the last n
+		}
+		return isTied && e.Low != nil && !(isConstant && low <= 1)
+	}
+	if b, ok := ast.Unparen(e.High).(*ast.BinaryExpr); ok && lenOf(b.X) != nil && b.Op == token.SUB {
+		_, isConstant := f.intValue(b.Y)
+		return isTied && !isConstant // a stack is popped with [:len(s)-1]
+	}
+	return isTied || !shape.hasTail(e)
+}
+
+// sibling returns a header like the given one that points to other content.
+func (f *frame) sibling(header, content *value) *value {
+	cell := f.newCell()
+	for _, l := range header.targets() {
+		cell.born = min(cell.born, l.born)
+	}
+	f.put(cell, content.trimmed(maxDepth))
+	return &value{refs: []*loc{cell}, marks: header.marks}
+}
+
+// appendTo returns the result of appending to a slice: one item, or the
+// elements of another sequence.
+func (f *frame) appendTo(header, item, sequence *value, at ast.Node) *value {
+	return f.sibling(header, f.appended(header, stable, item, sequence, at))
+}
+
+// appended returns the content of a sequence after something is added to its end.
+func (f *frame) appended(header, key, item, sequence *value, at ast.Node) *value {
+	old := f.contents(header)
+	order := old.order()
+	if sequence != nil {
+		more := f.deref(sequence)
+		item, order = more.field(stepElem), order.union(more.order().only(func(m *mark) bool { return m.state != added }))
+		order = order.union(more.marks.only(func(m *mark) bool { return m.state == filling }))
+	}
+	// A group that is made with its first member is no more that member's than the others'.
+	entries := f.marksIn(item, func(l *loc) bool { return f.get(l).explicit(stepElem) == nil }, func(m *mark) bool { return m.state == entry })
+	all := f.dependence(item).union(f.dependence(key))
+	if len(entries) == 0 {
+		entries = all
+	}
+	for _, l := range old.from {
+		if l.isInput() {
+			order = order.add(&mark{state: added, take: takeMembers, input: l, slot: l})
+		}
+	}
+	content := f.reorder(old, order).withField(stepElem, join(old.raw(stepElem), item))
+	if key != stable {
+		content = content.withField(stepKey, join(old.raw(stepKey), key))
+	}
+	return f.extended(header, content, entries.union(all.only(func(m *mark) bool { return m.state != entry || !entries.has(entry, m.loop) })), at)
+}
+
+// extended applies the loop rules to the content of a sequence that has been
+// given something with the dependence deps.
+func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value {
+	cells := header.targets()
+	for _, l := range f.loops {
+		if !l.unordered || !slices.ContainsFunc(cells, l.outlives) {
+			continue
+		}
+		entries := deps.entriesOf(l)
+		content = content.mapFields(func(_ string, v *value) *value { return f.putAway(l, v, entries) })
+		content = content.plus(marks{{state: filling, loop: l}})
+		if !header.marks.entriesOf(l).any(func(m *mark) bool { return m.flags&shared == 0 }) {
+			content = content.plus(f.growth(l, entries, at))
+		}
+	}
+	if i := slices.IndexFunc(content.marks, func(m *mark) bool { return m.state == added }); i >= 0 {
+		base := content.marks[i].slot
+		for _, m := range deps {
+			if m.take == takeRound {
+				content = content.plus(marks{{state: added, take: takeRound, input: m.input, slot: base}})
+			}
+		}
+	}
+	return content
+}
+
+// size returns the marks of the length of a string or a container.
+func (f *frame) size(content *value) marks {
+	return content.marks.each(func(m *mark) *mark {
+		switch {
+		case m.state == filling:
+			return m.as(running)
+		case m.state == running:
+			return m
+		case m.state == entry:
+			return m.then("!len")
+		case m.state == derived:
+			return m.input.symbol(takeSize)
+		}
+		return nil
+	}).union(content.symbols(takeSize))
+}
+
+// asSequence turns an iterator that is a function into the sequence that it yields.
+func (f *frame) asSequence(v *value, t types.Type, at ast.Node) *value {
+	if len(v.funcs) == 0 || yieldOf(t) == nil {
+		return v
+	}
+	header := f.blank()
+	yield := operand{v: &value{funcs: []*closure{{collects: header}}}}
+	for _, fn := range v.funcs {
+		f.callClosure(fn, callee{sig: core(t).(*types.Signature)}, []operand{yield}, at)
+	}
+	return join(header, &value{marks: v.marks, refs: v.refs, from: v.from})
+}
+
+// collect is the yield function of asSequence.
+func (f *frame) collect(header *value, operands []operand, at ast.Node) {
+	if len(operands) == 0 {
+		return
+	}
+	key := stable
+	if len(operands) == 2 {
+		key = operands[0].v
+	}
+	f.put(header.targets()[0], f.appended(header, key, operands[len(operands)-1].v, nil, at).trimmed(maxDepth))
+}
+
+// iterate calls a function for each element of a sequence.
+func (f *frame) iterate(content *value, order marks, fn operand, at ast.Node) {
+	sig, ok := core(fn.typ).(*types.Signature)
+	if !ok {
+		return
+	}
+	l := f.newLoop(at)
+	l.overMap = sig.Params().Len() == 2
+	f.repeat(l, func() {
+		operands := []operand{{v: content.field(stepElem).plus(l.entries(order, partKey))}}
+		if l.overMap {
+			key, elem := f.pair(l, content, order, partID)
+			operands = []operand{{v: key}, {v: elem}}
+		}
+		f.invoke(callee{v: fn.v, sig: sig}, operands, at)
+	})
+}
+
+// repeat runs a loop that is not a statement.
+func (f *frame) repeat(l *loop, round func()) {
+	start := f.mem
+	if f.rounds(l, round); f.mem == nil {
+		f.mem = start
+	}
+}

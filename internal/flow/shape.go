@@ -1,0 +1,89 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// A shape holds facts about a function's syntax that do not depend on the path.
+type shape struct {
+	// positions are the variables that count, or that a search has set.
+	positions map[types.Object]bool
+	tails     []*ast.SliceExpr // s[i:]
+	receives  []*ast.UnaryExpr
+}
+
+func (fn *function) shape(info *types.Info) *shape {
+	if fn.syntaxShape != nil {
+		return fn.syntaxShape
+	}
+	s := &shape{positions: map[types.Object]bool{}}
+	note := func(e ast.Expr) {
+		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
+			s.positions[info.ObjectOf(name)] = true
+		} else if sel, ok := e.(*ast.SelectorExpr); ok {
+			s.positions[info.ObjectOf(sel.Sel)] = true
+		}
+	}
+	ast.Inspect(fn.node, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.IncDecStmt:
+			note(n.X)
+		case *ast.RangeStmt:
+			note(n.Key)
+		case *ast.AssignStmt:
+			for i, lhs := range n.Lhs {
+				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {
+					note(lhs)
+				}
+			}
+		case *ast.SliceExpr:
+			if n.Low != nil && n.High == nil {
+				s.tails = append(s.tails, n)
+			}
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				s.receives = append(s.receives, n)
+			}
+		}
+		return true
+	})
+	fn.syntaxShape = s
+	return s
+}
+
+// isPosition reports whether e is computed from a counter or by a search.
+func (s *shape) isPosition(info *types.Info, e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return s.positions[info.Uses[e]]
+	case *ast.SelectorExpr:
+		return s.positions[info.Uses[e.Sel]]
+	case *ast.ParenExpr:
+		return s.isPosition(info, e.X)
+	case *ast.BinaryExpr:
+		return s.isPosition(info, e.Y) || s.isPosition(info, e.X)
+	case *ast.CallExpr:
+		if name := comparator.NameOf(e.Fun); name == "min" || name == "max" || name == "Min" || info.Types[e.Fun].IsType() {
+			return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return s.isPosition(info, arg) })
+		}
+		return lenOf(e) == nil && len(e.Args) > 0
+	}
+	return false
+}
+
+// hasTail reports whether the function also takes the rest of s[:n].
+func (s *shape) hasTail(head *ast.SliceExpr) bool {
+	return slices.ContainsFunc(s.tails, func(tail *ast.SliceExpr) bool {
+		return sameExpr(tail.X, head.X) && types.ExprString(tail.Low) == types.ExprString(head.High)
+	})
+}
+
+// receivesAgain reports whether the function receives from e's channel elsewhere too.
+func (s *shape) receivesAgain(e *ast.UnaryExpr) bool {
+	return slices.ContainsFunc(s.receives, func(o *ast.UnaryExpr) bool { return o != e && sameExpr(o.X, e.X) })
+}

@@ -1,0 +1,353 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// sorting interprets the rows that order a sequence.
+func (f *frame) sorting(c *libraryCall) *value {
+	list := c.operand(0)
+	if c.Op == model.SortByLess || c.Op == model.Push || c.Op == model.Pop {
+		return f.sortingByLess(c)
+	}
+	if isScalar(list.typ) {
+		return list.v
+	}
+	header, elem := f.sequence(list, c.at), typeAt(list.typ, stepElem)
+	if yield := yieldOf(list.typ); yield != nil && yield.Params().Len() == 1 {
+		elem = yield.Params().At(0).Type()
+	}
+	var tie *Tie
+	if c.With != 0 {
+		kind := SortTie
+		if c.Op == model.Extreme {
+			kind = ExtremeTie
+		}
+		byIndex := c.callee.fn.Pkg().Path() == "sort"
+		tie = f.readComparator(c.operand(c.With).v, list.e, byIndex)
+		if tie != nil {
+			tie.Node, tie.Kind, tie.Stable, tie.Elem = c.at, kind, c.Stable, elem
+		}
+	}
+	switch c.Op {
+	case model.Sort:
+		f.sort(header, tie, list.e)
+		return nil
+	case model.Sorted:
+		content := f.deref(header)
+		return f.alloc(join(f.blank(), f.reorder(content, f.tied(content, tie))))
+	case model.Extreme:
+		content := f.deref(header)
+		return content.field(stepElem).plus(f.cut(f.tied(content, tie), Picked, partKey, c.at))
+	}
+	return f.compact(header, tie, c.at)
+}
+
+// readComparator returns the ties that a comparator may leave, or nil if it cannot be read.
+func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
+	for _, fn := range v.funcs {
+		fn.calls++
+	}
+	if len(v.funcs) == 0 && len(v.from) == 1 && v.from[0].isInput() && !byIndex {
+		if global := v.from[0].global; global == nil {
+			return &Tie{delegate: v.from[0]}
+		} else if fn := f.sourceOf(global); fn != nil && v.from[0].depth == 0 {
+			return &Tie{Comparator: fn, Ordering: f.comparators().Elements(fn)}
+		}
+	}
+	if len(v.funcs) != 1 {
+		return nil
+	}
+	fn := f.calleeSource(callee{v: v})
+	switch {
+	case fn == nil && v.funcs[0].fn != nil && !byIndex: // in another package
+		if s := f.summaryOf(f.target(v.funcs[0].fn.Origin()), f.fn); s != nil && len(s.keys) > 0 {
+			return &Tie{Ordering: comparator.Ordering{Keys: s.keys}}
+		}
+		return nil
+	case fn == nil, byIndex && list == nil:
+		return nil
+	}
+	tie := &Tie{Comparator: fn, ByIndex: byIndex}
+	if byIndex && fn.Recv == nil {
+		tie.Ordering, tie.List = f.comparators().Indexes(fn, list), list
+	} else if byIndex {
+		tie.Ordering = f.comparators().Indexes(fn, nil)
+	} else {
+		tie.Ordering = f.comparators().Elements(fn)
+	}
+	if d := tie.Ordering.Delegate; d != nil && !tie.Ordering.Opaque && len(tie.Ordering.Keys) == 0 && f.vars[d] != nil {
+		if next := f.mem.get(f.vars[d]); len(next.funcs) == 0 {
+			return f.readComparator(next, nil, false)
+		}
+	}
+	return tie
+}
+
+func (f *frame) comparators() comparator.Reader {
+	return comparator.Reader{Info: f.info, Source: f.sourceOf}
+}
+
+// sourceOf returns the code of a function, or of the literal that a variable holds.
+func (f *frame) sourceOf(obj types.Object) *comparator.Func {
+	switch obj := obj.(type) {
+	case *types.Func:
+		if fn := f.functions[obj.Origin()]; fn != nil {
+			return comparator.FuncOf(fn.node)
+		}
+	case *types.Var:
+		if init := f.initializers[obj]; init != nil {
+			if spec := init.node.(*ast.ValueSpec); len(spec.Values) == 1 {
+				return comparator.FuncOf(spec.Values[0])
+			}
+		}
+		if l := f.vars[obj]; l != nil {
+			if funcs := f.mem.get(l).funcs; len(funcs) == 1 && funcs[0].lit != nil {
+				return comparator.FuncOf(funcs[0].lit)
+			}
+		}
+	}
+	return nil
+}
+
+func (f *frame) calleeSource(c callee) *comparator.Func {
+	switch {
+	case c.fn != nil:
+		return f.sourceOf(c.fn)
+	case len(c.v.funcs) != 1:
+		return nil
+	case c.v.funcs[0].lit != nil:
+		return comparator.FuncOf(c.v.funcs[0].lit)
+	case c.v.funcs[0].fn != nil:
+		return f.sourceOf(c.v.funcs[0].fn)
+	}
+	return nil
+}
+
+// roleAt returns which part of a map's entry is found at a path from an element.
+func (f *frame) roleAt(elem *value, path string) comparator.Role {
+	if strings.ContainsAny(path, "[~!") {
+		return comparator.NoRole
+	}
+	for name := range strings.SplitSeq(path, ".") {
+		if name != "" {
+			elem = join(elem, f.deref(elem)).raw(name)
+		}
+	}
+	for _, m := range elem.marks {
+		if m.state == member && m.part == partKey {
+			return comparator.MapKey
+		} else if m.state == member && m.part == partValue {
+			return comparator.MapValue
+		}
+	}
+	return comparator.NoRole
+}
+
+// judge returns the tie, completed for the given elements, or nil if it leaves none.
+func (f *frame) judge(tie *Tie, elem *value) *Tie {
+	if tie == nil || tie.delegate != nil || tie.Kind == BestSoFar {
+		return tie
+	}
+	role := func(path string) comparator.Role { return f.roleAt(elem, path) }
+	if tie.Ordering.Judge(tie.Elem, role) != comparator.Ties {
+		return nil
+	}
+	if tie.keys == nil {
+		var labels []string
+		for _, key := range tie.Ordering.Keys {
+			tie.keys, labels = append(tie.keys, partKey+key.Path), append(labels, key.Label())
+		}
+		tie.By = strings.Join(slices.Compact(labels), " and ")
+	}
+	if tie.Elem != nil && tie.KeyField == "" {
+		for _, field := range tie.Ordering.Remaining(tie.Elem) {
+			if role("."+field.Name()) == comparator.MapKey {
+				tie.KeyField = field.Name()
+			}
+		}
+	}
+	return tie
+}
+
+// tied returns the order that is left of a sequence's after a sort.
+func (f *frame) tied(content *value, tie *Tie) marks {
+	order := content.order()
+	if len(order) == 0 {
+		return nil
+	}
+	elem := content.raw(stepElem)
+	if tie = f.judge(tie, elem); tie == nil {
+		return nil
+	}
+	return order.each(func(m *mark) *mark { return f.tieUp(m, tie, elem) })
+}
+
+// tieUp returns what a sort with ties makes of one order.
+func (f *frame) tieUp(m *mark, tie *Tie, elem *value) *mark {
+	if m.state == added {
+		return m
+	}
+	if m.src != nil && m.src.Kind == CallerOrder && !tie.Stable {
+		return nil // this sort makes a source of its own
+	}
+	if earlier := m.tie; earlier != nil && tie.Stable && tie.delegate == nil && earlier.delegate == nil && earlier.Node != tie.Node {
+		both := *tie // the earlier keys break this sort's ties
+		both.Ordering.Keys, both.keys = slices.Concat(tie.Ordering.Keys, earlier.Ordering.Keys), nil
+		if tie = f.judge(&both, elem); tie == nil {
+			return nil
+		}
+	}
+	return m.with(func(c *mark) { c.tie = tie })
+}
+
+// sort sorts a slice in place.
+func (f *frame) sort(header *value, tie *Tie, list ast.Expr) {
+	for _, cell := range header.targets() {
+		content := f.get(cell)
+		order := f.tied(content, tie)
+		if tie != nil && !tie.Stable && tie.delegate == nil && order.any(isParamOrder) {
+			// An unstable sort does not even keep an order that is the same in every run.
+			order = order.add(&mark{state: shuffled, tie: tie, src: f.source(CallerOrder, tie.Node, list)})
+		}
+		f.noteSorted(cell)
+		if sorted := f.reorder(content, order); sorted != content {
+			f.put(cell, sorted)
+		}
+	}
+}
+
+func isParamOrder(m *mark) bool {
+	return m.state == shuffled && m.symbolic() && m.input.param != 0 && m.input.depth == 1
+}
+
+// cure sorts a slice with no ties.
+func (f *frame) cure(header *value) { f.sort(header, nil, nil) }
+
+// mayHaveSorted cures all that unknown code can reach through v.
+func (f *frame) mayHaveSorted(v *value, t types.Type) {
+	if isScalar(t) {
+		return
+	}
+	if is[*types.Slice](t) {
+		f.cure(v)
+	}
+	f.walk(v, nil, func(v *value) *value {
+		return v.withMarks(v.marks.only(func(m *mark) bool {
+			return m.state != shuffled && m.state != grown || m.src != nil && !m.src.Kind.isOrder()
+		}))
+	})
+}
+
+// sortAll cures all that v leads to, here and in callers.
+func (f *frame) sortAll(v *value, t types.Type) {
+	f.mayHaveSorted(v, t)
+	if is[*types.Slice](t) || isScalar(t) {
+		return
+	}
+	f.walk(v, nil, func(v *value) *value {
+		for _, l := range slices.Concat(v.from, v.refs) {
+			if l.isInput() && len(f.sorts) < maxStores {
+				f.sorts = append(f.sorts, l)
+				f.noteSorted(l)
+			}
+		}
+		return v
+	})
+}
+
+// compact keeps one element of each run that a function calls equal.
+func (f *frame) compact(header *value, equal *Tie, at ast.Node) *value {
+	content := f.contents(header)
+	if equal == nil || equal.delegate != nil || f.judge(equal, content.raw(stepElem)) == nil {
+		return header
+	}
+	return f.sibling(header, f.reorder(content, f.cut(content.order(), Deduped, "", at)))
+}
+
+// sortingByLess interprets sort.Sort and container/heap, which call a Less method.
+func (f *frame) sortingByLess(c *libraryCall) *value {
+	x := c.operand(0)
+	p, tie := f.byLess(x)
+	if len(p.locs) == 0 {
+		f.sortAll(x.v, nil)
+		return nil
+	}
+	if tie != nil {
+		tie.Node, tie.Stable, tie.Elem = c.at, c.Stable || c.Op != model.SortByLess, typeAt(p.typ, stepElem)
+		if c.callee.fn.Pkg().Name() == "heap" {
+			tie.Kind = HeapTie
+		}
+	}
+	header := f.read(p)
+	switch c.Op {
+	case model.Push:
+		header = f.appendTo(header, c.operand(1).v.withType(nil), nil, c.at)
+		f.sort(header, tie, x.e)
+		f.store(p, header, c.at)
+	case model.Pop:
+		return f.pop(p, header, c.at)
+	default:
+		if t := x.v.dynamicType(); is[*types.Struct](t) || is[*types.Struct](typeAt(t, stepDeref)) {
+			content := f.contents(header)
+			f.mayHaveSorted(x.v, nil) // Swap may move other slices along
+			for _, cell := range header.targets() {
+				f.put(cell, content)
+			}
+		}
+		f.sort(header, tie, x.e)
+	}
+	return nil
+}
+
+// byLess returns where the slice behind a sort.Interface is, and what its Less method compares.
+func (f *frame) byLess(x operand) (place, *Tie) {
+	t := x.v.dynamicType()
+	if t == nil {
+		return place{}, nil
+	}
+	var tie *Tie
+	field := ""
+	if less := model.Method(t, "Less"); less != nil {
+		if fn := f.sourceOf(less); fn != nil {
+			tie = &Tie{Comparator: fn, ByIndex: true, Ordering: f.comparators().Indexes(fn, nil)}
+			field = tie.Ordering.Field
+		} else if s := f.summaryOf(f.target(less.Origin()), f.fn); s != nil && len(s.keys) > 0 {
+			tie = &Tie{Ordering: comparator.Ordering{Keys: s.keys}}
+		}
+	}
+	var p place
+	if pointer, ok := core(t).(*types.Pointer); ok {
+		p = pointee(x.v, pointer.Elem())
+	} else {
+		p = place{locs: []*loc{f.newCell()}, typ: t}
+		f.put(p.locs[0], x.v.withType(nil))
+	}
+	if field != "" {
+		p = p.child(field, typeAt(p.typ, field))
+	}
+	if !is[*types.Slice](p.typ) {
+		return place{}, nil
+	}
+	return p, tie
+}
+
+// pop takes the least element off a heap.
+func (f *frame) pop(p place, header *value, at ast.Node) *value {
+	content := f.contents(header)
+	order := content.order().only(func(m *mark) bool { return m.tie != nil })
+	elem := content.field(stepElem)
+	if l := f.innermost(header.targets()); l != nil && !order.has(grown, l) {
+		return elem.plus(l.entries(order, partKey))
+	}
+	if rest := f.cut(order, Limited, "", at); len(rest) > 0 {
+		f.store(p, f.sibling(header, f.reorder(content, rest)), at)
+	}
+	return elem.plus(f.cut(order, Picked, partKey, at))
+}

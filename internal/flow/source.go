@@ -1,0 +1,174 @@
+package flow
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A Site is a place in the code. One in another package has no Node.
+type Site struct {
+	Node ast.Node
+	text string
+	file string
+	line int
+}
+
+func (s Site) where(fset *token.FileSet) (file string, line int) {
+	if s.Node == nil {
+		return s.file, s.line
+	}
+	position := fset.Position(s.Node.Pos())
+	return filepath.Base(position.Filename), position.Line
+}
+
+// Where returns the base name of the file, and the line.
+func (s Site) Where(fset *token.FileSet) string {
+	file, line := s.where(fset)
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// Text returns a short form of the code, such as "[:n]", or "" if it has none.
+func (s Site) Text() string {
+	switch n := s.Node.(type) {
+	case *ast.SliceExpr:
+		return types.ExprString(&ast.SliceExpr{X: ast.NewIdent(""), Low: n.Low, High: n.High})
+	case *ast.IndexExpr:
+		return "[" + types.ExprString(n.Index) + "]"
+	case *ast.CallExpr:
+		return types.ExprString(n.Fun)
+	}
+	return s.text
+}
+
+func (s Site) detach(fset *token.FileSet) Site {
+	file, line := s.where(fset)
+	return Site{text: s.Text(), file: file, line: line}
+}
+
+// A SourceKind says what differs from run to run.
+type SourceKind uint8
+
+// The kinds of source.
+const (
+	MapOrder    SourceKind = iota
+	Declared               // the result of a function with //detvet:unordered
+	Goroutines             // the order in which they finish
+	CallerOrder            // an unstable sort of a parameter
+	Encoder                // an encoder that writes maps in map order
+	Zone                   // the machine's time zone
+	Address                // a printed pointer
+	Seed                   // a hash that is seeded in each process
+	Build                  // an encoder whose output changes from build to build
+)
+
+func (k SourceKind) isOrder() bool { return k <= CallerOrder }
+
+// A Source is where a leak starts.
+type Source struct {
+	Site
+	Kind SourceKind
+	// Detail is the name of an Encoder, or the path of fields to an Address.
+	Detail string
+	JSON   bool // the Encoder writes JSON
+
+	subject ast.Expr
+	name    string
+}
+
+// Subject returns the map, the value or the function that the source is about, or "".
+func (s *Source) Subject() string {
+	if s.name == "" && s.subject != nil {
+		return types.ExprString(s.subject)
+	}
+	return s.name
+}
+
+type sourceKey struct {
+	kind SourceKind
+	at   ast.Node
+}
+
+// source returns the one Source of a kind at a node.
+func (f *frame) source(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
+	f.hasOrder = true
+	s := f.sources[sourceKey{kind, at}]
+	if s == nil {
+		s = &Source{Site: Site{Node: at}, Kind: kind, subject: subject}
+		f.sources[sourceKey{kind, at}] = s
+	}
+	return s
+}
+
+func (f *frame) namedSource(kind SourceKind, at ast.Node, name string) *Source {
+	s := f.source(kind, at, nil)
+	s.name = name
+	return s
+}
+
+// How says how an order has turned into content.
+type How uint8
+
+// The ways. From Picked on, they keep some elements and drop others.
+const (
+	Joined   How = 1 + iota // put one after another
+	Mixed                   // combined by arithmetic that does not commute
+	Rounded                 // summed as floating-point numbers
+	Numbered                // paired with a counter
+	Shifted                 // a date was read as a local one, which moves the instant
+	Picked                  // the first or the last one
+	Limited                 // the first few
+	Deduped                 // the first of each kind
+)
+
+func (h How) selects() bool { return h >= Picked }
+
+// A TieKind says what leaves ties.
+type TieKind uint8
+
+// The kinds of tie.
+const (
+	SortTie    TieKind = iota
+	ExtremeTie         // slices.MinFunc or MaxFunc
+	HeapTie
+	BestSoFar // a loop; the Site is its test
+)
+
+// A Tie is an ordering that leaves ties.
+type Tie struct {
+	Site
+	Kind     TieKind
+	Stable   bool
+	Ordering comparator.Ordering
+	By       string // names the keys
+	KeyField string // the field of an element that holds the map's key, if one does
+
+	// These are set if the comparator is in this package.
+	Comparator *comparator.Func
+	ByIndex    bool // it takes indexes into List, or into its receiver
+	List       ast.Expr
+	Elem       types.Type
+
+	keys     []string // the parts of an entry that tied elements agree on
+	delegate *loc     // the input that is the comparator, if one is
+}
+
+// A Sink is where a leak ends.
+type Sink struct {
+	Site
+	Class    model.Class
+	Name     string   // of the function that is called, or that returns
+	Via      ast.Node // the call that leads to it, if it is in a callee
+	JSON     bool
+	Key      bool // a map's key, or an operand of ==
+	Tagged   bool // a field with a json tag
+	Declared bool // by //detvet:sink
+
+	stream bool // the data leaves the program here
+	direct bool // the call is of the writer's own method
+}

@@ -1,0 +1,347 @@
+package flow
+
+import (
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A state is what a mark says about the value that bears it. A value with no
+// marks is stable.
+type state uint8
+
+const (
+	// shuffled: the same members in varying order, or the same instant in a
+	// varying zone. With a tie, the value is tied. A sort, or UTC, cures it.
+	shuffled state = iota
+	// varying: the content differs, and nothing cures it.
+	varying
+	// derived: computed from an input, and so as stable as that is.
+	derived
+	// added: what a function appends to the input that this slice began as.
+	added
+	// member: filled from a map's key or value, which decides whether a sort by it ties.
+	member
+	// tagged: has a model.Trait.
+	tagged
+	// sent: a channel that a goroutine sends to.
+	sent
+
+	// The other states belong to one loop, which settles them when it ends.
+
+	// entry: depends on which element this round has.
+	entry
+	// grown: a slice that each round appends its entry to. It ends shuffled.
+	grown
+	// folded: has taken in entries in a way that commutes. It ends stable.
+	folded
+	// running: a counter, or something else that earlier rounds have changed.
+	running
+	// filling: a map or a slice that earlier rounds have added to.
+	filling
+)
+
+// A take says which marks of an input a symbolic mark stands for.
+type take uint8
+
+const (
+	takeNone    take = iota // the mark is concrete
+	takeOrder               // its order
+	takeContent             // all but its order
+	takeMembers             // the same, for a container, whose elements inherit these anyway
+	takeRound               // only how it depends on the caller's loops, at any depth
+	takeSize                // how its length depends on them
+	takeAll                 // everything that a format reads of it
+)
+
+// ops is the set of operations that a running value has been through. One
+// kind commutes from round to round; h*31 + c does not.
+type ops uint8
+
+const (
+	opAdd ops = 1 << iota
+	opMul
+	opXor
+	opOr
+	opShift
+	opFloat
+	opJoin
+)
+
+type flags uint8
+
+const (
+	shared     flags = 1 << iota // an address that several entries can lead to
+	inJSON                       // has been encoded as JSON
+	importLine                   // joined inside an import block, which gofmt sorts
+	gofmted                      // symbolic: the input goes through gofmt
+)
+
+// A mark is one fact about a value. Marks are immutable.
+//
+// A concrete mark names the source of an order. A symbolic mark names an input
+// of the function instead, and says what becomes of the order of whatever a
+// caller passes there.
+type mark struct {
+	state state
+	how   How
+	take  take
+	ops   ops
+	flags flags
+	trait model.Trait
+	told  model.Classes // the sinks at which a callee has reported it
+
+	src   *Source
+	input *loc
+	read  *reading // for takeAll
+	tie   *Tie
+	loop  *loop
+	slot  *loc // for running: where it is kept between rounds; for added: the input
+
+	// part says which part of the entry this is. It starts with partKey,
+	// partValue or partID, and goes on like a comparator.Key's path. In a
+	// symbolic mark that is no entry and has no order, it is one bare step.
+	part string
+
+	cut    *Site    // where only some elements were kept
+	gather ast.Node // where entries were put one after another
+	call   ast.Node // the call that brought it into this function
+}
+
+const (
+	partKey   = "k" // a map's key, or the whole element of a sequence
+	partValue = "v"
+	partID    = "u" // a map's value that is likely to be unique
+	maxPart   = 96
+)
+
+func (m *mark) symbolic() bool { return m.take != takeNone }
+
+// isOrder reports whether a sort would remove the mark.
+func (m *mark) isOrder() bool { return m.state == shuffled || m.state == grown || m.state == added }
+
+// live reports whether the mark belongs to a loop that is still running.
+func (m *mark) live() bool { return m.loop != nil && !m.loop.done }
+
+// isEntryOf reports whether the mark makes a value depend on l's round.
+func (m *mark) isEntryOf(l *loop) bool {
+	return m.loop == l && (m.state == entry || m.state == grown)
+}
+
+// hidden reports whether the value is part of a sort key, on which the tied
+// elements agree.
+func (m *mark) hidden() bool {
+	return m.tie != nil && m.part != "" && slices.ContainsFunc(m.tie.keys, func(key string) bool {
+		return comparator.Within(m.part, key)
+	})
+}
+
+// isCut reports whether only some of the tied elements were kept, as far as is known.
+func (m *mark) isCut() bool {
+	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && !m.hidden()
+}
+
+func (m *mark) same(o *mark) bool {
+	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&
+		m.take == o.take && m.how == o.how && m.tie == o.tie && m.slot == o.slot && m.trait == o.trait &&
+		m.flags == o.flags && m.call == o.call && (m.read == o.read || m.read.same(o.read)) &&
+		(m.part == o.part || m.symbolic() && m.take != takeOrder)
+}
+
+// with returns a changed copy.
+func (m *mark) with(change func(*mark)) *mark {
+	c := *m
+	change(&c)
+	return &c
+}
+
+func (m *mark) as(s state) *mark {
+	c := *m
+	c.state = s
+	return &c
+}
+
+// vary returns the mark of what comes of an order when it turns into content.
+func (m *mark) vary(how How) *mark {
+	c := *m
+	if m.state == grown {
+		c.state, c.part = entry, partKey+"~"
+		return &c
+	}
+	c.state, c.how, c.loop = varying, how, nil
+	c.flags &^= shared
+	if !how.selects() {
+		c.part = ""
+	}
+	return &c
+}
+
+// then returns the mark of a value that is one step further from the entry,
+// or nil if the step loses the mark.
+func (m *mark) then(step string) *mark {
+	switch {
+	case m.state == member || m.state == tagged || m.state == sent:
+		return nil
+	case m.symbolic() && m.take != takeOrder:
+		// Of the steps "~", "!" and "[", the later say more.
+		if kind := step[:1]; strings.Index("~![", kind) > strings.Index("~![", m.part) || m.part == "" && kind != "." {
+			return m.with(func(c *mark) { c.part = kind })
+		}
+	case (m.state == entry || m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic())) &&
+		m.part != "" && len(m.part) < maxPart:
+		return m.with(func(c *mark) { c.part += step })
+	}
+	return m
+}
+
+// isOwn reports whether no two entries have the same such part.
+func isOwn(part string) bool {
+	return strings.HasPrefix(part, partKey) && !strings.ContainsAny(part, ".[!") || part == partID
+}
+
+// isLikelyUnique reports whether two entries that agree on the part are likely
+// to be the same thing.
+func isLikelyUnique(part string) bool {
+	if strings.Contains(part, "!") {
+		return false
+	}
+	if i := strings.LastIndexAny(part, ".["); i >= 0 {
+		name, _, _ := strings.Cut(part[i:], "~")
+		return name == "[]" || comparator.IsIdentity(comparator.LastName(name)) || strings.Contains(part[i:], "~")
+	}
+	return part != partValue
+}
+
+// marks is a set of marks, immutable like them.
+type marks []*mark
+
+// maxMarks bounds the marks of one value. Concrete ones are kept first.
+const maxMarks = 12
+
+func (ms marks) add(m *mark) marks {
+	if m == nil || slices.ContainsFunc(ms, m.same) {
+		return ms
+	}
+	if len(ms) < maxMarks {
+		return append(ms[:len(ms):len(ms)], m)
+	}
+	if m.symbolic() {
+		return ms
+	}
+	i := slices.IndexFunc(ms, (*mark).symbolic)
+	if i < 0 {
+		return ms
+	}
+	ms = slices.Clone(ms)
+	ms[i] = m
+	return ms
+}
+
+func (ms marks) union(others marks) marks {
+	if len(ms) == 0 {
+		return others
+	}
+	for _, m := range others {
+		ms = ms.add(m)
+	}
+	return ms
+}
+
+// each replaces every mark by change(mark), and drops it if that is nil.
+func (ms marks) each(change func(*mark) *mark) marks {
+	for i, m := range ms {
+		if c := change(m); c != m {
+			out := ms[:i:i].add(c)
+			for _, m := range ms[i+1:] {
+				out = out.add(change(m))
+			}
+			return out
+		}
+	}
+	return ms
+}
+
+func (ms marks) only(keep func(*mark) bool) marks {
+	return ms.each(func(m *mark) *mark {
+		if keep(m) {
+			return m
+		}
+		return nil
+	})
+}
+
+func (ms marks) any(test func(*mark) bool) bool { return slices.ContainsFunc(ms, test) }
+
+func (ms marks) has(s state, l *loop) bool {
+	return ms.any(func(m *mark) bool { return m.state == s && m.loop == l })
+}
+
+func (ms marks) then(step string) marks {
+	return ms.each(func(m *mark) *mark { return m.then(step) })
+}
+
+func (ms marks) entriesOf(l *loop) marks {
+	return ms.only(func(m *mark) bool { return m.isEntryOf(l) })
+}
+
+// through notes that running values have been through an operation.
+func (ms marks) through(op ops) marks {
+	return ms.each(func(m *mark) *mark {
+		if (m.state == running || m.symbolic() && m.take != takeOrder) && m.ops&op != op {
+			return m.with(func(c *mark) { c.ops |= op })
+		}
+		return m
+	})
+}
+
+// ofRound keeps only what says how a value depends on the round of a loop.
+func (ms marks) ofRound() marks {
+	return ms.each(func(m *mark) *mark {
+		switch {
+		case m.state == grown:
+			return m.vary(Joined)
+		case m.state == added:
+			return m.input.symbol(takeRound)
+		case m.loop != nil, m.take == takeRound, m.take == takeSize:
+			return m
+		case m.symbolic() && m.take != takeOrder:
+			return m.input.symbol(takeRound)
+		}
+		return nil
+	})
+}
+
+// indexing returns the marks of the place that a value with these marks
+// selects in a table.
+func (ms marks) indexing(table string) marks {
+	isKey := ms.any(func(m *mark) bool { return m.state == member && m.part == partKey })
+	return ms.each(func(m *mark) *mark {
+		c := m.then("[" + table + "]")
+		if m.state == entry && c != m {
+			c.flags &^= shared
+			if !isKey && !isOwn(m.part) {
+				c.flags |= shared
+			}
+		}
+		return c
+	})
+}
+
+func (ms marks) trait(among ...model.Trait) model.Trait {
+	for _, t := range among {
+		if ms.any(func(m *mark) bool { return m.state == tagged && m.trait == t }) {
+			return t
+		}
+	}
+	return model.NoTrait
+}
+
+func tag(t model.Trait) *mark {
+	if t == model.NoTrait {
+		return nil
+	}
+	return &mark{state: tagged, trait: t}
+}

@@ -1,0 +1,366 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+func (f *frame) block(list []ast.Stmt) {
+	for _, s := range list {
+		f.stmt(s, nil)
+	}
+}
+
+func (f *frame) stmt(s ast.Stmt, label types.Object) {
+	if labeled, ok := s.(*ast.LabeledStmt); ok {
+		// A goto that leads backwards never arrives: its path has been seen once.
+		label := f.info.Defs[labeled.Label]
+		f.land(0, token.GOTO, label)
+		f.stmt(labeled.Stmt, label)
+		return
+	}
+	if f.mem == nil || s == nil {
+		return
+	}
+	f.spend(1)
+	switch s := s.(type) {
+	case *ast.BlockStmt:
+		f.block(s.List)
+	case *ast.ExprStmt:
+		if call, ok := ast.Unparen(s.X).(*ast.CallExpr); ok {
+			if _, exits := f.call(call); exits {
+				f.mem = nil
+			}
+		} else {
+			f.eval(s.X)
+		}
+	case *ast.AssignStmt:
+		f.assignStmt(s)
+	case *ast.IncDecStmt:
+		p := f.locate(s.X)
+		f.step(p, f.read(p).content().then("~").through(opAdd), s)
+	case *ast.DeclStmt:
+		if decl, ok := s.Decl.(*ast.GenDecl); ok && decl.Tok == token.VAR {
+			for _, spec := range decl.Specs {
+				f.varSpec(spec.(*ast.ValueSpec))
+			}
+		}
+	case *ast.IfStmt:
+		f.ifStmt(s)
+	case *ast.SwitchStmt:
+		f.switchStmt(s, label)
+	case *ast.TypeSwitchStmt:
+		f.typeSwitch(s, label)
+	case *ast.SelectStmt:
+		f.clauses(s.Body, label, true, func(clause ast.Stmt) []ast.Stmt {
+			f.stmt(clause.(*ast.CommClause).Comm, nil)
+			return clause.(*ast.CommClause).Body
+		})
+	case *ast.ForStmt:
+		f.forStmt(s, label)
+	case *ast.RangeStmt:
+		f.rangeStmt(s, label)
+	case *ast.BranchStmt:
+		f.branchStmt(s)
+	case *ast.ReturnStmt:
+		f.returnStmt(s)
+	case *ast.SendStmt:
+		f.send(f.eval(s.Chan), f.evalAs(s.Value, typeAt(f.info.TypeOf(s.Chan), stepElem)), s)
+	case *ast.GoStmt:
+		f.spawn(s, func() { f.call(s.Call) })
+	case *ast.DeferStmt:
+		if c, operands, ok := f.prepare(s.Call); ok {
+			f.defers = append(f.defers, deferred{c, operands, s.Call})
+		}
+	}
+}
+
+// land merges the jumps since the first'th that arrive here into the current path.
+func (f *frame) land(first int, tok token.Token, label types.Object) {
+	kept := f.jumps[:first]
+	f.spend((len(f.jumps) - first) / 8)
+	for _, j := range f.jumps[first:] {
+		if j.tok == tok && j.mem != nil && (j.label == nil || j.label == label) {
+			f.mem = f.merge(f.mem, j.mem)
+			if first > 0 || tok != token.GOTO {
+				continue
+			}
+			j.mem = nil // enclosing statements count on the places of the jumps before theirs
+		}
+		kept = append(kept, j)
+	}
+	f.jumps = kept
+}
+
+func (f *frame) leave(j jump) {
+	j.mem, f.mem = f.mem, nil
+	f.jumps = append(f.jumps, j)
+}
+
+func (f *frame) branchStmt(s *ast.BranchStmt) {
+	j := jump{tok: s.Tok}
+	if s.Label != nil {
+		j.label = f.info.Uses[s.Label]
+	}
+	if g := f.reachedLimit(); g != nil && s.Tok == token.BREAK {
+		g.loop.stop = g.node
+	}
+	f.leave(j)
+}
+
+func (f *frame) returnStmt(s *ast.ReturnStmt) {
+	results := f.act.sig.Results()
+	if len(s.Results) > 0 {
+		values := f.evalList(s.Results, results.Len(), func(i int) types.Type { return results.At(i).Type() })
+		for i, v := range values {
+			t := results.At(i).Type()
+			f.store(place{locs: f.act.results[i : i+1], typ: t}, f.asSequence(v, t, s), s)
+		}
+	}
+	j := jump{tok: token.RETURN, failed: f.fails(s)}
+	if g := f.reachedLimit(); g != nil {
+		j.limit = g.node
+	}
+	f.leave(j)
+}
+
+// fails reports whether a return statement gives an error for certain.
+func (f *frame) fails(s *ast.ReturnStmt) bool {
+	results := f.act.sig.Results()
+	if results.Len() == 0 || results.At(results.Len()-1).Type() != errorType {
+		return false
+	}
+	if len(s.Results) == results.Len() {
+		last := s.Results[len(s.Results)-1]
+		name := comparator.NameOf(last)
+		if name == "nil" {
+			return false
+		}
+		if _, isLiteral := last.(*ast.UnaryExpr); isLiteral || name == "New" || strings.Contains(name, "Err") && name != "Err" {
+			return true
+		}
+	}
+	return f.guard(errorSet, nil) != nil
+}
+
+func (f *frame) varSpec(spec *ast.ValueSpec) {
+	typeOf := func(i int) types.Type { return f.info.TypeOf(spec.Names[i]) }
+	var values []*value
+	if len(spec.Values) > 0 {
+		values = f.evalList(spec.Values, len(spec.Names), typeOf)
+	}
+	for i, name := range spec.Names {
+		v := stable
+		if values != nil {
+			v = values[i]
+		}
+		f.declare(name, v)
+	}
+}
+
+func (f *frame) assignStmt(s *ast.AssignStmt) {
+	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
+		p := f.locate(s.Lhs[0])
+		op := s.Tok - token.ADD_ASSIGN + token.ADD
+		f.step(p, f.arithmetic(op, f.read(p), f.eval(s.Rhs[0]), p.typ), s)
+		return
+	}
+	values := f.evalList(s.Rhs, len(s.Lhs), func(i int) types.Type { return f.info.TypeOf(s.Lhs[i]) })
+	if list := swapped(s); list != nil {
+		f.mayHaveSorted(f.eval(list), f.info.TypeOf(list)) // a sort written by hand
+		return
+	}
+	for i, lhs := range s.Lhs {
+		if len(s.Lhs) == len(s.Rhs) && s.Tok == token.ASSIGN && isStep(lhs, s.Rhs[i]) {
+			f.step(f.locate(lhs), values[i].content(), s)
+		} else {
+			f.assign(lhs, values[i], s)
+		}
+	}
+}
+
+// assign stores v in, or declares, the left side of an assignment.
+func (f *frame) assign(lhs ast.Expr, v *value, at ast.Node) {
+	if name, ok := lhs.(*ast.Ident); ok {
+		if name.Name == "_" {
+			return
+		}
+		if obj, ok := f.info.Defs[name].(*types.Var); ok {
+			f.newVariable(obj, v)
+			return
+		}
+	}
+	if sel, ok := lhs.(*ast.SelectorExpr); ok {
+		if s, ok := at.(*ast.AssignStmt); ok && len(s.Rhs) == 1 {
+			v = f.optionField(f.info.TypeOf(sel.X), sel.Sel.Name, s.Rhs[0], v)
+		}
+	}
+	f.store(f.locate(lhs), v, at)
+}
+
+// isStep matches n = n + 1.
+func isStep(lhs, rhs ast.Expr) bool {
+	b, ok := rhs.(*ast.BinaryExpr)
+	return ok && b.Op.Precedence() >= token.ADD.Precedence() && sameExpr(lhs, b.X)
+}
+
+// swapped returns s for s[i], s[j] = s[j], s[i].
+func swapped(s *ast.AssignStmt) ast.Expr {
+	if len(s.Lhs) == 2 && len(s.Rhs) == 2 && sameExpr(s.Lhs[0], s.Rhs[1]) && sameExpr(s.Lhs[1], s.Rhs[0]) {
+		if index, ok := s.Lhs[0].(*ast.IndexExpr); ok {
+			return index.X
+		}
+	}
+	return nil
+}
+
+// sameExpr reports whether two simple expressions are spelled alike.
+func sameExpr(a, b ast.Expr) bool {
+	b = ast.Unparen(b)
+	switch a := ast.Unparen(a).(type) {
+	case *ast.Ident:
+		b, ok := b.(*ast.Ident)
+		return ok && a.Name == b.Name
+	case *ast.BasicLit:
+		b, ok := b.(*ast.BasicLit)
+		return ok && a.Value == b.Value
+	case *ast.SelectorExpr:
+		b, ok := b.(*ast.SelectorExpr)
+		return ok && a.Sel.Name == b.Sel.Name && sameExpr(a.X, b.X)
+	case *ast.StarExpr:
+		b, ok := b.(*ast.StarExpr)
+		return ok && sameExpr(a.X, b.X)
+	case *ast.IndexExpr:
+		b, ok := b.(*ast.IndexExpr)
+		return ok && sameExpr(a.X, b.X) && sameExpr(a.Index, b.Index)
+	case *ast.BinaryExpr:
+		b, ok := b.(*ast.BinaryExpr)
+		return ok && a.Op == b.Op && sameExpr(a.X, b.X) && sameExpr(a.Y, b.Y)
+	}
+	return false
+}
+
+func (f *frame) ifStmt(s *ast.IfStmt) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	if constant := f.info.Types[s.Cond].Value; constant != nil { // if debug
+		if constant.String() == "true" {
+			f.block(s.Body.List)
+		} else {
+			f.stmt(s.Else, nil)
+		}
+		return
+	}
+	yes, no := f.test(s.Cond)
+	other := f.mem.fork()
+
+	jumps := len(f.jumps)
+	f.assume(yes, leavesLoop(s.Body))
+	f.block(s.Body.List)
+	taken := f.mem
+
+	f.mem = other
+	if taken == nil && !(len(f.jumps) > jumps && f.jumps[len(f.jumps)-1].tok == token.CONTINUE) {
+		// A limit that ends in a break has been noted by the loop, and one that
+		// ends in an error is no cut.
+		no = withoutLimits(no)
+	}
+	f.assume(no, false)
+	f.stmt(s.Else, nil)
+	f.mem = f.merge(taken, f.mem)
+}
+
+func leavesLoop(body *ast.BlockStmt) bool {
+	if len(body.List) == 0 {
+		return false
+	}
+	switch last := body.List[len(body.List)-1].(type) {
+	case *ast.BranchStmt:
+		return last.Tok == token.BREAK
+	case *ast.ReturnStmt:
+		return true
+	}
+	return false
+}
+
+// clauses runs each clause of a switch or a select from the current memory.
+// enter sets a clause up and returns its body.
+func (f *frame) clauses(body *ast.BlockStmt, label types.Object, exhaustive bool, enter func(ast.Stmt) []ast.Stmt) {
+	start, jumps := f.mem, len(f.jumps)
+	var end *memory
+	for _, clause := range body.List {
+		if c, ok := clause.(*ast.CaseClause); ok && c.List == nil {
+			exhaustive = true
+		}
+		f.mem = start.fork()
+		list := enter(clause)
+		if n := len(f.jumps); n > jumps && f.jumps[n-1].tok == token.FALLTHROUGH {
+			f.land(n-1, token.FALLTHROUGH, nil)
+		}
+		first := len(f.jumps)
+		f.block(list)
+		f.land(first, token.BREAK, label)
+		end = f.merge(end, f.mem)
+	}
+	if !exhaustive {
+		end = f.merge(end, start)
+	}
+	f.mem = end
+}
+
+func (f *frame) switchStmt(s *ast.SwitchStmt, label types.Object) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	var tag operand
+	if s.Tag != nil {
+		tag = f.operand(s.Tag)
+	}
+	var earlier []guard // what the cases above have ruled out
+	f.clauses(s.Body, label, false, func(clause ast.Stmt) []ast.Stmt {
+		c := clause.(*ast.CaseClause)
+		f.assume(earlier, false)
+		var holds []guard
+		for i, e := range c.List {
+			var yes, no []guard
+			if s.Tag == nil {
+				yes, no = f.test(e)
+				earlier = append(earlier, withoutLimits(no)...)
+				earlier = earlier[max(0, len(earlier)-maxGuards):]
+			} else {
+				yes, _ = f.comparison(token.EQL, tag, f.operand(e), e)
+			}
+			if i > 0 {
+				yes = either(holds, yes)
+			}
+			holds = yes
+		}
+		f.assume(holds, false)
+		return c.Body
+	})
+}
+
+func (f *frame) typeSwitch(s *ast.TypeSwitchStmt, label types.Object) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	var assertion ast.Expr
+	switch assign := s.Assign.(type) {
+	case *ast.AssignStmt:
+		assertion = assign.Rhs[0]
+	case *ast.ExprStmt:
+		assertion = assign.X
+	}
+	v := f.eval(ast.Unparen(assertion).(*ast.TypeAssertExpr).X)
+	f.clauses(s.Body, label, false, func(clause ast.Stmt) []ast.Stmt {
+		if obj, ok := f.info.Implicits[clause].(*types.Var); ok {
+			f.newVariable(obj, f.assert(v, obj.Type()))
+		}
+		return clause.(*ast.CaseClause).Body
+	})
+}

@@ -1,0 +1,358 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// This file holds the loop rules: what becomes of a round's entry when it is
+// stored in something that outlives the round. An entry mark that is left in
+// place means that the last round wins.
+
+// store assigns v to p.
+func (f *frame) store(p place, v *value, at ast.Node) {
+	if len(p.locs) == 0 {
+		return
+	}
+	if v.isEmpty() {
+		v = f.zero(p.typ)
+	}
+	key := p.key
+	for _, l := range f.loops {
+		if !l.unordered {
+			continue
+		}
+		if slices.ContainsFunc(p.locs, l.outlives) {
+			v = f.keep(l, p, v, at)
+			if key != nil {
+				key = f.putAway(l, key, f.roundMarks(l, key).entriesOf(l))
+			}
+		} else {
+			v = f.steer(l, p, v)
+		}
+	}
+	v = v.trimmed(maxDepth)
+	for _, l := range p.locs {
+		if l.isInput() {
+			f.noteAddress(l.cell, p.via)
+		}
+		if key != nil && !key.isBlank() {
+			if keys := l.parent.child(stepKey); keys != nil {
+				f.put(keys, join(f.get(keys), key.trimmed(maxDepth)))
+			}
+		}
+		if p.weak {
+			f.put(l, join(f.get(l), v))
+		} else {
+			f.put(l, v)
+		}
+	}
+}
+
+// step stores a value that is computed from the one that it replaces: n++.
+func (f *frame) step(p place, ms marks, at ast.Node) {
+	for _, l := range f.loops {
+		if slices.ContainsFunc(p.locs, l.outlives) {
+			ms = ms.add(&mark{state: folded, loop: l})
+		}
+	}
+	f.store(p, scalar(ms), at)
+}
+
+// noteAddress records, for the summary, the inputs that chose a place.
+func (f *frame) noteAddress(cell *loc, via marks) {
+	if via = via.only(func(m *mark) bool { return m.state == derived }); len(via) > 0 {
+		if f.addresses == nil {
+			f.addresses = map[*loc]marks{}
+		}
+		f.addresses[cell] = f.addresses[cell].union(via)
+	}
+}
+
+// roundMarks returns l's marks in v and in the objects that this round has made for it.
+func (f *frame) roundMarks(l *loop, v *value) marks {
+	return f.marksIn(v, l.inRound, func(m *mark) bool { return m.loop == l })
+}
+
+// steer makes a variable of the round depend on the entry if the entry decides
+// whether it is assigned.
+func (f *frame) steer(l *loop, p place, v *value) *value {
+	if g := f.guard(onEntry, l); g != nil && isScalar(p.typ) && p.locs[0].born <= g.tick && !v.marks.has(entry, l) {
+		return v.plus(g.marks)
+	}
+	return v
+}
+
+// keep returns what is stored when a round of l assigns v to a place that outlives it.
+func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
+	own := f.roundMarks(l, v)
+	entries, address := own.entriesOf(l), p.via.entriesOf(l)
+	inTable := p.locs[0].inEntries()
+	if inTable {
+		f.markTable(p, marks{{state: filling, loop: l}})
+	}
+	fold, isFold := foldOf(own, p)
+
+	switch {
+	case len(own)+len(address) == 0:
+		return v
+	case f.guard(oneEntry, l) != nil || hasInfo(p.typ, types.IsBoolean) && len(address) == 0:
+		return f.putAway(l, v, nil)
+	case len(address) > 0:
+		return f.keepByEntry(l, p, v, address, fold)
+	case inTable && p.via.has(running, l): // keys[i] = k; i++
+		if p.key != nil {
+			f.markTable(p, entries.each(func(m *mark) *mark { return visible(m, m.vary(Numbered)) }))
+		} else {
+			f.markTable(p, f.growth(l, entries, at))
+		}
+		return f.putAway(l, v, entries)
+	case isFold:
+		return f.accumulate(l, v, fold, at)
+	case len(entries) == 0:
+		return v
+	case own.has(filling, l) && is[*types.Slice](p.typ): // list = merge(list, x)
+		growth := f.growth(l, entries, at).add(&mark{state: filling, loop: l})
+		v = f.putAway(l, v, entries)
+		for _, cell := range v.refs {
+			if l.inRound(cell) {
+				f.put(cell, f.get(cell).plus(growth))
+			}
+		}
+		return v
+	case f.guard(likelyOneEntry, l) != nil || inTable && p.key == nil && !p.weak:
+		return f.putAway(l, v, nil)
+	case f.guard(betterEntry, l) != nil:
+		return f.keepBest(l, p, v, entries)
+	}
+	return carrying(v, entries)
+}
+
+// carrying returns v with the entries on its header, if it is a pointer to an
+// object that holds them.
+func carrying(v *value, entries marks) *value {
+	if len(v.refs) == 0 {
+		return v
+	}
+	return v.plus(entries.ofRound())
+}
+
+// visible returns result unless m is hidden by a tie.
+func visible(m, result *mark) *mark {
+	if m.hidden() {
+		return nil
+	}
+	return result
+}
+
+// foldOf reports whether a value is computed from what earlier rounds left at
+// p, and by which operations.
+func foldOf(own marks, p place) (through ops, ok bool) {
+	for _, m := range own {
+		if m.state == running && m.slot != nil && slices.ContainsFunc(p.locs, func(l *loc) bool { return within(m.slot, l) || within(l, m.slot) }) {
+			through, ok = through|m.ops, true
+		}
+	}
+	return through, ok
+}
+
+// within reports whether inner is outer or a field of it.
+func within(inner, outer *loc) bool {
+	for ; inner != outer; inner = inner.parent {
+		if inner == inner.cell {
+			return false
+		}
+	}
+	return true
+}
+
+// accumulate returns what is stored by total = total op entry. Where the
+// operation is not known, it is taken to commute, like max.
+func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
+	how := How(0)
+	switch {
+	case through&opJoin != 0:
+		how = Joined
+	case through == opFloat:
+		how = Rounded
+	case bits.OnesCount8(uint8(through)) > 1:
+		how = Mixed
+	}
+	selects := f.selects(l, v.marks.entriesOf(l))
+	return f.rewrite(l, v, func(m *mark) *mark {
+		switch {
+		case m.state == running || m.state == filling || m.src == nil && !m.symbolic():
+			return m
+		case selects != nil && m.state == entry && how != Rounded && through != 0:
+			return selects(m)
+		case how == 0:
+			return m.as(folded)
+		}
+		return m.with(func(c *mark) {
+			c.state, c.how, c.gather = entry, how, at
+			if f.inImports {
+				c.flags |= importLine
+			}
+		})
+	})
+}
+
+// keepByEntry handles a place that the entry selects: out[k] = v.
+func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops) *value {
+	if l.stores == nil {
+		l.stores = map[*loc]int{}
+	}
+	if !l.again {
+		l.stores[p.locs[0]]++
+	}
+	if limit := f.limit(l); limit != nil && p.key != nil {
+		f.markTable(p, address.each(func(m *mark) *mark { return f.selection(m, Limited, "", limit) }))
+	}
+	if address.any(func(m *mark) bool { return m.flags&shared == 0 }) || len(v.refs) > 0 {
+		return f.putAway(l, v, address)
+	}
+
+	// Several entries may lead to this place.
+	if fold&opJoin != 0 && f.guard(betterEntry, l) == nil {
+		return f.accumulate(l, v, fold, nil)
+	}
+	index := address[0].part
+	if i := strings.LastIndexByte(address[0].part, '['); i > 0 {
+		index = address[0].part[:i]
+	}
+	seen := f.guard(unseenEntry, l)
+	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
+	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
+	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && fold == 0 && !v.marks.has(running, l) &&
+		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && isScalar(p.typ) && !hasInfo(p.typ, types.IsBoolean) && (firstWins || collides) {
+		return v.mapMarks(func(m *mark) *mark {
+			if m.isEntryOf(l) && comparator.Within(m.part, index) {
+				return nil
+			}
+			return m
+		})
+	}
+	return f.putAway(l, v, address)
+}
+
+// keepBest handles an assignment under a test like count > most.
+func (f *frame) keepBest(l *loop, p place, v *value, entries marks) *value {
+	l.best = append(l.best, p.locs...)
+	tie := l.tie // whether it does tie is known when the round has made all its tests
+	return carrying(v, entries).mapMarks(func(m *mark) *mark {
+		switch {
+		case !m.isEntryOf(l):
+			return m
+		case tie == nil:
+			return m.as(folded)
+		}
+		return m.with(func(c *mark) { c.tie = tie })
+	})
+}
+
+// rewrite changes l's marks in v and in the objects that this round has made for it.
+func (f *frame) rewrite(l *loop, v *value, change func(*mark) *mark) *value {
+	return f.walk(v, l.inRound, func(v *value) *value {
+		return v.withMarks(v.marks.each(func(m *mark) *mark {
+			if m.loop != l {
+				return m
+			}
+			return change(m)
+		}))
+	})
+}
+
+// putAway returns v as it is kept in a slot that belongs to the given entries.
+// It no longer depends on the round, unless it holds a counter:
+//
+//	ids[name] = len(ids)
+func (f *frame) putAway(l *loop, v *value, entries marks) *value {
+	var numbered *mark
+	if i := slices.IndexFunc(entries, func(m *mark) bool { return !m.hidden() }); i >= 0 {
+		numbered = entries[i].with(func(c *mark) { c.state = entry }).vary(Numbered)
+	}
+	counter := func(m *mark) *mark {
+		if m.state == running && !(m.slot != nil && m.slot.inEntries() && v.marks.has(folded, l)) {
+			return numbered
+		}
+		return m
+	}
+	// The objects of this round keep their entries, as the round may still use them.
+	v = f.rewrite(l, v, counter)
+	for _, cell := range v.refs {
+		if content := f.get(cell); cell.made >= l.start && content.marks.has(grown, l) && !entries.any(func(m *mark) bool { return m.flags&shared != 0 }) {
+			f.put(cell, content.withMarks(content.marks.only(func(m *mark) bool { return m.loop != l }))) // out[k] = append(prefix, k)
+		}
+	}
+	return v.mapMarks(func(m *mark) *mark {
+		if m.loop != l || m.state == folded && m.src == nil && !m.symbolic() {
+			return m
+		}
+		return l.member(m)
+	})
+}
+
+// markTable adds marks to the container that p is an element of.
+func (f *frame) markTable(p place, ms marks) {
+	if len(ms) == 0 {
+		return
+	}
+	for _, l := range p.locs {
+		for l != l.cell && !isEntryStep(l.step) {
+			l = l.parent
+		}
+		if l != l.cell {
+			f.put(l.parent, f.get(l.parent).plus(ms))
+		}
+	}
+}
+
+// limit returns where a loop stops taking entries after some rounds, or nil.
+func (f *frame) limit(l *loop) ast.Node {
+	if g := f.guard(withinLimit, l); g != nil {
+		return g.node
+	}
+	return l.stop
+}
+
+// selects returns nil if every entry that passes the loop's tests gets here in
+// any order. Otherwise it returns a function that marks an entry as one of a
+// selection that depends on the order.
+func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
+	how, at := Limited, f.limit(l)
+	if at == nil {
+		seen := f.guard(unseenEntry, l)
+		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !comparator.Within(m.part, seen.part) && !m.hidden() }) {
+			return nil
+		}
+		how, at = Deduped, seen.node
+	}
+	site := &Site{Node: at}
+	return func(m *mark) *mark { return m.with(func(c *mark) { c.how, c.cut = how, site }) }
+}
+
+// growth returns the marks of a slice that outlives the round and is given these entries.
+func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
+	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
+		return nil
+	}
+	selects := f.selects(l, entries)
+	return entries.each(func(m *mark) *mark {
+		if m.hidden() {
+			return nil
+		}
+		m = m.with(func(c *mark) {
+			c.state, c.how, c.part, c.gather = grown, 0, partKey, at
+			c.flags &^= shared
+		})
+		if selects != nil {
+			return selects(m)
+		}
+		return m
+	})
+}

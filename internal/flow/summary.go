@@ -1,0 +1,351 @@
+package flow
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A summary is what a call of a function does, in terms of its inputs.
+//
+// Its values lead only to inputs and to detached cells, which stand for the
+// objects that each call makes anew and hold their content in loc.first.
+type summary struct {
+	results   []*value
+	stores    []store
+	effects   []effect
+	callbacks []callback
+	sorts     []*loc
+	keys      []comparator.Key // what it compares, if it is a comparator
+	role      directive.Role
+	exits     bool // never returns
+	opaque    bool // reached a bound
+}
+
+// A store is a change to memory that a caller can see.
+type store struct {
+	at  *loc
+	v   *value
+	via marks
+}
+
+// Bounds on one summary. What is most likely to matter is kept first.
+const (
+	maxStores      = 12
+	maxEffects     = 8
+	maxCallbacks   = 4
+	maxExportDepth = 6
+	maxExportSize  = 48 // values in one result or store
+)
+
+func (s *summary) isEmpty() bool {
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque &&
+		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
+}
+
+func (f *frame) summarize(results []*value) *summary {
+	if !f.fn.generated {
+		for _, h := range f.hits {
+			if f.told == nil {
+				f.told = map[*Source]model.Classes{}
+			}
+			f.told[h.m.src] |= model.Classes(h.sink.Class)
+		}
+	}
+	x := f.newExporter()
+	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: mergeCallbacks(f.callbacks), sorts: f.sorts}
+	if s.exits {
+		return s
+	}
+	for _, v := range results {
+		s.results = append(s.results, x.root(v))
+	}
+	var changes []store
+	for _, cell := range f.cells {
+		if cell.isInput() {
+			changes = f.changes(changes, cell, f.mem.get(cell))
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b store) int { return cmp.Compare(f.rank(a), f.rank(b)) })
+	for _, c := range changes {
+		if len(s.stores) == maxStores {
+			break
+		}
+		if c.v = x.root(c.v); !isUnchanged(c.at, c.v) {
+			c.via = f.addresses[c.at.cell]
+			s.stores = append(s.stores, c)
+		}
+	}
+	return s
+}
+
+// changes appends the smallest parts of an input that have changed.
+func (f *frame) changes(list []store, at *loc, v *value) []store {
+	if at == nil || v == at.first {
+		return list
+	}
+	if len(v.from) == 1 && v.from[0] == at && len(v.marks)+len(v.refs)+len(v.funcs) == 0 {
+		for _, field := range v.fields {
+			list = f.changes(list, at.child(field.step), field.v)
+		}
+		return list
+	}
+	if v.isBlank() && (at.global != nil || hasInfo(f.typeOf(at), types.IsNumeric|types.IsBoolean)) {
+		return list
+	}
+	return append(list, store{at: at, v: v})
+}
+
+// isUnchanged reports whether v says no more than that at has its first content.
+func isUnchanged(at *loc, v *value) bool {
+	return len(v.from) == 1 && v.from[0] == at && len(v.refs) == 0 &&
+		!v.marks.any(func(m *mark) bool { return m.input != at || m.take != takeMembers || m.state != derived }) &&
+		!slices.ContainsFunc(v.fields, func(f field) bool { return !isUnchanged(at.child(f.step), f.v) })
+}
+
+// rank orders stores by how much they matter: a lost sort is a false alarm.
+func (f *frame) rank(s store) int {
+	rank := 3
+	switch {
+	case s.at.cell == s.at && len(s.v.from) == 0 && s.v.explicit(stepElem) != nil:
+		return 0
+	case f.hasOrder && len(f.marksIn(s.v, nil, func(m *mark) bool { return m.src != nil })) > 0:
+		return 1
+	case len(s.v.refs) > 0 || s.v.marks.any(func(m *mark) bool { return m.ops&opJoin != 0 }):
+		rank = 2
+	}
+	if s.at.global != nil {
+		rank += 2
+	}
+	return rank*maxDepth + int(s.at.depth)
+}
+
+// typeOf returns the type of an input, or nil.
+func (f *frame) typeOf(l *loc) types.Type {
+	switch {
+	case l.parent != nil:
+		return typeAt(f.typeOf(l.parent), l.step)
+	case l.global != nil:
+		return l.global.Type()
+	}
+	return operandTypes(f.fn.obj.Signature())[l.param-1]
+}
+
+func mergeCallbacks(all []callback) []callback {
+	var merged []callback
+	for _, c := range all {
+		i := slices.IndexFunc(merged, func(o callback) bool { return o.fn == c.fn && len(o.args) == len(c.args) })
+		switch {
+		case i >= 0:
+			args := slices.Clone(merged[i].args)
+			for j := range args {
+				args[j] = join(args[j], c.args[j])
+			}
+			merged[i].args = args
+		case len(merged) < maxCallbacks:
+			merged = append(merged, c)
+		}
+	}
+	return merged
+}
+
+// An exporter copies values out of a frame, for its summary.
+type exporter struct {
+	*frame
+	copies  map[*loc]*loc // nil while a cell is being copied
+	left    int
+	entries bool // keeps entry marks, for the arguments of a callback
+}
+
+func (f *frame) newExporter() *exporter { return &exporter{frame: f, left: maxExportSize} }
+
+func (f *frame) exportArguments(operands []operand) []*value {
+	x := f.newExporter()
+	x.entries = true
+	args := make([]*value, len(operands))
+	for i, o := range operands {
+		args[i] = x.root(o.v)
+	}
+	return args
+}
+
+func (x *exporter) root(v *value) *value {
+	x.left = maxExportSize
+	return x.value(v, 0)
+}
+
+func (x *exporter) value(v *value, depth int) *value {
+	if v.isBlank() && v.typ == nil || depth > maxExportDepth || x.left <= 0 {
+		return stable
+	}
+	x.spend(1)
+	x.left--
+	out := &value{marks: x.marks(v.marks), typ: v.typ}
+	var cells []*loc
+	for _, l := range v.refs {
+		if l.isInput() {
+			out.refs = append(out.refs, l)
+		} else {
+			cells = append(cells, l)
+		}
+	}
+	fields := v
+	for _, l := range v.from {
+		if l.isInput() {
+			out.from = append(out.from, l)
+			continue
+		}
+		for _, kid := range l.kids {
+			if kid.dirty && kid.step == stepDeref {
+				cells = append(cells, kid)
+			} else if kid.dirty && fields.explicit(kid.step) == nil {
+				fields = fields.withField(kid.step, v.raw(kid.step))
+			}
+		}
+	}
+	if cell := x.cell(cells, depth); cell != nil {
+		out.refs = append(out.refs, cell)
+	}
+	for _, f := range fields.fields {
+		// An empty field matters if it hides that of an input.
+		if fv := x.value(f.v, depth+1); !fv.isEmpty() || fv.typ != nil || len(out.from) > 0 {
+			out.fields = append(out.fields, field{f.step, fv})
+		}
+	}
+	for _, fn := range v.funcs {
+		if fn.result != nil && !fn.result.isEmpty() {
+			out = out.withField(stepResult, fn.result)
+		}
+	}
+	if out.isEmpty() && out.typ == nil {
+		return stable
+	}
+	return out
+}
+
+// cell returns one detached cell for the objects that a header may point to, or nil.
+func (x *exporter) cell(cells []*loc, depth int) *loc {
+	if len(cells) == 0 {
+		return nil
+	}
+	key := cells[len(cells)-1]
+	if detached, ok := x.copies[key]; ok {
+		return detached
+	}
+	if x.copies == nil {
+		x.copies = map[*loc]*loc{}
+	}
+	x.copies[key] = nil
+	content := stable
+	for _, l := range cells {
+		content = join(content, x.load(l))
+	}
+	if content = x.value(content, depth+1); !content.isEmpty() {
+		x.copies[key] = &loc{first: content}
+	}
+	return x.copies[key]
+}
+
+func (x *exporter) marks(ms marks) marks {
+	return ms.each(func(m *mark) *mark {
+		switch {
+		case m.state == entry && x.entries && m.live() && x.guard(oneEntry, m.loop) == nil:
+			m = m.with(func(c *mark) { c.loop = nil })
+		case m.loop != nil, m.state == sent:
+			return nil
+		}
+		if x.isIgnored(m) {
+			return nil
+		}
+		if told := x.told[m.src]; told&^m.told != 0 {
+			return m.with(func(c *mark) { c.told |= told })
+		}
+		return m
+	})
+}
+
+// isIgnored reports whether a directive silences a mark, here and in callers.
+func (f *frame) isIgnored(m *mark) bool {
+	if len(f.directives.Ignores) == 0 {
+		return false
+	}
+	places := []ast.Node{m.call}
+	if m.src != nil {
+		places = append(places, m.src.Node)
+	}
+	if m.tie != nil {
+		places = append(places, m.tie.Node)
+	}
+	for _, n := range places {
+		if n == nil {
+			continue
+		}
+		if ignore := f.directives.IgnoreAt(n.Pos()); ignore != nil {
+			f.fn.ignores = append(f.fn.ignores, ignore)
+			return true
+		}
+	}
+	return false
+}
+
+// effects returns one effect for each kind of sink and each writer that an input reaches.
+func (x *exporter) effects() []effect {
+	var out []effect
+	all := slices.Clone(x.frame.effects)
+	slices.SortStableFunc(all, func(a, b effect) int { return cmp.Compare(a.rank(), b.rank()) })
+	for _, e := range all {
+		x.spend(len(out))
+		last := -1
+		e.data = x.marks(e.data)
+		for i, o := range out {
+			if o.sink.Class == e.sink.Class && o.sink.JSON == e.sink.JSON && o.sink.Key == e.sink.Key && sameWriter(o.to, e.to) {
+				e.data, last = e.data.only(func(m *mark) bool { return !slices.ContainsFunc(o.data, m.same) }), i
+			}
+		}
+		if e.sink.Class == model.Log || e.sink.Key {
+			// These are everywhere, so follow them through parameters only.
+			e.data = e.data.only(func(m *mark) bool { return m.input != nil && m.input.param != 0 && m.input.depth <= 2 })
+		}
+		switch {
+		case len(e.data) == 0:
+		case last >= 0 && (len(out) >= maxEffects/2 || e.sink.Class == model.Log):
+			out[last].data = out[last].data.union(e.data)
+		case len(out) < maxEffects:
+			out = append(out, e)
+		}
+	}
+	return out
+}
+
+func (e effect) rank() int {
+	switch {
+	case e.sink.Class == model.Log:
+		return 2
+	case e.sink.Class == model.Cut || e.sink.Key:
+		return 1
+	}
+	return 0
+}
+
+func sameWriter(a, b *value) bool {
+	return a == b || a != nil && b != nil && len(a.from)+len(a.refs) > 0 && slices.Equal(a.from, b.from) && slices.Equal(a.refs, b.refs)
+}
+
+// withoutGlobals returns the part of a summary that other packages can use.
+func (s *summary) withoutGlobals() summary {
+	out := *s
+	out.stores = slices.DeleteFunc(slices.Clone(s.stores), func(st store) bool { return st.at.global != nil })
+	out.sorts = slices.DeleteFunc(slices.Clone(s.sorts), func(l *loc) bool { return l.global != nil })
+	out.effects = nil
+	for _, e := range s.effects {
+		if e.data = e.data.only(func(m *mark) bool { return m.input == nil || m.input.global == nil }); len(e.data) > 0 {
+			out.effects = append(out.effects, e)
+		}
+	}
+	return out
+}

@@ -1,0 +1,104 @@
+package model
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// logVerbs name the functions that log, in any package and with any of the
+// usual endings.
+var logVerbs = []string{"log", "vlog", "dlog", "debug", "dprint", "debugprint", "trace", "info", "warn", "warning", "error", "fatal", "panic"}
+
+// rowByName returns the row of a function that no table lists but whose name
+// and signature follow a convention.
+func rowByName(fn *types.Func) *Row {
+	sig := fn.Signature()
+	if recv := sig.Recv(); recv != nil {
+		if types.IsInterface(recv.Type()) && isWrite(fn) {
+			return &writes
+		}
+		if named := Named(recv.Type()); named != nil && sig.Results().Len() == 0 &&
+			strings.HasSuffix(strings.ToLower(named.Obj().Name()), "logger") && sig.Variadic() {
+			return &logs
+		}
+	}
+	if !sig.Variadic() || sig.Results().Len() > 0 {
+		return nil
+	}
+	name := strings.ToLower(fn.Name())
+	for _, ending := range []string{"", "f", "ln", "w", "at", "fat"} {
+		if verb, ok := strings.CutSuffix(name, ending); ok && slices.Contains(logVerbs, verb) {
+			if verb == "fatal" || verb == "panic" {
+				return &fatal
+			}
+			return &logs
+		}
+	}
+	return nil
+}
+
+func isWrite(fn *types.Func) bool {
+	params := fn.Signature().Params()
+	if params.Len() != 1 {
+		return false
+	}
+	switch fn.Name() {
+	case "Write", "WriteString":
+		return IsText(params.At(0).Type())
+	case "WriteByte", "WriteRune":
+		return true
+	}
+	return false
+}
+
+// HashMethod returns the row of a method of a type that implements hash.Hash.
+func HashMethod(name string) *Row {
+	switch {
+	case strings.HasPrefix(name, "Write"):
+		return &writes
+	case strings.HasPrefix(name, "Sum"):
+		return &join
+	case name == "Reset":
+		return &Row{Op: Reset}
+	}
+	return nil
+}
+
+// WriterTrait returns Hasher or Buffer for the types that have that trait.
+func WriterTrait(t types.Type) Trait {
+	switch {
+	case IsNamed(t, "bytes", "Buffer"), IsNamed(t, "strings", "Builder"), IsNamed(t, "hash/maphash", "Hash"):
+		return Buffer
+	case HasMethod(t, "BlockSize") && HasMethod(t, "Sum") && HasMethod(t, "Write"), IsNamed(t, "crypto/sha3", "SHAKE"):
+		return Hasher
+	}
+	return NoTrait
+}
+
+// Method returns the exported method of t or *t with the given name, or nil.
+func Method(t types.Type, name string) *types.Func {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	fn, _ := obj.(*types.Func)
+	return fn
+}
+
+// HasMethod reports whether t or *t has the exported method.
+func HasMethod(t types.Type, name string) bool { return Method(t, name) != nil }
+
+// IsText reports whether t is a string, or a slice or an array of bytes.
+func IsText(t types.Type) bool {
+	var elem types.Type
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	case *types.Slice:
+		elem = t.Elem()
+	case *types.Array:
+		elem = t.Elem()
+	default:
+		return false
+	}
+	basic, ok := elem.Underlying().(*types.Basic)
+	return ok && basic.Kind() == types.Byte
+}

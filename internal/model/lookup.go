@@ -1,0 +1,135 @@
+package model
+
+import (
+	"go/types"
+	"strings"
+	"sync"
+)
+
+type packageRows struct {
+	exact    map[string]*Row
+	prefixes []prefixRow // in table order; the first match wins
+}
+
+type prefixRow struct {
+	prefix string
+	row    *Row
+}
+
+var tablesByPath = sync.OnceValue(func() map[string]func() *packageRows {
+	index := map[string]func() *packageRows{}
+	for _, table := range Tables() {
+		rows := sync.OnceValue(table.index)
+		for path := range strings.FieldsSeq(table.Paths) {
+			index[path] = rows
+		}
+	}
+	return index
+})
+
+func (t Table) index() *packageRows {
+	rows := &packageRows{exact: map[string]*Row{}}
+	for i := range t.Groups {
+		row := &t.Groups[i].Row
+		for name := range strings.FieldsSeq(t.Groups[i].Names) {
+			if prefix, ok := strings.CutSuffix(name, "*"); ok {
+				rows.prefixes = append(rows.prefixes, prefixRow{prefix, row})
+			} else {
+				rows.exact[name] = row
+			}
+		}
+	}
+	return rows
+}
+
+// Lookup returns the row of a name in a package, or nil. A pattern without a
+// dot, other than "*" itself, matches no method.
+func Lookup(pkg *types.Package, name string) *Row {
+	if pkg == nil {
+		return nil
+	}
+	table := tablesByPath()[canonicalPath(pkg.Path())]
+	if table == nil {
+		return nil
+	}
+	rows := table()
+	if row := rows.exact[name]; row != nil {
+		return row
+	}
+	isMethod := strings.Contains(name, ".")
+	for _, p := range rows.prefixes {
+		if strings.HasPrefix(name, p.prefix) && (p.prefix == "" || isMethod == strings.Contains(p.prefix, ".")) {
+			return p.row
+		}
+	}
+	return nil
+}
+
+// Func returns the row of a function or method, or nil.
+func Func(fn *types.Func) *Row {
+	name := Name(fn)
+	if !fn.Exported() {
+		return rowByName(fn)
+	}
+	if row := Lookup(fn.Pkg(), name); row != nil {
+		return row
+	}
+	return rowByName(fn)
+}
+
+// TraitOf returns the trait of a package-level variable or an option field.
+func TraitOf(pkg *types.Package, name string) Trait {
+	if row := Lookup(pkg, name); row != nil && row.Op == Option {
+		return row.Trait
+	}
+	return NoTrait
+}
+
+// Name returns "Func" or "Type.Method".
+func Name(fn *types.Func) string {
+	if recv := fn.Signature().Recv(); recv != nil {
+		if named := Named(recv.Type()); named != nil {
+			return named.Obj().Name() + "." + fn.Name()
+		}
+	}
+	return fn.Name()
+}
+
+// Named returns the named type that t is or points to, or nil.
+func Named(t types.Type) *types.Named {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
+}
+
+// IsNamed reports whether t is, or points to, the type path.name.
+func IsNamed(t types.Type, path, name string) bool {
+	named := Named(t)
+	return named != nil && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
+}
+
+// canonicalPath drops a vendor prefix and a module's major version.
+func canonicalPath(path string) string {
+	if i := strings.LastIndex(path, "vendor/"); i == 0 || i > 0 && path[i-1] == '/' {
+		path = path[i+len("vendor/"):]
+	}
+	if host, _, _ := strings.Cut(path, "/"); !strings.Contains(host, ".") {
+		return path // in the standard library, v2 is another package
+	}
+	var kept []string
+	for element := range strings.SplitSeq(path, "/") {
+		if name, version, ok := strings.Cut(element, "."); ok && isMajor(version) {
+			element = name // gopkg.in/yaml.v3
+		}
+		if !isMajor(element) {
+			kept = append(kept, element)
+		}
+	}
+	return strings.Join(kept, "/")
+}
+
+func isMajor(s string) bool {
+	return len(s) > 1 && s[0] == 'v' && strings.Trim(s[1:], "0123456789") == ""
+}

@@ -1,0 +1,153 @@
+// Package model holds tables of what library functions do with order: which
+// are sources, which sort, which are sinks and which pass their input on.
+// A row wins over what the engine would infer from the library's source.
+package model
+
+// An Op is what a function does.
+type Op uint8
+
+// The operations. Operands are counted from 0, and a method's receiver is the
+// first of them.
+const (
+	Inert      Op = iota // nothing that matters
+	Derive               // the result is computed from Data
+	Measure              // the result is the same for any order of Data
+	Same                 // the result is operand 0
+	Split                // undoes a join: the pieces are shuffled, and a sort cures them
+	Gofmt                // Derive, with import blocks sorted
+	Keys                 // the keys of the map at operand 0, in map order
+	Values               // its values
+	Entries              // its keys and values
+	Each                 // calls operand With for each entry, in map order
+	Current              // the entry at which the iterator at operand 0 stands
+	Copy                 // a new sequence with the elements of Data, in their order
+	Indexed              // Copy, as pairs of index and element
+	Append               // operand 0 with the sequence at operand 1 appended
+	Insert               // operand 0 with the elements from operand 2 on put in at an index
+	Gather               // a map that holds the entries of operand 0
+	Sort                 // sorts operand 0 in place, by operand With if there is one
+	Sorted               // returns a sorted copy
+	SortByLess           // sorts operand 0 by its Less method
+	Extreme              // the least or greatest element by operand With
+	Compact              // keeps one element of each run that operand With calls equal
+	Push                 // adds operand 1 to the heap at operand 0
+	Pop                  // takes the least element off the heap
+	Emit                 // writes Data to operand With
+	Print                // writes Data to standard output
+	Consume              // Data reaches a sink of Class; the result is computed from it
+	Wrap                 // returns a writer or an encoder that forwards to Data
+	Reset                // empties the writer at operand 0
+	Fill                 // stores what is computed from Data in the bytes at operand With
+	Spawn                // runs operand With in a new goroutine
+	Option               // returns a value with Trait, unless its argument is false
+	Configure            // gives the receiver Trait, unless its argument is false
+	LocalTime            // returns a time in the machine's zone
+	InZone               // returns operand 0 in the zone at operand With, or in UTC
+	Instant              // the result does not depend on the zone of a time
+	Civil                // builds a time from a date in the zone at operand With
+	Seeded               // the result depends on a seed that is new in each process
+)
+
+// Operands is a set of operand indexes.
+type Operands uint32
+
+// From returns the operands from i on.
+func From(i int) Operands { return ^Operands(0) << i }
+
+// Only returns operand i alone.
+func Only(i int) Operands { return 1 << i }
+
+// Has reports whether operand i is in the set.
+func (o Operands) Has(i int) bool { return o&(1<<min(i, 31)) != 0 }
+
+// A Format says which parts of a value a function reads.
+type Format uint8
+
+// The formats.
+const (
+	Raw      Format = iota // everything
+	Fmt                    // as fmt's %v: methods that format win, and nested pointers are addresses
+	FmtGo                  // as fmt's %#v
+	FmtOther               // as fmt with a verb that is not known
+	Printf                 // the first of Data is a format, which gives the Format of the rest
+	JSON                   // the fields that encoding/json writes
+	Exported               // exported fields
+)
+
+// A Trait is what the engine must know about a writer or an option.
+type Trait uint8
+
+// The traits.
+const (
+	NoTrait       Trait = iota
+	Stdout              // standard output
+	Stderr              // a writer whose text is a log
+	Discard             // a writer that drops its text
+	Hasher              // implements hash.Hash
+	Buffer              // keeps its text in memory
+	SortsMaps           // an encoder that sorts map keys
+	ShufflesMaps        // an encoder that writes maps in map order
+	SortsSomeMaps       // sorts only maps from strings to strings, booleans or interfaces
+	SortsSlices         // ignores the order of slices
+	PerBuild            // an encoder whose output changes from build to build
+	LocalZone           // the machine's time zone
+	Clock               // a reading of the clock, which varies on purpose
+)
+
+// A Row says what one function, variable or option field does.
+type Row struct {
+	Op     Op
+	Data   Operands
+	With   int // the comparator, callback, writer or zone; see Op
+	Class  Class
+	Format Format
+	Trait  Trait // for an encoder, what it does when no option says otherwise
+	Stable bool  // a sort that keeps the order of ties
+	Joins  bool  // the result holds the operands one after another
+	Lossy  bool  // different operands often give the same result
+	Exits  bool  // never returns
+	Always bool  // an encoder that has no options
+}
+
+// A Group gives one Row to several names of a package. A name is "Func",
+// "Var", "Type.Method" or "Type.Field", and may end in "*".
+type Group struct {
+	Names string // separated by spaces
+	Row   Row
+}
+
+// A Table holds the rows of packages that have the same API.
+type Table struct {
+	Paths  string // import paths without a major version, separated by spaces
+	Groups []Group
+}
+
+// Tables returns all that detvet knows about libraries.
+func Tables() []Table { return append(stdlib[:len(stdlib):len(stdlib)], libraries...) }
+
+var (
+	inert   = Row{Op: Inert}
+	derive  = Row{Op: Derive, Data: From(0)}
+	join    = Row{Op: Derive, Data: From(0), Joins: true}
+	lossy   = Row{Op: Derive, Data: From(0), Lossy: true}
+	measure = Row{Op: Measure, Data: From(0)}
+	logs    = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther}
+	fatal   = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther, Exits: true}
+	hashes  = Row{Op: Consume, Data: From(0), Class: Hash}
+	equal   = Row{Op: Consume, Data: Only(0) | Only(1), Class: Compare}
+	writes  = Row{Op: Emit, Data: From(1)}
+	wraps   = Row{Op: Wrap, Data: Only(0)}
+	copies  = Row{Op: Copy, Data: Only(0)}
+)
+
+// marshal is the row of a function that returns the encoding of an operand.
+func marshal(operand int, format Format, maps Trait) Row {
+	return Row{Op: Consume, Data: Only(operand), Class: Encode, Format: format, Trait: maps}
+}
+
+// encode is the row of a function that writes the encoding of an operand to operand 0.
+func encode(operand int, format Format, maps Trait) Row {
+	return Row{Op: Emit, Data: Only(operand), Class: Encode, Format: format, Trait: maps}
+}
+
+func option(t Trait) Row { return Row{Op: Option, Trait: t} }

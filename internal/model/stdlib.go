@@ -1,0 +1,225 @@
+package model
+
+var stdlib = []Table{
+	// Sources, sorts and sequences.
+	{"maps", []Group{
+		{"Keys", Row{Op: Keys}},
+		{"Values", Row{Op: Values}},
+		{"All", Row{Op: Entries}},
+		{"Clone Collect", Row{Op: Gather}},
+		{"Equal EqualFunc", measure},
+	}},
+	{"slices golang.org/x/exp/slices", []Group{
+		{"Sort", Row{Op: Sort}},
+		{"SortFunc", Row{Op: Sort, With: 1}},
+		{"SortStableFunc", Row{Op: Sort, With: 1, Stable: true}},
+		{"Sorted", Row{Op: Sorted}},
+		{"SortedFunc", Row{Op: Sorted, With: 1}},
+		{"SortedStableFunc", Row{Op: Sorted, With: 1, Stable: true}},
+		{"MinFunc MaxFunc", Row{Op: Extreme, With: 1}},
+		{"CompactFunc", Row{Op: Compact, With: 1}},
+		{"Clone Collect Values Repeat", copies},
+		{"Concat", Row{Op: Copy, Data: From(0)}},
+		{"All Backward", Row{Op: Indexed, Data: Only(0)}},
+		{"AppendSeq", Row{Op: Append}},
+		{"Insert", Row{Op: Insert}},
+		{"Clip Grow Compact Delete DeleteFunc Replace", Row{Op: Same}},
+		{"Equal EqualFunc Compare CompareFunc", equal},
+		{"Contains* Index* BinarySearch* IsSorted* Min Max", measure},
+		{"Reverse", inert},
+	}},
+	{"sort", []Group{
+		{"Strings Ints Float64s StringSlice.Sort IntSlice.Sort Float64Slice.Sort", Row{Op: Sort}},
+		{"Slice", Row{Op: Sort, With: 1}},
+		{"SliceStable", Row{Op: Sort, With: 1, Stable: true}},
+		{"Sort", Row{Op: SortByLess}},
+		{"Stable", Row{Op: SortByLess, Stable: true}},
+		{"Reverse", Row{Op: Same}},
+		{"*", measure},
+	}},
+	{"container/heap", []Group{
+		{"Push", Row{Op: Push}},
+		{"Pop", Row{Op: Pop}},
+		{"Init Fix", Row{Op: SortByLess, Stable: true}},
+		{"Remove", inert},
+	}},
+	{"cmp", []Group{{"Or", derive}, {"*", measure}}},
+	{"sync", []Group{
+		{"Map.Range", Row{Op: Each, With: 1}},
+		{"WaitGroup.Go", Row{Op: Spawn, With: 1}},
+		{"Map.* Mutex.* RWMutex.* WaitGroup.* Cond.* Pool.* Locker.*", inert},
+	}},
+	{"reflect", []Group{
+		{"Value.MapKeys", Row{Op: Keys}},
+		{"Value.MapRange", Row{Op: Entries}},
+		{"MapIter.Key MapIter.Value", Row{Op: Current}},
+		{"DeepEqual", equal},
+		{"ValueOf Indirect Value.Interface Value.Elem", Row{Op: Same}},
+		{"Value.String Value.Int Value.Uint Value.Float Value.Bytes", derive},
+		{"*", measure},
+	}},
+
+	// Text.
+	{"strings bytes", []Group{
+		{"Builder.Write* Buffer.Write Buffer.WriteString Buffer.WriteByte Buffer.WriteRune", writes},
+		{"Buffer.WriteTo Reader.WriteTo", Row{Op: Emit, Data: Only(0), With: 1}},
+		{"Builder.Reset Buffer.Reset Buffer.Truncate", Row{Op: Reset}},
+		{"Builder.Len Buffer.Len Builder.Cap Buffer.Cap Count Index* LastIndex* Compare", measure},
+		{"Builder.Grow Buffer.Grow Buffer.AvailableBuffer", inert},
+		{"Equal", equal},
+		{"Join", join},
+		{"Split* Fields* Lines", Row{Op: Split, Data: Only(0)}},
+		{"Cut", lossy},
+		{"*", derive},
+	}},
+	{"fmt", []Group{
+		{"Sprint Sprintln Append Appendln", Row{Op: Derive, Data: From(0), Format: Fmt, Joins: true}},
+		{"Sprintf", Row{Op: Derive, Data: From(0), Format: Printf, Joins: true}},
+		{"Appendf", Row{Op: Derive, Data: From(0), With: 1, Format: Printf, Joins: true}},
+		{"Fprint Fprintln", Row{Op: Emit, Data: From(1), Format: Fmt}},
+		{"Fprintf", Row{Op: Emit, Data: From(1), Format: Printf}},
+		{"Print Println", Row{Op: Print, Data: From(0), Format: Fmt}},
+		{"Printf", Row{Op: Print, Data: From(0), Format: Printf}},
+		{"Errorf", logs},
+		{"Stringer.String", Row{Op: Measure, Data: Only(0)}},
+		{"State.Write", writes},
+		{"*", inert},
+	}},
+	{"strconv encoding/hex encoding/base64 encoding/base32 unicode/utf8", []Group{
+		{"NewEncoder", Row{Op: Wrap, Data: From(0)}},
+		{"Append* Encoding.Append*", join},
+		{"*", derive},
+	}},
+	{"path path/filepath", []Group{
+		{"Dir Ext Split", lossy},
+		{"Join", join},
+		{"Base Clean Rel Abs ToSlash FromSlash", derive},
+	}},
+	{"math math/bits unicode html regexp", []Group{{"*", derive}}},
+	{"math/big", []Group{{"*", measure}}},
+	{"net/url", []Group{{"QueryEscape PathEscape Values.Encode", derive}}},
+	{"go/format", []Group{{"Source", Row{Op: Gofmt, Data: Only(0)}}}},
+
+	// Writers.
+	{"io io/ioutil", []Group{
+		{"Discard", option(Discard)},
+		{"WriteString Copy CopyN CopyBuffer PipeWriter.Write", Row{Op: Emit, Data: Only(1)}},
+		{"MultiWriter", Row{Op: Wrap, Data: From(0)}},
+		{"WriteFile", Row{Op: Consume, Data: Only(1), Class: Write}},
+		{"ReadAll NopCloser", derive},
+	}},
+	{"os", []Group{
+		{"Stdout", option(Stdout)},
+		{"Stderr", option(Stderr)},
+		{"File.Write File.WriteString", writes},
+		{"WriteFile", Row{Op: Consume, Data: Only(1), Class: Write}},
+		{"Root.WriteFile", Row{Op: Consume, Data: Only(2), Class: Write}},
+		{"Exit", Row{Op: Inert, Exits: true}},
+		{"*", measure},
+	}},
+	{"bufio text/tabwriter compress/gzip compress/zlib compress/flate compress/lzw", []Group{
+		{"NewWriter*", wraps},
+		{"Writer.Write*", writes},
+		{"Writer.Reset", Row{Op: Reset}},
+		{"Writer.*", inert},
+	}},
+	{"archive/tar archive/zip mime/multipart encoding/csv", []Group{
+		{"NewWriter", wraps},
+		{"Writer.Write* Writer.Create* Writer.Copy", writes},
+		{"Writer.*", inert},
+	}},
+	{"net/http", []Group{
+		{"Error", logs},
+		{"Header.Write Header.WriteSubset", Row{Op: Emit, Data: Only(0), With: 1}},
+		{"Client.* Transport.* Get Post PostForm Head NewRequest*", measure},
+	}},
+	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique math/rand math/rand/v2 crypto/rand sync/atomic", []Group{
+		{"*", measure},
+	}},
+
+	// Encoders.
+	{"encoding/json", []Group{
+		{"Marshal MarshalIndent", marshal(0, JSON, SortsMaps)},
+		{"NewEncoder", wraps},
+		{"Encoder.Encode", encode(1, JSON, SortsMaps)},
+		{"Indent Compact HTMLEscape", Row{Op: Emit, Data: Only(1)}},
+		{"DefaultOptionsV1", option(SortsMaps)},
+		{"*", inert},
+	}},
+	{"encoding/json/v2 github.com/go-json-experiment/json", []Group{
+		{"Marshal", marshal(0, JSON, ShufflesMaps)},
+		{"MarshalWrite MarshalEncode", encode(1, JSON, ShufflesMaps)},
+		{"Deterministic", option(SortsMaps)},
+		{"JoinOptions", option(NoTrait)},
+		{"*", inert},
+	}},
+	{"encoding/json/jsontext github.com/go-json-experiment/json/jsontext", []Group{
+		{"NewEncoder", wraps},
+		{"Encoder.WriteToken Encoder.WriteValue", encode(1, JSON, SortsMaps)},
+		{"String Int Uint Float", derive},
+		{"*", inert},
+	}},
+	{"encoding/gob", []Group{
+		{"NewEncoder", wraps},
+		{"Encoder.Encode", Row{Op: Emit, Data: Only(1), Class: Encode, Format: Exported, Trait: ShufflesMaps, Always: true}},
+		{"*", inert},
+	}},
+	{"encoding/xml encoding/asn1", []Group{
+		{"Marshal*", marshal(0, Exported, SortsMaps)},
+		{"NewEncoder", wraps},
+		{"Encoder.Encode*", encode(1, Exported, SortsMaps)},
+	}},
+	{"encoding/binary", []Group{
+		{"Write", Row{Op: Emit, Data: Only(2)}},
+		{"Put*", Row{Op: Fill, Data: Only(1)}},
+		{"ByteOrder.Put* bigEndian.Put* littleEndian.Put*", Row{Op: Fill, Data: Only(2), With: 1}},
+		{"*", join},
+	}},
+	{"text/template html/template", []Group{
+		{"Template.Execute", Row{Op: Emit, Data: Only(2), With: 1, Class: Encode, Format: Exported}},
+		{"Template.ExecuteTemplate", Row{Op: Emit, Data: Only(3), With: 1, Class: Encode, Format: Exported}},
+		{"*", derive},
+	}},
+
+	// Hashes. A type that implements hash.Hash needs no row.
+	{"crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 crypto/sha3 hash/adler32 hash/crc32 hash/crc64 hash/fnv crypto/hmac", []Group{
+		{"Sum* Checksum* Update", hashes},
+		{"New*", inert},
+	}},
+	{"crypto/ed25519 crypto/ecdsa crypto/rsa", []Group{{"Sign* PrivateKey.Sign Verify*", hashes}}},
+	{"hash/maphash", []Group{
+		{"String Bytes Comparable Hash.Sum Hash.Sum64", Row{Op: Seeded, Data: From(0)}},
+		{"Hash.Write*", writes},
+		{"Hash.Reset", Row{Op: Reset}},
+		{"*", inert},
+	}},
+
+	// Logs.
+	{"log", []Group{
+		{"Fatal* Panic* Logger.Fatal* Logger.Panic*", fatal},
+		{"Writer Logger.Writer", option(Stderr)},
+		{"*", logs},
+	}},
+	{"log/slog", []Group{{"*", logs}}},
+	{"errors", []Group{{"New", logs}, {"*", measure}}},
+	{"testing", []Group{
+		{"common.Fatal* common.Skip common.Skipf TB.Fatal* TB.Skip TB.Skipf", fatal},
+		{"common.Log* common.Error* TB.Log* TB.Error*", logs},
+	}},
+
+	// Time.
+	{"time", []Group{
+		{"Local", option(LocalZone)},
+		{"Now", option(Clock)},
+		{"Unix UnixMilli UnixMicro Time.Local", Row{Op: LocalTime}},
+		{"Time.UTC", Row{Op: InZone}},
+		{"Time.In", Row{Op: InZone, With: 1}},
+		{"Date", Row{Op: Civil, With: 7}},
+		{"ParseInLocation", Row{Op: Civil, With: 2}},
+		{"Time.Add Time.AddDate Time.Round Time.Truncate", Row{Op: Same}},
+		{"Time.Unix* Time.Sub Time.Compare Time.Nanosecond Time.Second Since Until", Row{Op: Instant, Data: From(0)}},
+		{"Time.Location AfterFunc", measure},
+		{"*", derive},
+	}},
+	{"io/fs", []Group{{"FileInfo.ModTime", Row{Op: LocalTime}}}},
+}
