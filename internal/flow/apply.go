@@ -64,7 +64,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		default:
 			if st.at.cell == st.at && len(st.v.from) == 0 && st.v.explicit(stepElem) != nil {
 				for _, cell := range p.locs {
-					f.noteSorted(cell)
+					f.noteSorted(cell, f.get(cell), values[i].order())
 				}
 			}
 			f.store(p, values[i], at)
@@ -243,6 +243,9 @@ func (a *application) marks(ms marks) marks {
 func (a *application) bring(m *mark) *mark {
 	a.hasOrder = true
 	a.hasCuts = a.hasCuts || m.isCut()
+	if m.isFrail() {
+		m = m.with(func(c *mark) { c.hops++ })
+	}
 	if a.inImports && m.how == Joined {
 		m = m.with(func(c *mark) { c.flags |= importLine })
 	}
@@ -288,7 +291,9 @@ func (a *application) order(sym *mark) marks {
 		default:
 			m = m.vary(sym.how)
 		}
-		m.flags |= sym.flags
+		if m.flags |= sym.flags; m.isFrail() {
+			m.hops = max(m.hops, sym.hops+1)
+		}
 		if a.inImports {
 			m.flags |= importLine
 		}
@@ -322,6 +327,12 @@ func (a *application) derived(sym *mark) marks {
 		}
 		ms = r.run(input.v, input.typ)
 	}
+	ms = ms.each(func(m *mark) *mark {
+		if m.isFrail() && m.symbolic() && m.hops <= sym.hops {
+			return m.with(func(c *mark) { c.hops = sym.hops + 1 })
+		}
+		return m
+	})
 	if sym.flags&gofmted != 0 {
 		ms = gofmt(ms)
 	}

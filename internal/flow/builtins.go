@@ -100,7 +100,7 @@ func (f *frame) copy(dst, src operand, at ast.Node) {
 	}
 	content := f.deref(src.v)
 	for _, cell := range cells {
-		f.store(place{locs: []*loc{cell}, via: dst.v.marks}, content, at)
+		f.store(place{locs: []*loc{cell}, via: dst.v.marks, bulk: true}, content, at)
 	}
 }
 

@@ -219,6 +219,7 @@ func (c *codec) marks(p *marks) {
 		number(c, &m.state)
 		number(c, &m.take)
 		number(c, &m.how)
+		number(c, &m.hops)
 		number(c, &m.ops)
 		number(c, &m.flags)
 		c.string(&m.part)
@@ -290,14 +291,7 @@ func (c *codec) tie(p **Tie) {
 }
 
 func (c *codec) sink(s *Sink) {
-	site := s.Site
-	if site.Node != nil { // its text is never shown
-		site = Site{}
-		site.file, site.line = s.where(c.fset)
-	}
-	if c.site(&site); c.reading {
-		s.Site = site
-	}
+	c.site(&s.Site)
 	number(c, &s.Class)
 	c.string(&s.Name)
 	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)

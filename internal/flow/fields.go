@@ -19,9 +19,9 @@ type leftover struct {
 	v     *value
 }
 
-// noteSorted records that a field or a variable is sorted in place somewhere.
+// noteSortedName records that a field or a variable is sorted in place somewhere.
 // It may be so between any two calls, and then nothing is known about it.
-func (f *frame) noteSorted(l *loc) {
+func (f *frame) noteSortedName(l *loc) {
 	if !l.isInput() {
 		return
 	}
@@ -86,7 +86,7 @@ func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, 
 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
 func concreteOnly(v *value) *value {
-	out := &value{marks: v.marks.only(func(m *mark) bool { return m.src != nil && m.src.Kind != CallerOrder && !m.symbolic() })}
+	out := &value{marks: v.marks.only(func(m *mark) bool { return m.src != nil && m.src.Kind != CallerOrder && !m.isFrail() })}
 	for _, l := range v.refs {
 		if l.isInput() {
 			continue

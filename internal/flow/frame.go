@@ -56,6 +56,7 @@ type journal struct {
 	hits      []hit
 	effects   []effect
 	callbacks []callback
+	sorted    []sortedCell
 	sorts     []*loc // inputs that are sorted as a sort.Interface
 }
 

@@ -38,6 +38,7 @@ const (
 	withinLimit                     // len(out) < n
 	merging                         // a[i] < b[j]: a merge of sorted lists
 	small                           // len(m) <= 1
+	verbose                         // if debug: what is printed here is a log
 	errorSet                        // err != nil
 )
 
@@ -98,8 +99,45 @@ func (f *frame) assume(guards []guard, leaves bool) {
 	}
 }
 
-func withoutLimits(guards []guard) []guard {
-	return slices.DeleteFunc(slices.Clone(guards), func(g guard) bool { return g.kind == withinLimit })
+func without(guards []guard, kind guardKind) []guard {
+	return slices.DeleteFunc(slices.Clone(guards), func(g guard) bool { return g.kind == kind })
+}
+
+// asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
+func asksVerbosity(cond ast.Expr) (asks, negated bool) {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		asks, negated = asksVerbosity(e.X)
+		return asks, !negated
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND {
+			if asks, negated = asksVerbosity(e.Y); asks && !negated {
+				return true, false
+			}
+		}
+		if asks, negated = asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
+			return asks && negated == (e.Op == token.LOR), negated
+		}
+		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
+	case *ast.StarExpr:
+		return asksVerbosity(e.X)
+	case *ast.SelectorExpr:
+		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
+			return true, false
+		}
+	}
+	return model.IsVerbosity(comparator.NameOf(cond)), false
+}
+
+// isOption reports whether a condition is just a flag that a caller sets.
+func (f *frame) isOption(cond ast.Expr) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		return f.isOption(e.X)
+	case *ast.SelectorExpr:
+		return f.isParam(e.X)
+	}
+	return f.isParam(cond)
 }
 
 // either returns the guards that hold where those of a or those of b do.
@@ -117,7 +155,7 @@ func either(a, b []guard) []guard {
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {
 				out = append(out, g)
 			}
-		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit:
+		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose:
 			g.absent = false
 			out = append(out, g)
 		}
@@ -143,7 +181,7 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 		yes1, no1 := f.test(e.X)
 		yes2, no2 := f.test(e.Y)
 		if e.Op == token.LAND {
-			return both(yes1, yes2), either(no1, no2)
+			return both(yes1, append(yes2, interval(e, yes1)...)), either(no1, no2)
 		}
 		return either(yes1, yes2), both(no1, no2)
 	case *ast.CallExpr:
@@ -152,6 +190,21 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 		}
 	}
 	return f.truth(f.eval(e).marks, e)
+}
+
+// interval returns a guard for v.start <= x && x < v.end, which is likely to
+// hold for one entry only.
+func interval(e *ast.BinaryExpr, left []guard) []guard {
+	x, ok1 := ast.Unparen(e.X).(*ast.BinaryExpr)
+	y, ok2 := ast.Unparen(e.Y).(*ast.BinaryExpr)
+	if len(left) == 0 || left[0].kind != onEntry || !ok1 || !ok2 || x.Op == token.EQL || x.Op == token.NEQ || y.Op == token.EQL || y.Op == token.NEQ {
+		return nil
+	}
+	alike := func(a, b ast.Expr) bool { return types.ExprString(a) == types.ExprString(b) }
+	if alike(x.Y, y.X) || alike(x.X, y.X) || alike(x.Y, y.Y) {
+		return []guard{{kind: likelyOneEntry, loop: left[0].loop}}
+	}
+	return nil
 }
 
 func both(a, b []guard) []guard {
@@ -350,6 +403,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part = unseenEntry, entries[0].part
+			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
 		case all.has(running, l) || all.has(filling, l):
 			g.kind = betterEntry
 			f.rankByPart(l, a, entries, other.has(running, l) && !a.v.marks.has(running, l), e)
@@ -397,7 +451,7 @@ func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
 	case comparator.NameOf(b.e) == "nil":
 	case isKey && (isConstant || l == f.loops[len(f.loops)-1]):
 		return guard{kind: oneEntry, loop: l}, true
-	case isKey, isLikelyUnique(part), !isConstant && !strings.ContainsAny(part, ".!"): // a reverse lookup
+	case isKey, isLikelyUnique(part), !isConstant && !strings.Contains(part, "!"): // a reverse lookup
 		return guard{kind: likelyOneEntry, loop: l}, true
 	}
 	return guard{}, false

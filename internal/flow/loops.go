@@ -30,14 +30,15 @@ type loop struct {
 	done       bool
 
 	// What the first pass finds out for the second.
-	again   bool
-	resets  []*loc              // writers that each round empties
-	ranking comparator.Ordering // what a best-so-far test compares
-	tie     *Tie                // the ties that it may leave
-	ties    bool
-	best    []*loc       // what is assigned under that test
-	stop    ast.Node     // where it stops after some rounds
-	stores  map[*loc]int // assignments to each table
+	checksAgreement bool // compares an entry with the one that it has kept
+	again           bool
+	resets          []*loc              // writers that each round empties
+	ranking         comparator.Ordering // what a best-so-far test compares
+	tie             *Tie                // the ties that it may leave
+	ties            bool
+	best            []*loc       // what is assigned under that test
+	stop            ast.Node     // where it stops after some rounds
+	stores          map[*loc]int // assignments to each table
 }
 
 // maxLoopDepth bounds the nesting of loops whose order is followed, as each
@@ -68,7 +69,7 @@ func (l *loop) entries(order marks, part string) marks {
 }
 
 // counter returns the value of a variable that counts the rounds.
-func (l *loop) counter() *value { return scalar(marks{{state: running, loop: l}}) }
+func (l *loop) counter() *value { return scalar(marks{{state: running, loop: l, flags: counts}}) }
 
 // rounds runs a loop whose one round is given. It leaves in f.mem the path
 // that has completed a round, and in f.jumps those that left early.
@@ -123,7 +124,11 @@ func (f *frame) carried(l *loop, start *memory) []seed {
 		}):
 			seeds = append(seeds, seed{at, &mark{state: filling, loop: l}})
 		case v.marks.has(entry, l) || v.marks.has(folded, l):
-			seeds = append(seeds, seed{at, &mark{state: running, loop: l, slot: at}})
+			m := &mark{state: running, loop: l, slot: at}
+			if v.marks.any(func(m *mark) bool { return m.state == folded && m.loop == l }) {
+				m.flags = counts
+			}
+			seeds = append(seeds, seed{at, m})
 		}
 		for _, field := range v.fields {
 			visit(at.child(field.step), field.v)

@@ -11,9 +11,11 @@ type place struct {
 	typ  types.Type
 	// via holds the marks of the pointers and indexes that lead here. They say
 	// whether each round of a loop has a place of its own.
-	via  marks
-	weak bool   // it is one of many elements, and the others keep their values
-	key  *value // for a map's element
+	via     marks
+	weak    bool   // it is one of many elements, and the others keep their values
+	bulk    bool   // it is an unknown part of a slice
+	key     *value // for a map's element
+	keyType types.Type
 }
 
 func (p place) child(step string, t types.Type) place {
@@ -120,7 +122,7 @@ func (f *frame) locateElement(e *ast.IndexExpr, elem types.Type) place {
 		index = f.eval(e.Index)
 	}
 	p := container.child(step, elem)
-	p.key = key
+	p.key, p.keyType = key, typeAt(t, stepKey)
 	p.via = p.via.union(f.selecting(index, e)).union(index.marks.only(func(m *mark) bool { return m.state == running }))
 	p.weak = step == stepElem && !f.rewrites(container, e.Index)
 	return p

@@ -92,7 +92,7 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 			return elem.plus(selecting).plus(l.entries(order, partKey))
 		}
 	}
-	if !isEnd || f.isSmall(cells) {
+	if !isEnd || f.isSmall(cells) || f.fn.shape(f.info).visitsRest(f.info, e) {
 		return elem.plus(selecting) // an index that was searched for
 	}
 	return elem.plus(f.cut(f.ofSeveral(order), Picked, partKey, e))
@@ -275,7 +275,7 @@ func (f *frame) size(content *value) marks {
 	return content.marks.each(func(m *mark) *mark {
 		switch {
 		case m.state == filling:
-			return m.as(running)
+			return m.with(func(c *mark) { c.state, c.flags = running, counts })
 		case m.state == running:
 			return m
 		case m.state == entry:

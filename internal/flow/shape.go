@@ -14,6 +14,7 @@ type shape struct {
 	// positions are the variables that count, or that a search has set.
 	positions map[types.Object]bool
 	tails     []*ast.SliceExpr // s[i:]
+	indexes   []*ast.IndexExpr
 	receives  []*ast.UnaryExpr
 }
 
@@ -45,6 +46,8 @@ func (fn *function) shape(info *types.Info) *shape {
 			if n.Low != nil && n.High == nil {
 				s.tails = append(s.tails, n)
 			}
+		case *ast.IndexExpr:
+			s.indexes = append(s.indexes, n)
 		case *ast.UnaryExpr:
 			if n.Op == token.ARROW {
 				s.receives = append(s.receives, n)
@@ -86,4 +89,11 @@ func (s *shape) hasTail(head *ast.SliceExpr) bool {
 // receivesAgain reports whether the function receives from e's channel elsewhere too.
 func (s *shape) receivesAgain(e *ast.UnaryExpr) bool {
 	return slices.ContainsFunc(s.receives, func(o *ast.UnaryExpr) bool { return o != e && sameExpr(o.X, e.X) })
+}
+
+// visitsRest reports whether the function, which takes s[0], goes on to the
+// other elements: through s[1:], or s[i] with a counter.
+func (s *shape) visitsRest(info *types.Info, first *ast.IndexExpr) bool {
+	return slices.ContainsFunc(s.tails, func(tail *ast.SliceExpr) bool { return sameExpr(tail.X, first.X) }) ||
+		slices.ContainsFunc(s.indexes, func(o *ast.IndexExpr) bool { return sameExpr(o.X, first.X) && s.isPosition(info, o.Index) })
 }

@@ -66,13 +66,13 @@ func (f *frame) report(m *mark, sink Sink) {
 func (s Sink) harmedBy(m *mark) bool {
 	kind := m.src.Kind
 	switch {
-	case s.Class == model.Cut:
+	case s.Class == model.Cut && kind != CallerOrder:
 		return m.tie != nil && m.how.selects()
 	case s.Key:
 		// The other sources are the same throughout one process.
 		return m.how == Joined && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
 	case kind == CallerOrder:
-		return m.how.selects()
+		return m.how.selects() && m.cut != nil
 	case m.how == Rounded: // seldom enough to show in print
 		return s.Class == model.Hash
 	case kind == Encoder: // the reader builds a map again, but people read and diff JSON
@@ -229,7 +229,9 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return
 		}
 	}
-	sink.stream = true
+	if sink.stream = true; sink.Class == model.Write && f.guard(verbose, nil) != nil {
+		sink.Class = model.Log
+	}
 
 	var progress marks
 	data = data.each(func(m *mark) *mark {

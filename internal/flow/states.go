@@ -77,6 +77,8 @@ const (
 	shared     flags = 1 << iota // an address that several entries can lead to
 	inJSON                       // has been encoded as JSON
 	importLine                   // joined inside an import block, which gofmt sorts
+	byChoice                     // sorted if a caller asks for it
+	counts                       // running: a count, which differs in every round
 	gofmted                      // symbolic: the input goes through gofmt
 )
 
@@ -92,6 +94,7 @@ type mark struct {
 	ops   ops
 	flags flags
 	trait model.Trait
+	hops  uint8         // the calls that it has come through
 	told  model.Classes // the sinks at which a callee has reported it
 
 	src   *Source
@@ -143,6 +146,15 @@ func (m *mark) hidden() bool {
 func (m *mark) isCut() bool {
 	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && !m.hidden()
 }
+
+// isFrail reports whether the mark rests on a guess that gets worse with each
+// call it comes through: that a pick has a choice, or that a callee's result
+// depends on an operand.
+func (m *mark) isFrail() bool {
+	return m.take == takeRound && m.state == derived || m.state == varying && m.tie == nil && (m.how == Picked || m.how == Numbered)
+}
+
+const maxFrailHops = 2
 
 func (m *mark) same(o *mark) bool {
 	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&
@@ -305,6 +317,8 @@ func (ms marks) ofRound() marks {
 			return m.vary(Joined)
 		case m.state == added:
 			return m.input.symbol(takeRound)
+		case m.state == running && m.flags&counts != 0:
+			return m.with(func(c *mark) { c.flags &^= counts })
 		case m.loop != nil, m.take == takeRound, m.take == takeSize:
 			return m
 		case m.symbolic() && m.take != takeOrder:

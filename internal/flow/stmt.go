@@ -257,22 +257,37 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		return
 	}
 	yes, no := f.test(s.Cond)
+	if asks, negated := asksVerbosity(s.Cond); asks && negated {
+		no = append(no, guard{kind: verbose})
+	} else if asks {
+		yes = append(yes, guard{kind: verbose})
+	}
 	other := f.mem.fork()
 
-	jumps := len(f.jumps)
+	jumps, sorted := len(f.jumps), len(f.sorted)
 	f.assume(yes, leavesLoop(s.Body))
 	f.block(s.Body.List)
 	taken := f.mem
 
 	f.mem = other
-	if taken == nil && !(len(f.jumps) > jumps && f.jumps[len(f.jumps)-1].tok == token.CONTINUE) {
-		// A limit that ends in a break has been noted by the loop, and one that
-		// ends in an error is no cut.
-		no = withoutLimits(no)
+	if taken == nil {
+		var last jump // none after a panic
+		if len(f.jumps) > jumps {
+			last = f.jumps[len(f.jumps)-1]
+		}
+		// A limit that ends in a break has been noted by the loop. A limit or a
+		// duplicate that ends in an error selects nothing.
+		if last.tok != token.CONTINUE {
+			no = without(no, withinLimit)
+		}
+		if last.mem == nil || last.failed {
+			no = without(no, unseenEntry)
+		}
 	}
 	f.assume(no, false)
 	f.stmt(s.Else, nil)
 	f.mem = f.merge(taken, f.mem)
+	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
 }
 
 func leavesLoop(body *ast.BlockStmt) bool {
@@ -291,7 +306,7 @@ func leavesLoop(body *ast.BlockStmt) bool {
 // clauses runs each clause of a switch or a select from the current memory.
 // enter sets a clause up and returns its body.
 func (f *frame) clauses(body *ast.BlockStmt, label types.Object, exhaustive bool, enter func(ast.Stmt) []ast.Stmt) {
-	start, jumps := f.mem, len(f.jumps)
+	start, jumps, sorted := f.mem, len(f.jumps), len(f.sorted)
 	var end *memory
 	for _, clause := range body.List {
 		if c, ok := clause.(*ast.CaseClause); ok && c.List == nil {
@@ -311,6 +326,7 @@ func (f *frame) clauses(body *ast.BlockStmt, label types.Object, exhaustive bool
 		end = f.merge(end, start)
 	}
 	f.mem = end
+	f.sortedOnSomePaths(sorted, false)
 }
 
 func (f *frame) switchStmt(s *ast.SwitchStmt, label types.Object) {
@@ -330,7 +346,7 @@ func (f *frame) switchStmt(s *ast.SwitchStmt, label types.Object) {
 			var yes, no []guard
 			if s.Tag == nil {
 				yes, no = f.test(e)
-				earlier = append(earlier, withoutLimits(no)...)
+				earlier = append(earlier, without(no, withinLimit)...)
 				earlier = earlier[max(0, len(earlier)-maxGuards):]
 			} else {
 				yes, _ = f.comparison(token.EQL, tag, f.operand(e), e)

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"math/bits"
@@ -125,7 +126,9 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 			}
 		}
 		return v
-	case f.guard(likelyOneEntry, l) != nil || inTable && p.key == nil && !p.weak:
+	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement:
+		return f.putAway(l, v, nil)
+	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:
 		return f.putAway(l, v, nil)
 	case f.guard(betterEntry, l) != nil:
 		return f.keepBest(l, p, v, entries)
@@ -277,7 +280,7 @@ func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 		numbered = entries[i].with(func(c *mark) { c.state = entry }).vary(Numbered)
 	}
 	counter := func(m *mark) *mark {
-		if m.state == running && !(m.slot != nil && m.slot.inEntries() && v.marks.has(folded, l)) {
+		if m.state == running && m.flags&counts != 0 && !(m.slot != nil && m.slot.inEntries() && v.marks.has(folded, l)) {
 			return numbered
 		}
 		return m
@@ -347,7 +350,7 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 			return nil
 		}
 		m = m.with(func(c *mark) {
-			c.state, c.how, c.part, c.gather = grown, 0, partKey, at
+			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
 			c.flags &^= shared
 		})
 		if selects != nil {

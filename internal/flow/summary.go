@@ -256,7 +256,7 @@ func (x *exporter) marks(ms marks) marks {
 		switch {
 		case m.state == entry && x.entries && m.live() && x.guard(oneEntry, m.loop) == nil:
 			m = m.with(func(c *mark) { c.loop = nil })
-		case m.loop != nil, m.state == sent:
+		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, m.isFrail() && m.hops >= maxFrailHops:
 			return nil
 		}
 		if x.isIgnored(m) {

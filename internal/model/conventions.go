@@ -102,3 +102,12 @@ func IsText(t types.Type) bool {
 	basic, ok := elem.Underlying().(*types.Basic)
 	return ok && basic.Kind() == types.Byte
 }
+
+// IsVerbosity reports whether a variable's name suggests that it turns diagnostic output on.
+func IsVerbosity(name string) bool {
+	if len(name) < len("debug") {
+		return false
+	}
+	name = strings.ToLower(name)
+	return strings.Contains(name, "debug") || strings.Contains(name, "verbos") || name == "trace" || name == "vflag" || name == "tracing"
+}
