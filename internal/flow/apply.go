@@ -252,7 +252,11 @@ func (a *application) bring(m *mark) *mark {
 	if m.state == varying && (a.canStand(m.call) || m.call == nil && a.canStand(m.src.Node)) {
 		return m
 	}
-	return m.with(func(c *mark) { c.call = a.at })
+	return m.with(func(c *mark) {
+		if c.call, c.flags = a.at, c.flags&^sortable; m.state == shuffled {
+			c.flags |= sortable
+		}
+	})
 }
 
 // order returns what the callee makes of an input's order.

@@ -117,6 +117,8 @@ type Flow struct {
 	How    How
 	Cut    *Site // where elements are dropped, or nil
 	Sink   Sink
+	// Sortable is set if a sort of what Call returns would cure it.
+	Sortable bool
 
 	owner Owner
 	told  model.Classes
@@ -135,7 +137,7 @@ func (f Flow) Selects() bool { return f.How.selects() }
 
 func (h hit) flow() Flow {
 	m := h.m
-	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, owner: MapIter, told: m.told}
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, owner: MapIter, told: m.told}
 	switch kind := m.src.Kind; {
 	case kind == Goroutines:
 		f.owner = FanIn

@@ -100,7 +100,7 @@ func waitsInRound(loop ast.Node) bool {
 
 func (f *frame) send(channel, v *value, at ast.Node) {
 	f.use(v, at)
-	f.deliver(channel, f.appended(channel, stable, v, nil, at))
+	f.deliver(channel, f.appended(channel, stable, v, nil, nil))
 }
 
 // deliver replaces the content of a channel that has been sent to.

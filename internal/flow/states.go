@@ -79,6 +79,7 @@ const (
 	importLine                   // joined inside an import block, which gofmt sorts
 	byChoice                     // sorted if a caller asks for it
 	counts                       // running: a count, which differs in every round
+	sortable                     // it was still an order when it came out of its call
 	gofmted                      // symbolic: the input goes through gofmt
 )
 

@@ -1,0 +1,123 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// std returns how code at pos refers to a member of a standard package, and
+// adds an import if it must.
+func (e *editor) std(path, member string, pos token.Pos) string {
+	for _, spec := range e.file.Imports {
+		name := e.info.PkgNameOf(spec)
+		if name == nil || name.Imported().Path() != path {
+			continue
+		}
+		if name.Name() == "." && e.lookup(member, pos) == name.Imported().Scope().Lookup(member) {
+			return member
+		}
+		if e.lookup(name.Name(), pos) == name {
+			return name.Name() + "." + member
+		}
+	}
+	e.failed = e.failed || e.pass.Pkg.Path() == path
+	name := path
+	for e.lookup(name, pos) != nil || e.lookup(name, e.file.Name.End()) != nil {
+		name = "std" + name
+	}
+	spec := strconv.Quote(path)
+	if name != path {
+		spec = name + " " + spec
+	}
+	e.addImport(path, spec)
+	return name + "." + member
+}
+
+// addImport adds one line to the first import block.
+//
+// Several fixes may add imports to one file, and drivers merge only edits that
+// are identical. So each import is an edit of its own, and the edits that make
+// a block replace some text, which keeps them on either side of those lines.
+func (e *editor) addImport(path, spec string) {
+	var decl *ast.GenDecl
+	for _, d := range e.file.Decls {
+		if d, ok := d.(*ast.GenDecl); ok && d.Tok == token.IMPORT && len(d.Specs) > 0 && decl == nil {
+			decl = d
+		}
+	}
+	switch {
+	case decl == nil:
+		end := e.lineEnd(e.file.Name.End())
+		last, size := utf8.DecodeLastRune(e.source[:e.tokens.Offset(end)])
+		e.failed = e.failed || !e.endsLine(e.file.Name.End())
+		e.replace(end-token.Pos(size), end, string(last)+"\n\nimport (")
+		e.insert(end, "\n\t"+spec)
+		e.closeBlock(end)
+		return
+	case !decl.Lparen.IsValid():
+		e.overwrite(decl.Pos(), decl.Specs[0].Pos(), "import (\n\t")
+		e.failed = e.failed || !e.endsLine(decl.End())
+		defer e.closeBlock(e.lineEnd(decl.End()))
+	}
+	var before *ast.ImportSpec // the last standard import that sorts first
+	for _, s := range decl.Specs {
+		other, _ := strconv.Unquote(s.(*ast.ImportSpec).Path.Value)
+		if !isStandard(other) || other > path {
+			break
+		}
+		before = s.(*ast.ImportSpec)
+	}
+	switch first := decl.Specs[0].(*ast.ImportSpec); {
+	case before != nil && e.endsLine(before.End()):
+		e.insert(e.lineEnd(before.End()), "\n\t"+spec)
+	case first.Doc != nil:
+		e.insert(first.Doc.Pos(), spec+"\n\t")
+	default:
+		e.insert(first.Pos(), spec+"\n\t")
+	}
+}
+
+// closeBlock replaces the line break at pos by the end of an import block.
+func (e *editor) closeBlock(pos token.Pos) {
+	rest := string(e.source[e.tokens.Offset(pos):])
+	size := strings.IndexByte(rest, '\n') + 1
+	e.failed = e.failed || size == 0
+	e.replace(pos, pos+token.Pos(size), "\n)\n")
+}
+
+func isStandard(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return !strings.Contains(first, ".")
+}
+
+// typeName returns how code at pos spells a basic or a named type.
+func (e *editor) typeName(t types.Type, pos token.Pos) string {
+	var obj types.Object
+	switch t := t.(type) {
+	case *types.Basic:
+		obj = types.Universe.Lookup(t.Name())
+	case *types.TypeParam:
+		obj = t.Obj()
+	case interface {
+		Obj() *types.TypeName
+		TypeArgs() *types.TypeList
+	}:
+		if t.TypeArgs().Len() == 0 {
+			obj = t.Obj()
+		}
+	}
+	if obj != nil && e.lookup(obj.Name(), pos) == obj {
+		return obj.Name()
+	}
+	for _, spec := range e.file.Imports {
+		if name := e.info.PkgNameOf(spec); obj != nil && obj.Exported() && name != nil && name.Imported() == obj.Pkg() && e.lookup(name.Name(), pos) == name {
+			return name.Name() + "." + obj.Name()
+		}
+	}
+	e.failed = true
+	return ""
+}
