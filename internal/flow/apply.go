@@ -22,7 +22,9 @@ type application struct {
 
 func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*value {
 	for _, o := range operands {
-		f.use(o.v, at)
+		if f.use(o.v, at); s.partial && is[*types.Slice](o.typ) {
+			f.cure(o.v)
+		}
 	}
 	a := &application{frame: f, callee: c, operands: operands, at: at}
 	for _, l := range s.sorts {

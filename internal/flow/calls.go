@@ -176,6 +176,10 @@ func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.No
 			}
 		}
 	}
+	if f.work > f.share && !target.abstract && !f.matters(target, operands) {
+		f.skipped = true
+		return nil, false
+	}
 	if s := f.summaryOf(target, f.fn); s != nil && !s.opaque {
 		return f.apply(s, c, f.pack(c, c.fn.Signature(), operands, at), at), s.exits
 	}
@@ -185,6 +189,18 @@ func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.No
 		}
 	}
 	return f.unresolved(c, operands, at), false
+}
+
+// matters reports whether a call may make or meet a concrete order.
+func (f *frame) matters(t *target, operands []operand) bool {
+	if t.imported != nil || t.local != nil && t.local.suspect {
+		if s := f.summaryOf(t, f.fn); s.concrete || s.exits || len(s.effects) > 0 && f.fn.suspect && takesAny(t.fn.Signature()) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(operands, func(o operand) bool {
+		return len(o.v.funcs) > 0 || f.hasOrder && len(f.marksIn(o.v, nil, func(m *mark) bool { return m.src != nil })) > 0
+	})
 }
 
 // method returns the method of a value's type, and the receiver to call it with.

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -49,6 +50,9 @@ type function struct {
 	node ast.Node    // *ast.FuncDecl or *ast.ValueSpec
 	obj  *types.Func // nil for an initializer
 
+	suspect bool // a leak may start in it or in a callee
+	called  bool // by another function of the package
+
 	summary *summary
 	readers []*function
 	runs    int
@@ -76,7 +80,7 @@ type target struct {
 
 const (
 	// maxRuns bounds the rounds in which recursive functions approach their fixed point.
-	maxRuns = 4
+	maxRuns = 3
 	// maxCallDepth bounds the functions that are being analysed at once. A deeper
 	// callee waits for its own turn, and its callers are then analysed again.
 	maxCallDepth = 200
@@ -158,21 +162,27 @@ func (e *engine) declare(decl ast.Decl, kind fileKind) {
 
 // analyzeAll analyses the functions in test files, or those in the others.
 func (e *engine) analyzeAll(tests bool) []*function {
-	var functions []*function
-	for _, fn := range e.order {
-		if fn.test != tests {
-			continue
-		}
-		functions = append(functions, fn)
-		e.analyze(fn)
-		for len(e.stale) > 0 {
-			next := e.stale[0]
-			e.stale, next.queued = e.stale[1:], false
-			e.interpret(next)
+	functions := slices.DeleteFunc(slices.Clone(e.order), func(fn *function) bool { return fn.test != tests })
+	e.survey(functions)
+	for _, fn := range functions {
+		if fn.suspect || !tests && fn.obj != nil && fn.obj.Exported() && e.isImportable() && e.target(fn.obj).row == nil {
+			e.complete(fn)
 		}
 	}
 	e.readLeftovers(functions)
 	return functions
+}
+
+func (e *engine) isImportable() bool { return e.pkg.Name() != "main" }
+
+// complete analyses a function, and again all that has read a summary too early.
+func (e *engine) complete(fn *function) {
+	e.analyze(fn)
+	for len(e.stale) > 0 {
+		next := e.stale[0]
+		e.stale, next.queued = e.stale[1:], false
+		e.interpret(next)
+	}
 }
 
 func (e *engine) analyze(fn *function) {
@@ -299,7 +309,7 @@ func (e *engine) exportFacts() {
 		}
 	}
 	for _, fn := range e.order {
-		if fn.obj != nil && fn.obj.Exported() && !fn.test {
+		if fn.obj != nil && fn.obj.Exported() && !fn.test && e.isImportable() {
 			s := fn.summary.withoutGlobals()
 			s.keys = e.comparatorKeys(fn)
 			export(fn.obj, s)

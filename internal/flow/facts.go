@@ -137,7 +137,7 @@ func (c *codec) summary(s *summary, module *string) {
 	from := *module
 	c.string(&from)
 	c.foreign = from != *module
-	c.flags(&s.exits, &s.opaque)
+	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial)
 	number(c, &s.role)
 	list(c, &s.results, c.value)
 	list(c, &s.stores, func(st *store) {

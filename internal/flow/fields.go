@@ -86,7 +86,9 @@ func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, 
 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
 func concreteOnly(v *value) *value {
-	out := &value{marks: v.marks.only(func(m *mark) bool { return m.src != nil && m.src.Kind != CallerOrder && !m.isFrail() })}
+	out := &value{marks: v.marks.only(func(m *mark) bool {
+		return m.src != nil && m.src.Kind != CallerOrder && m.src.Kind != Address && !m.isFrail()
+	})}
 	for _, l := range v.refs {
 		if l.isInput() {
 			continue
@@ -108,19 +110,30 @@ func concreteOnly(v *value) *value {
 
 // readLeftovers replays the summaries of functions on what entry points leave behind.
 func (e *engine) readLeftovers(functions []*function) {
-	byOwner := map[*types.TypeName][]leftover{}
+	var all []leftover
 	for _, fn := range e.order {
-		if fn.obj != nil && !fn.obj.Exported() && len(fn.readers) > 0 {
-			continue // its callers say what is left in the end
-		}
-		for _, left := range fn.leftovers {
-			if !e.sortedNames[left.field.Name()] && len(byOwner[left.owner]) < maxFields {
-				byOwner[left.owner] = append(byOwner[left.owner], left)
-			}
+		// What a helper leaves is not the last word: its callers' leftovers are.
+		if fn.obj == nil || fn.obj.Exported() || !fn.called {
+			all = append(all, fn.leftovers...)
 		}
 	}
-	if len(byOwner) == 0 {
+	if len(all) == 0 {
 		return
+	}
+	names := map[string]bool{}
+	for _, left := range all {
+		names[left.field.Name()] = true
+	}
+	for _, fn := range functions {
+		if hasName(fn.node, names) {
+			e.complete(fn)
+		}
+	}
+	byOwner := map[*types.TypeName][]leftover{}
+	for _, left := range all {
+		if !e.sortedNames[left.field.Name()] && len(byOwner[left.owner]) < maxFields {
+			byOwner[left.owner] = append(byOwner[left.owner], left)
+		}
 	}
 	for _, fn := range functions {
 		if fn.obj == nil || fn.summary.opaque {
@@ -130,10 +143,20 @@ func (e *engine) readLeftovers(functions []*function) {
 		if recv := fn.obj.Signature().Recv(); recv != nil && model.Named(recv.Type()) != nil {
 			fields = byOwner[model.Named(recv.Type()).Obj()]
 		}
-		if len(fields)+len(byOwner[nil]) > 0 {
+		if len(fields) > 0 || len(byOwner[nil]) > 0 && fn.runs > 0 {
+			e.complete(fn)
 			e.protect(fn, func() { fn.hits = append(fn.hits, e.newFrame(fn).replay(fields, byOwner[nil])...) })
 		}
 	}
+}
+
+func hasName(root ast.Node, names map[string]bool) (found bool) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		name, ok := n.(*ast.Ident)
+		found = found || ok && names[name.Name]
+		return !found
+	})
+	return found
 }
 
 // replay applies a function's summary to a receiver and to variables that hold leftovers.

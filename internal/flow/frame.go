@@ -17,6 +17,13 @@ const (
 	maxCells = 1 << 15 // variables and objects written
 )
 
+// A function that has had more than its share of work, for its size, stops
+// following its inputs through calls. It still follows the orders that it has.
+const (
+	baseShare    = 400
+	sharePerByte = 1
+)
+
 var errBound = errors.New("bound reached")
 
 // A frame interprets one declared function, with the closures inside it.
@@ -33,6 +40,8 @@ type frame struct {
 	loops      []*loop
 	tick       int32
 	walks      int32
+	share      int
+	skipped    bool // has passed over a call to save work
 	work       int
 	formatting int            // String methods that are running for fmt
 	inlined    []*ast.FuncLit // the literals that are running
@@ -84,7 +93,7 @@ type deferred struct {
 }
 
 func (e *engine) newFrame(fn *function) *frame {
-	return &frame{engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
+	return &frame{share: baseShare + sharePerByte*int(fn.node.End()-fn.node.Pos()), engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
 }
 
 func (f *frame) spend(n int) {

@@ -234,7 +234,7 @@ func (f *frame) globalValue(obj *types.Var) *value {
 	if obj.Pkg() != f.pkg {
 		return v.plus(marks{}.add(tag(model.TraitOf(obj.Pkg(), obj.Name()))))
 	}
-	if spec := f.initializers[obj]; spec != nil && !isScalar(obj.Type()) { // var json = jsoniter.ConfigFastest
+	if spec := f.initializers[obj]; spec != nil && model.Named(obj.Type()) != nil && model.Named(obj.Type()).Obj().Pkg() != f.pkg { // var json = jsoniter.ConfigFastest
 		f.analyze(spec)
 		return v.plus(f.globalTags[obj])
 	}

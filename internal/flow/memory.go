@@ -51,6 +51,11 @@ func (l *loc) child(step string) *loc {
 	if l.depth >= maxDepth || len(l.kids) >= 8*maxFields {
 		return nil
 	}
+	for p := l; p.parent != nil && isFieldStep(step); p = p.parent {
+		if p.step == step {
+			return nil // one step along a linked structure is enough
+		}
+	}
 	kid := &loc{parent: l, step: step, cell: l.cell, depth: l.depth + 1, param: l.param, global: l.global, born: l.born, made: l.made}
 	if step == stepDeref {
 		kid.cell = kid

@@ -136,8 +136,13 @@ func (f *frame) roleAt(elem *value, path string) comparator.Role {
 		return comparator.NoRole
 	}
 	for name := range strings.SplitSeq(path, ".") {
+		if name != "" && elem.explicit(name) == nil && len(elem.refs) > 0 {
+			elem = f.get(elem.refs[0])
+		}
 		if name != "" {
-			elem = join(elem, f.deref(elem)).raw(name)
+			if elem = elem.explicit(name); elem == nil {
+				return comparator.NoRole
+			}
 		}
 	}
 	for _, m := range elem.marks {

@@ -24,6 +24,8 @@ type summary struct {
 	keys      []comparator.Key // what it compares, if it is a comparator
 	role      directive.Role
 	exits     bool // never returns
+	concrete  bool // holds a source
+	partial   bool // some calls in it were passed over, and may sort
 	opaque    bool // reached a bound
 }
 
@@ -40,11 +42,12 @@ const (
 	maxEffects     = 8
 	maxCallbacks   = 4
 	maxExportDepth = 6
-	maxExportSize  = 48 // values in one result or store
+	maxExportSize  = 32 // values in one result or store
+	maxStoresSize  = 24 // values in all the stores that only move inputs about
 )
 
 func (s *summary) isEmpty() bool {
-	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque &&
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque && !s.partial &&
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 
@@ -59,6 +62,10 @@ func (f *frame) summarize(results []*value) *summary {
 	}
 	x := f.newExporter()
 	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: mergeCallbacks(f.callbacks), sorts: f.sorts}
+	if f.skipped { // what it writes may have been sorted first
+		s.partial, s.effects = true, slices.DeleteFunc(s.effects, func(e effect) bool { return e.sink.Via != nil })
+	}
+	defer func() { s.concrete = x.concrete }()
 	if s.exits {
 		return s
 	}
@@ -72,11 +79,13 @@ func (f *frame) summarize(results []*value) *summary {
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b store) int { return cmp.Compare(f.rank(a), f.rank(b)) })
+	size := 0
 	for _, c := range changes {
-		if len(s.stores) == maxStores {
+		if len(s.stores) == maxStores || size > maxStoresSize && f.rank(c) > 1 {
 			break
 		}
-		if c.v = x.root(c.v); !isUnchanged(c.at, c.v) {
+		c.v = x.root(c.v)
+		if size += maxExportSize - x.left; !isUnchanged(c.at, c.v) {
 			c.via = f.addresses[c.at.cell]
 			s.stores = append(s.stores, c)
 		}
@@ -157,9 +166,10 @@ func mergeCallbacks(all []callback) []callback {
 // An exporter copies values out of a frame, for its summary.
 type exporter struct {
 	*frame
-	copies  map[*loc]*loc // nil while a cell is being copied
-	left    int
-	entries bool // keeps entry marks, for the arguments of a callback
+	copies   map[*loc]*loc // nil while a cell is being copied
+	left     int
+	concrete bool // has kept a concrete mark
+	entries  bool // keeps entry marks, for the arguments of a callback
 }
 
 func (f *frame) newExporter() *exporter { return &exporter{frame: f, left: maxExportSize} }
@@ -262,6 +272,7 @@ func (x *exporter) marks(ms marks) marks {
 		if x.isIgnored(m) {
 			return nil
 		}
+		x.concrete = x.concrete || m.src != nil
 		if told := x.told[m.src]; told&^m.told != 0 {
 			return m.with(func(c *mark) { c.told |= told })
 		}
