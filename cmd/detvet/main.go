@@ -1,9 +1,91 @@
+// Detvet finds the bugs that make the same input give different output on the next run.
+//
+// Usage:
+//
+//	detvet [flags] packages
+//	go vet -vettool=$(which detvet) packages
+//	detvet report [flags] [packages]
+//	detvet replay [flags] -- command [args...]
+//	detvet version
+//	detvet help [name]
 package main
 
 import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/internal/replay"
+	"github.com/detvet/detvet/internal/report"
 )
 
-func main() { multichecker.Main(analyzers.All...) }
+type subcommand struct {
+	name, summary string
+	run           func(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode int)
+}
+
+var subcommands = []subcommand{
+	{"report", "list findings for people and for CI, as text, JSON or SARIF, against a baseline",
+		func(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+			return report.Main(ctx, report.Tool{Version: version(), Analyzers: analyzers.All}, args, stdout, stderr)
+		}},
+	{"replay", "run a command many times, and say how its output differs", replay.Main},
+	{"version", "print the version",
+		func(_ context.Context, _ []string, stdout, _ io.Writer) int {
+			fmt.Fprintf(stdout, "detvet %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			return 0
+		}},
+}
+
+func main() {
+	args := os.Args[1:]
+	for _, c := range subcommands {
+		switch {
+		case len(args) > 0 && args[0] == c.name:
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			code := c.run(ctx, args[1:], os.Stdout, os.Stderr)
+			stop()
+			os.Exit(code)
+		case len(args) == 2 && args[0] == "help" && args[1] == c.name:
+			os.Exit(c.run(context.Background(), []string{"-h"}, os.Stdout, os.Stdout))
+		}
+	}
+	if len(args) == 1 && args[0] == "help" {
+		fmt.Print("Subcommands, each described by 'detvet help NAME':\n\n")
+		for _, c := range subcommands {
+			fmt.Printf("    %-12s %s\n", c.name, c.summary)
+		}
+		fmt.Println()
+	}
+	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
+		deferFirstCollection()
+	}
+	multichecker.Main(analyzers.All...)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// deferFirstCollection lets the heap grow to 64 MiB before the garbage collector
+// first runs. go vet starts a process for each package, and most end before that.
+func deferFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const percent = 1600 // of the runtime's least goal, 4 MiB
+	usual := debug.SetGCPercent(percent)
+	runtime.AddCleanup(new([64]byte), func(p int) { debug.SetGCPercent(p) }, usual)
+}

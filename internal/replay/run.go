@@ -1,0 +1,175 @@
+package replay
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// A result is all that one run has produced.
+type result struct {
+	run     int
+	dir     string // the start of the names of its files
+	status  string // "exit status 1"
+	failed  bool
+	parts   []*part // standard output, then the files by name
+	matched []bool  // for each glob
+}
+
+// A part is standard output, or one file.
+type part struct {
+	name   string
+	path   string // of a copy
+	sum    [sha256.Size]byte
+	sketch *sketch
+}
+
+const stdoutName = "standard output"
+
+func (r *result) equal(o *result) bool {
+	return r.status == o.status && slices.EqualFunc(r.parts, o.parts, func(a, b *part) bool { return a.name == b.name && a.sum == b.sum })
+}
+
+func (r *result) part(name string) *part {
+	if i := slices.IndexFunc(r.parts, func(p *part) bool { return p.name == name }); i >= 0 {
+		return r.parts[i]
+	}
+	return nil
+}
+
+// discard frees the disk space of the copies. What it misses goes with the session's folder.
+func (r *result) discard() {
+	_ = os.Remove(r.dir + ".stderr")
+	for _, p := range r.parts {
+		_ = os.Remove(p.path)
+	}
+}
+
+func (r *result) sketch() (err error) {
+	for _, p := range r.parts {
+		if p.sketch == nil && err == nil {
+			p.sketch, err = sketchFile(p.path)
+		}
+	}
+	return err
+}
+
+var errTimeout = errors.New("timeout")
+
+// runOnce runs the command. Its output goes to files, so memory does not grow with it.
+func (s *session) runOnce(ctx context.Context, number int, set setting) (*result, error) {
+	r := &result{run: number, dir: filepath.Join(s.dir, strconv.Itoa(number))}
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, s.timeout, errTimeout)
+		defer cancel()
+	}
+	cmd := exec.CommandContext(ctx, s.command[0], s.command[1:]...)
+	cmd.Env = set.environ()
+	isolate(cmd)
+	cmd.Cancel = func() error { return killAll(cmd) }
+
+	stdout, err := os.Create(r.dir + ".stdout")
+	if err != nil {
+		return nil, err
+	}
+	defer stdout.Close()
+	cmd.Stdout = stdout
+	if number == 1 || s.parallel > 1 { // shown only if all runs fail alike
+		stderr, err := os.Create(r.dir + ".stderr")
+		if err != nil {
+			return nil, err
+		}
+		defer stderr.Close()
+		cmd.Stderr = stderr
+	}
+	if s.stdin != "" {
+		stdin, err := os.Open(s.stdin)
+		if err != nil {
+			return nil, err
+		}
+		defer stdin.Close()
+		cmd.Stdin = stdin
+	}
+
+	if err := cmd.Start(); err != nil {
+		return nil, fmt.Errorf("cannot start the command: %w", err)
+	}
+	err = cmd.Wait()
+	_ = killAll(cmd) // what it has left running, if anything
+	switch {
+	case context.Cause(ctx) == errTimeout:
+		return nil, fmt.Errorf("run %d timed out after %v", number, s.timeout)
+	case ctx.Err() != nil || cmd.ProcessState == nil:
+		return nil, errors.Join(ctx.Err(), err)
+	}
+	r.status, r.failed = cmd.ProcessState.String(), !cmd.ProcessState.Success()
+	if err := r.addPart(stdoutName, stdout.Name()); err != nil {
+		return nil, err
+	}
+	return r, s.addFiles(r)
+}
+
+func (r *result) addPart(name, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	h := sha256.New()
+	if _, err := io.Copy(h, file); err != nil {
+		return err
+	}
+	r.parts = append(r.parts, &part{name: name, path: path, sum: [sha256.Size]byte(h.Sum(nil))})
+	return nil
+}
+
+// addFiles copies the files that the globs match, before the next run changes them.
+func (s *session) addFiles(r *result) error {
+	var names []string
+	for _, glob := range s.files {
+		matches, err := filepath.Glob(glob)
+		if err != nil {
+			return err
+		}
+		before := len(names)
+		for _, match := range matches {
+			err := filepath.WalkDir(match, func(path string, _ fs.DirEntry, err error) error {
+				if path == s.dir {
+					return fs.SkipDir
+				}
+				if info, statErr := os.Stat(path); statErr == nil && info.Mode().IsRegular() {
+					names = append(names, path)
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		r.matched = append(r.matched, len(names) > before)
+	}
+	slices.Sort(names)
+	for i, name := range slices.Compact(names) {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		path := r.dir + "." + strconv.Itoa(i)
+		if err := errors.Join(copyTo(path, file), file.Close()); err != nil {
+			return err
+		}
+		if err := r.addPart(name, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}

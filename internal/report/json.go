@@ -1,0 +1,69 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+)
+
+type jsonReport struct {
+	Version  int           `json:"version"`
+	Findings []jsonFinding `json:"findings"`
+	Packages int           `json:"packages"`
+	Baseline *jsonBaseline `json:"baseline,omitempty"`
+	Error    string        `json:"error,omitempty"`
+}
+
+type jsonBaseline struct {
+	Matched int `json:"matched"`
+	Stale   int `json:"stale"`
+}
+
+type jsonPlace struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+}
+
+type jsonFinding struct {
+	Analyzer string `json:"analyzer"`
+	Category string `json:"category"`
+	jsonPlace
+	Package     string      `json:"package"`
+	Function    string      `json:"function"`
+	Fingerprint string      `json:"fingerprint"`
+	Related     []jsonPlace `json:"related,omitempty"`
+	Fix         string      `json:"fix,omitempty"`
+}
+
+func (r *report) writeJSON(w io.Writer) error {
+	dir := workingDirectory()
+	place := func(s span) jsonPlace {
+		return jsonPlace{relative(dir, s.Start.file), s.Start.line, s.Start.column, s.Message}
+	}
+	out := jsonReport{Version: 1, Findings: []jsonFinding{}, Packages: len(r.packages), Error: r.failure}
+	if r.hasBaseline {
+		out.Baseline = &jsonBaseline{r.known, r.stale}
+	}
+	for _, f := range r.findings {
+		item := jsonFinding{
+			Analyzer: f.entry.Analyzer, Category: f.Category, jsonPlace: place(f.span),
+			Package: f.entry.Package, Function: f.entry.Function, Fingerprint: f.fingerprint,
+		}
+		for _, s := range f.Related {
+			item.Related = append(item.Related, place(s))
+		}
+		if len(f.Fixes) > 0 {
+			item.Fix = f.Fixes[0].Message
+		}
+		out.Findings = append(out.Findings, item)
+	}
+	return encode(w, out)
+}
+
+func encode[T jsonReport | sarifLog](w io.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"os"
+	"path/filepath"
+	"sort"
+	"strings"
+	"unicode/utf16"
+)
+
+// sources holds the files that findings are in, by name.
+type sources map[string]*source
+
+// A source is a file. It is empty if it cannot be read, as after a //line directive.
+type source struct {
+	text   []byte
+	starts []int // of the lines
+	syntax *ast.File
+}
+
+func (s sources) get(name string) *source {
+	if s[name] == nil {
+		file := &source{starts: []int{0}}
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+			file.text, _ = os.ReadFile(name)
+		}
+		for i, c := range file.text {
+			if c == '\n' {
+				file.starts = append(file.starts, i+1)
+			}
+		}
+		s[name] = file
+	}
+	return s[name]
+}
+
+func (s *source) line(n int) string {
+	if n < 1 || n > len(s.starts) {
+		return ""
+	}
+	line, _, _ := bytes.Cut(s.text[s.starts[n-1]:], []byte("\n"))
+	return strings.TrimSuffix(string(line), "\r")
+}
+
+func (s *source) offset(p position) int {
+	if p.line < 1 || p.line > len(s.starts) {
+		return len(s.text)
+	}
+	return s.starts[p.line-1] + min(max(p.column-1, 0), len(s.line(p.line)))
+}
+
+// utf16Position returns the line of an offset, and its column in UTF-16 code units.
+func (s *source) utf16Position(offset int) (line, column int) {
+	offset = min(offset, len(s.text))
+	line = sort.SearchInts(s.starts, offset+1)
+	before := strings.TrimPrefix(string(s.text[s.starts[line-1]:offset]), "\ufeff")
+	return line, len(utf16.Encode([]rune(before))) + 1
+}
+
+// function returns "Func" or "Type.Method" for the declaration around p, or "-".
+func (s *source) function(p position) string {
+	if s.syntax == nil {
+		s.syntax, _ = parser.ParseFile(token.NewFileSet(), "", append([]byte{}, s.text...), parser.SkipObjectResolution)
+	}
+	pos := s.syntax.FileStart + token.Pos(s.offset(p))
+	for _, decl := range s.syntax.Decls {
+		fn, ok := decl.(*ast.FuncDecl)
+		if !ok || pos < fn.Pos() || fn.End() <= pos {
+			continue
+		}
+		name := fn.Name.Name
+		if fn.Recv != nil && len(fn.Recv.List) > 0 {
+			for n := range ast.Preorder(fn.Recv.List[0].Type) {
+				if typeName, ok := n.(*ast.Ident); ok {
+					return typeName.Name + "." + name
+				}
+			}
+		}
+		return name
+	}
+	return "-"
+}
+
+// tokens returns the start of the code between two positions, in a form that
+// formatting does not change. Baselines depend on that form.
+func (s *source) tokens(start, end position) string {
+	const most = 24
+	from := s.offset(start)
+	code := s.text[from:max(from, s.offset(end))]
+	var scan scanner.Scanner
+	scan.Init(token.NewFileSet().AddFile("", -1, len(code)), code, nil, 0)
+	var out strings.Builder
+	wasWord := false
+	for n := 0; n < most; {
+		_, tok, text := scan.Scan()
+		switch {
+		case tok == token.EOF:
+			return out.String()
+		case tok == token.SEMICOLON || tok == token.COMMA || tok == token.LPAREN || tok == token.RPAREN:
+			continue // gofmt adds and removes these
+		case tok == token.INT || tok == token.FLOAT || tok == token.IMAG:
+			text = strings.ToLower(text)
+		case text == "":
+			text = tok.String()
+		}
+		isWord := tok != token.PERIOD && tok != token.LBRACK && tok != token.RBRACK
+		if isWord && wasWord {
+			out.WriteByte(' ')
+		}
+		out.WriteString(text)
+		wasWord = isWord
+		n++
+	}
+	return out.String()
+}
+
+// relative returns a file's path from root with forward slashes, or its whole
+// path if it is not below root.
+func relative(root, file string) string {
+	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+		file = rel
+	}
+	return filepath.ToSlash(file)
+}
+
+func workingDirectory() string {
+	dir, _ := os.Getwd() // without it, paths stay absolute
+	return dir
+}
+
+// repositoryRoot returns the top of the checkout, from which code hosts count
+// paths, or else the working directory.
+func repositoryRoot() string {
+	for dir := workingDirectory(); ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		} else if dir == filepath.Dir(dir) {
+			return workingDirectory()
+		}
+	}
+}

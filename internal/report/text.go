@@ -1,0 +1,62 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/detvet/detvet/internal/terminal"
+)
+
+const (
+	bold  = "1"
+	faint = "2"
+	cyan  = "36"
+)
+
+func (r *report) writeText(w io.Writer) error {
+	colour := terminal.Is(w) && os.Getenv("NO_COLOR") == ""
+	paint := func(style, text string) string {
+		if text = terminal.Safe(text); colour {
+			return "\x1b[" + style + "m" + text + "\x1b[0m"
+		}
+		return text
+	}
+	out, dir := bufio.NewWriter(w), workingDirectory()
+	for _, f := range r.findings {
+		place := fmt.Sprintf("%s:%d:%d:", relative(dir, f.Start.file), f.Start.line, f.Start.column)
+		fmt.Fprintf(out, "%s %s %s\n", paint(bold, place), terminal.Safe(f.Message), paint(faint, "["+f.entry.Analyzer+"]"))
+		file, line := f.Start.file, 0
+		for _, step := range f.steps() {
+			if step.Start.file != file {
+				file, line = step.Start.file, 0
+				fmt.Fprintf(out, "  %s\n", paint(faint, relative(dir, file)))
+			}
+			if step.Start.line != line {
+				line = step.Start.line
+				code := []rune(strings.TrimSpace(r.sources.get(file).line(line)))
+				fmt.Fprintf(out, "  %s %s\n", paint(faint, fmt.Sprintf("%5d |", line)), terminal.Safe(string(code[:min(len(code), 160)])))
+			}
+			if len(f.Related) > 0 && step.Start != f.Start {
+				fmt.Fprintf(out, "  %s %s\n", paint(faint, "      |"), paint(cyan, "^ "+step.Message))
+			}
+		}
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(out, r.closingCount())
+	return out.Flush()
+}
+
+// writeGitHub writes the workflow commands that GitHub Actions shows as annotations.
+func (r *report) writeGitHub(w io.Writer) error {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	out, root := bufio.NewWriter(w), repositoryRoot()
+	for _, f := range r.findings {
+		fmt.Fprintf(out, "::error file=%s,line=%d,col=%d,title=%s::%s\n", property.Replace(relative(root, f.Start.file)),
+			f.Start.line, max(f.Start.column, 1), property.Replace("detvet "+f.entry.Analyzer), data.Replace(f.Message))
+	}
+	return out.Flush()
+}

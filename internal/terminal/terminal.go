@@ -1,0 +1,78 @@
+// Package terminal holds what the subcommands need to write for people.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Is reports whether w is a terminal that understands escape sequences.
+func Is(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	info, err := file.Stat()
+	if err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return false
+	}
+	null, err := os.Stat(os.DevNull)
+	return err != nil || !os.SameFile(info, null)
+}
+
+// Safe escapes all in a user's text that a terminal would act on, except tabs.
+func Safe(text string) string {
+	var out strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || r != '\t' && !unicode.IsGraphic(r) {
+			quoted := strconv.QuoteToASCII(text[:size])
+			out.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+// SafeLines is Safe for each line of a text.
+func SafeLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Safe(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Count returns "1 run" or "2 runs".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+// A Progress is a line that is rewritten as work goes on. It shows only on a terminal.
+type Progress struct{ w io.Writer }
+
+// NewProgress returns a Progress that writes to w.
+func NewProgress(w io.Writer) Progress {
+	if !Is(w) {
+		w = io.Discard
+	}
+	return Progress{w}
+}
+
+// Show replaces the line.
+func (p Progress) Show(what string, done, total int) {
+	fmt.Fprintf(p.w, "\r\x1b[K%s %d of %d", what, done, total)
+}
+
+// Clear removes the line.
+func (p Progress) Clear() { fmt.Fprint(p.w, "\r\x1b[K") }
