@@ -71,6 +71,8 @@ func NewKey(path string, t types.Type) Key {
 		model.IsNamed(t, "time", "Time"), model.IsNamed(t, "time", "Duration"):
 		key.Kind = Measure
 	case key.Kind == Identity:
+	case basic == nil && model.IsText(t): // id.Bytes() is no size
+		key.Kind = Plain
 	case basic != nil && basic.Info()&types.IsFloat != 0:
 		key.Kind = Measure
 	case strings.HasSuffix(path, "]") && !strings.HasSuffix(path, "[]"):

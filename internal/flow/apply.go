@@ -52,7 +52,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	places, values := make([]place, len(s.stores)), make([]*value, len(s.stores))
 	for i, st := range s.stores {
 		places[i], a.via = a.place(st.at), a.marks(st.via)
-		places[i].via = places[i].via.union(a.via)
+		places[i].via, places[i].replayed = places[i].via.union(a.via), true
 		values[i] = a.value(st.v)
 	}
 	a.via = nil

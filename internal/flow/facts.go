@@ -55,7 +55,7 @@ func decodeSummary(data []byte, module string) *summary {
 	return s
 }
 
-func number[T ~uint8 | ~int | ~int32](c *codec, p *T) {
+func number[T ~uint8 | ~uint16 | ~int | ~int32](c *codec, p *T) {
 	if !c.reading {
 		c.data = binary.AppendUvarint(c.data, uint64(*p))
 		return
@@ -230,8 +230,8 @@ func (c *codec) marks(p *marks) {
 			c.loc(&m.input)
 		default:
 			c.source(&m.src)
-			if number(c, &m.told); c.foreign {
-				m.told = 0
+			if number(c, &m.told); c.foreign && m.state != member {
+				m.told, m.flags = 0, m.flags|foreign
 			}
 		}
 		switch {
@@ -247,6 +247,9 @@ func (c *codec) marks(p *marks) {
 			optional(c, &m.cut, c.site)
 		}
 	})
+	if c.foreign { // what another module has chosen or numbered, its user cannot repair
+		*p = p.only(func(m *mark) bool { return m.src == nil || m.state != varying || m.how == Joined })
+	}
 }
 
 func (c *codec) site(s *Site) {
@@ -293,6 +296,7 @@ func (c *codec) tie(p **Tie) {
 func (c *codec) sink(s *Sink) {
 	c.site(&s.Site)
 	number(c, &s.Class)
+	number(c, &s.distance)
 	c.string(&s.Name)
 	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)
 }

@@ -66,7 +66,7 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 		t = dynamic
 		r.typeSources(t)
 	}
-	if v.isBlank() || t == errorType || is[*types.Chan](t) {
+	if v.isBlank() || t == errorType || is[*types.Chan](t) || r.format >= model.JSON && holdsFuncs(t) {
 		return
 	}
 	if t != nil && r.ownText(v, t, counts) {
@@ -108,6 +108,12 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 			}
 		}
 	}
+}
+
+// holdsFuncs reports whether t is a container of functions, which no encoder writes.
+func holdsFuncs(t types.Type) bool {
+	elem := typeAt(t, stepElem)
+	return is[*types.Signature](elem) || model.IsNamed(elem, "text/template", "FuncMap")
 }
 
 func (r *flattener) add(ms marks) {
@@ -179,7 +185,7 @@ func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
 			return
 		}
 		counts = counts || model.HasJSONTag(s, i)
-	} else if isFieldStep(step) && (r.format == model.JSON || r.format == model.Exported) && !ast.IsExported(step) {
+	} else if isFieldStep(step) && r.format >= model.JSON && !ast.IsExported(step) {
 		return
 	}
 	r.depth++

@@ -81,7 +81,7 @@ func commonGuards(a, b *guard) *guard {
 // match that is likely to be the only one is the only one that is acted on.
 func (f *frame) assume(guards []guard, leaves bool) {
 	for _, g := range guards {
-		if g.kind == likelyOneEntry && leaves {
+		if g.kind == likelyOneEntry && leaves && g.loop == f.loops[len(f.loops)-1] {
 			g.kind = oneEntry
 		}
 		if g.kind == small {
@@ -104,29 +104,29 @@ func without(guards []guard, kind guardKind) []guard {
 }
 
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
-func asksVerbosity(cond ast.Expr) (asks, negated bool) {
+func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
-		asks, negated = asksVerbosity(e.X)
+		asks, negated = f.asksVerbosity(e.X)
 		return asks, !negated
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND {
-			if asks, negated = asksVerbosity(e.Y); asks && !negated {
+			if asks, negated = f.asksVerbosity(e.Y); asks && !negated {
 				return true, false
 			}
 		}
-		if asks, negated = asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
+		if asks, negated = f.asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
 			return asks && negated == (e.Op == token.LOR), negated
 		}
 		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
 	case *ast.StarExpr:
-		return asksVerbosity(e.X)
+		return f.asksVerbosity(e.X)
 	case *ast.SelectorExpr:
 		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
 			return true, false
 		}
 	}
-	return model.IsVerbosity(comparator.NameOf(cond)), false
+	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
 }
 
 // isOption reports whether a condition is just a flag that a caller sets.

@@ -22,6 +22,7 @@ type loop struct {
 	start int32 // cells born before this tick outlive a round
 
 	overMap    bool
+	overTable  bool // a literal at package level, whose author has seen to it that one entry matches
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -321,6 +322,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	order := content.order()
 	if is[*types.Map](t) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
+		l.overTable = f.isTable(s.X)
 	}
 	if hasInfo(t, types.IsInteger) && f.isBound(s.X) && s.Key != nil {
 		l.stop = s
@@ -381,4 +383,13 @@ func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
+}
+
+func (f *frame) isTable(x ast.Expr) bool {
+	v, _ := f.info.Uses[nameIn(x)].(*types.Var)
+	init := f.initializers[v]
+	return init != nil && slices.ContainsFunc(init.node.(*ast.ValueSpec).Values, func(e ast.Expr) bool {
+		lit, ok := e.(*ast.CompositeLit)
+		return ok && len(lit.Elts) > 0
+	})
 }

@@ -11,11 +11,12 @@ type place struct {
 	typ  types.Type
 	// via holds the marks of the pointers and indexes that lead here. They say
 	// whether each round of a loop has a place of its own.
-	via     marks
-	weak    bool   // it is one of many elements, and the others keep their values
-	bulk    bool   // it is an unknown part of a slice
-	key     *value // for a map's element
-	keyType types.Type
+	via      marks
+	weak     bool   // it is one of many elements, and the others keep their values
+	replayed bool   // a callee stores here
+	bulk     bool   // it is an unknown part of a slice
+	key      *value // for a map's element
+	keyType  types.Type
 }
 
 func (p place) child(step string, t types.Type) place {

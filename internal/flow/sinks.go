@@ -47,7 +47,7 @@ func (f *frame) record(to *value, data marks, sink Sink) {
 }
 
 func (f *frame) report(m *mark, sink Sink) {
-	if m.how == Shifted && sink.Class != model.Hash || !sink.harmedBy(m) {
+	if !sink.harmedBy(m) {
 		return
 	}
 	if m.tie != nil && m.how.selects() && sink.Class != model.Cut && sink.Class != model.Log {
@@ -66,6 +66,12 @@ func (f *frame) report(m *mark, sink Sink) {
 func (s Sink) harmedBy(m *mark) bool {
 	kind := m.src.Kind
 	switch {
+	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted && s.Class != model.Hash:
+		return false
+	case m.flags&foreign != 0 && s.Node == nil && s.stream && s.Class != model.Hash && m.flags&sortable == 0:
+		return false // how another module writes its own data
+	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
+		return false // one element is compared, not the sequence
 	case s.Class == model.Cut && kind != CallerOrder:
 		return m.tie != nil && m.how.selects()
 	case s.Key:
@@ -131,18 +137,45 @@ func (f *frame) consume(c *libraryCall) *value {
 		return nil
 	}
 	data := f.data(c)
-	if c.Class != model.Compare || !f.comparesWithEmpty(c) {
+	if c.Class == model.Compare {
+		f.reach(f.compared(c, data), c.sink(c.Class))
+	} else {
 		f.reach(data, c.sink(c.Class))
 	}
 	return f.derive(c, data)
 }
 
-// comparesWithEmpty matches reflect.DeepEqual(x, T{}), where order cannot matter.
-func (f *frame) comparesWithEmpty(c *libraryCall) bool {
-	return slices.ContainsFunc(c.operands, func(o operand) bool {
-		lit, ok := ast.Unparen(o.e).(*ast.CompositeLit)
-		return ok && len(lit.Elts) == 0 || o.e != nil && f.info.Types[o.e].IsNil()
-	})
+// compared returns the marks that can change the outcome of a comparison: none
+// against an empty value, and not those that both sides have.
+func (f *frame) compared(c *libraryCall, data marks) marks {
+	if len(data) == 0 || slices.ContainsFunc(c.operands, func(o operand) bool { return f.isEmptyLiteral(o.e) }) {
+		return nil
+	}
+	x, y := c.operand(0), c.operand(1)
+	left, right := f.flatten(x.v, x.typ, rawReading, c.at), f.flatten(y.v, y.typ, rawReading, c.at)
+	overlaps := func(ms marks, m *mark) bool {
+		return ms.any(func(o *mark) bool {
+			return o.same(m) || o.symbolic() && m.symbolic() && (leadsTo(o.input, m.input) || leadsTo(m.input, o.input))
+		})
+	}
+	return data.only(func(m *mark) bool { return !overlaps(left, m) || !overlaps(right, m) })
+}
+
+func leadsTo(from, to *loc) bool {
+	for to != nil && to != from {
+		to = to.parent
+	}
+	return to != nil
+}
+
+func (f *frame) isEmptyLiteral(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return f.isEmptyLiteral(e.X)
+	case *ast.CompositeLit:
+		return len(e.Elts) == 0
+	}
+	return f.info.Types[e].IsNil()
 }
 
 var stdout, stderr = scalar(marks{tag(model.Stdout)}), scalar(marks{tag(model.Stderr)})
@@ -389,7 +422,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*val
 	first := len(f.params) - sig.Params().Len()
 	for i, param := range f.params[first:] {
 		t := sig.Params().At(i).Type()
-		if f.writerTrait(t) == model.Buffer && decl.Name.IsExported() {
+		if f.writerTrait(t) == model.Buffer && (decl.Name.IsExported() || !f.fn.called) {
 			f.reach(f.deref(param.initial()).marks.only(concrete), Sink{Site: Site{Node: decl.Name}, Class: model.Write, Name: name})
 		} else if isAPI && is[*types.Pointer](t) {
 			f.leavesPackage(operand{v: param.initial(), typ: t}, decl.Name)

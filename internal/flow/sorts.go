@@ -392,3 +392,11 @@ func (f *frame) pop(p place, header *value, at ast.Node) *value {
 	}
 	return elem.plus(f.cut(order, Picked, partKey, at))
 }
+
+// withoutSortKey drops the ties that do not show in what a function makes of v,
+// because the elements were sorted by just that.
+func withoutSortKey(v *value, function string) *value {
+	return v.withMarks(v.marks.only(func(m *mark) bool {
+		return m.tie == nil || !slices.Contains(m.tie.keys, m.part+"~"+function) && !slices.Contains(m.tie.keys, m.part+"!"+function)
+	}))
+}

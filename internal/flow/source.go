@@ -169,6 +169,7 @@ type Sink struct {
 	Tagged   bool // a field with a json tag
 	Declared bool // by //detvet:sink
 
-	stream bool // the data leaves the program here
-	direct bool // the call is of the writer's own method
+	distance uint8 // the calls on the way to it that do more than pass their arguments on
+	stream   bool  // the data leaves the program here
+	direct   bool  // the call is of the writer's own method
 }

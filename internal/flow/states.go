@@ -71,7 +71,7 @@ const (
 	opJoin
 )
 
-type flags uint8
+type flags uint16
 
 const (
 	shared     flags = 1 << iota // an address that several entries can lead to
@@ -80,6 +80,8 @@ const (
 	byChoice                     // sorted if a caller asks for it
 	counts                       // running: a count, which differs in every round
 	sortable                     // it was still an order when it came out of its call
+	foreign                      // made inside another module
+	followed                     // reached through a pointer that was picked
 	gofmted                      // symbolic: the input goes through gofmt
 )
 
@@ -152,7 +154,7 @@ func (m *mark) isCut() bool {
 // call it comes through: that a pick has a choice, or that a callee's result
 // depends on an operand.
 func (m *mark) isFrail() bool {
-	return m.take == takeRound && m.state == derived || m.state == varying && m.tie == nil && (m.how == Picked || m.how == Numbered)
+	return m.take == takeRound && m.state == derived || m.state == varying && (m.tie == nil && (m.how.selects() || m.how == Numbered) || m.flags&foreign != 0)
 }
 
 const maxFrailHops = 2

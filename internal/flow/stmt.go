@@ -257,7 +257,7 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		return
 	}
 	yes, no := f.test(s.Cond)
-	if asks, negated := asksVerbosity(s.Cond); asks && negated {
+	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
 		no = append(no, guard{kind: verbose})
 	} else if asks {
 		yes = append(yes, guard{kind: verbose})

@@ -126,7 +126,7 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 			}
 		}
 		return v
-	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement:
+	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement, l.overTable && f.guard(onEntry, l) != nil:
 		return f.putAway(l, v, nil)
 	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:
 		return f.putAway(l, v, nil)
@@ -215,6 +215,9 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	}
 	if limit := f.limit(l); limit != nil && p.key != nil {
 		f.markTable(p, address.each(func(m *mark) *mark { return f.selection(m, Limited, "", limit) }))
+	}
+	if p.replayed && !p.locs[0].inEntries() && v.marks.has(folded, l) { // a callee's count of its own
+		return f.putAway(l, v, nil)
 	}
 	if address.any(func(m *mark) bool { return m.flags&shared == 0 }) || len(v.refs) > 0 {
 		return f.putAway(l, v, address)

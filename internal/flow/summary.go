@@ -322,8 +322,17 @@ func (x *exporter) effects() []effect {
 			// These are everywhere, so follow them through parameters only.
 			e.data = e.data.only(func(m *mark) bool { return m.input != nil && m.input.param != 0 && m.input.depth <= 2 })
 		}
+		if e.sink.Via != nil && !passesOn(e) {
+			e.sink.distance++
+		}
+		if x.hidesSink(e.sink.Class) {
+			if e.sink.Class != model.Hash {
+				continue
+			}
+			e.sink.Class = model.Write
+		}
 		switch {
-		case len(e.data) == 0:
+		case len(e.data) == 0 || e.sink.distance > maxDistance:
 		case last >= 0 && (len(out) >= maxEffects/2 || e.sink.Class == model.Log):
 			out[last].data = out[last].data.union(e.data)
 		case len(out) < maxEffects:
@@ -331,6 +340,36 @@ func (x *exporter) effects() []effect {
 		}
 	}
 	return out
+}
+
+// maxDistance bounds the calls through which a sink is seen when the data or
+// the writer is found in fields on the way. Beyond it, some path through a large
+// program leads from nearly anything to nearly anything.
+const maxDistance = 2
+
+// passesOn reports whether an effect concerns only parameters, or what they point to.
+func passesOn(e effect) bool {
+	isField := func(l *loc) bool {
+		for ; l != nil; l = l.parent {
+			if l.global != nil || l.parent != nil && isFieldStep(l.step) {
+				return true
+			}
+		}
+		return false
+	}
+	return !e.data.any(func(m *mark) bool { return isField(m.input) }) &&
+		(e.to == nil || !slices.ContainsFunc(slices.Concat(e.to.from, e.to.refs), isField))
+}
+
+// hidesSink reports whether a sink is the function's own business: the checksum
+// that a compressing writer keeps, or the encoder behind a String method.
+func (f *frame) hidesSink(class model.Class) bool {
+	if f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
+		return false
+	}
+	recv, name := f.fn.obj.Signature().Recv().Type(), f.fn.obj.Name()
+	return class == model.Encode && (name == "String" || name == "Error" || name == "GoString") ||
+		class == model.Hash && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close")
 }
 
 func (e effect) rank() int {

@@ -149,6 +149,12 @@ func (ms marks) inherited(step string) marks {
 		switch {
 		case m.isOrder(), m.take == takeMembers, m.state == member, m.state == tagged, m.state == sent:
 			return nil
+		case step == stepDeref && m.state == varying && m.how == Picked && m.tie == nil && m.src != nil:
+			// Any entry will do to get at what they all point to.
+			if m.flags&followed != 0 {
+				return nil
+			}
+			return m.with(func(c *mark) { c.flags |= followed })
 		case step == stepDeref:
 			return m
 		case isFieldStep(step):

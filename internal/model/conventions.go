@@ -23,10 +23,15 @@ func rowByName(fn *types.Func) *Row {
 			return &logs
 		}
 	}
-	if !sig.Variadic() || sig.Results().Len() > 0 {
+	if sig.Results().Len() > 0 || sig.Params().Len() == 0 {
 		return nil
 	}
 	name := strings.ToLower(fn.Name())
+	if strings.HasSuffix(name, "debug") || strings.HasSuffix(name, "debugln") {
+		return &logs
+	} else if !sig.Variadic() {
+		return nil
+	}
 	for _, ending := range []string{"", "f", "ln", "w", "at", "fat"} {
 		if verb, ok := strings.CutSuffix(name, ending); ok && slices.Contains(logVerbs, verb) {
 			if verb == "fatal" || verb == "panic" {

@@ -8,6 +8,9 @@ import (
 
 // Reads reports whether the format includes field i of a struct.
 func (f Format) Reads(s *types.Struct, i int) bool {
+	if f == Template {
+		return (s.Field(i).Exported() || s.Field(i).Embedded()) && !strings.HasSuffix(s.Field(i).Name(), "Imports")
+	}
 	if f != JSON && f != Exported {
 		return true
 	}
@@ -37,6 +40,7 @@ var methods = [...][]string{
 	Fmt:      {"Format", "Error", "String"},
 	FmtGo:    {"Format", "GoString"},
 	FmtOther: {"Format", "Error", "String"},
+	Template: {"Error", "String"},
 	JSON:     {"MarshalJSON", "MarshalJSONTo", "MarshalText"},
 	Exported: {"GobEncode", "MarshalBinary", "MarshalText", "MarshalYAML", "MarshalXML", "MarshalCBOR", "MarshalBSON", "EncodeMsgpack"},
 }

@@ -62,12 +62,16 @@ var libraries = []Table{
 		{"Equal", equal},
 	}},
 	{"google.golang.org/protobuf/encoding/protojson", []Group{
-		{"Marshal Format", marshal(0, JSON, PerBuild)},
-		{"MarshalOptions.Marshal MarshalOptions.Format", marshal(1, JSON, PerBuild)},
+		{"Marshal", marshal(0, JSON, PerBuild)},
+		{"MarshalOptions.Marshal", marshal(1, JSON, PerBuild)},
+		{"Format", Row{Op: Derive, Data: Only(0), Format: JSON, Trait: PerBuild}},
+		{"MarshalOptions.Format", Row{Op: Derive, Data: Only(1), Format: JSON, Trait: PerBuild}},
 	}},
 	{"google.golang.org/protobuf/encoding/prototext", []Group{
-		{"Marshal Format", marshal(0, Exported, PerBuild)},
-		{"MarshalOptions.Marshal MarshalOptions.Format", marshal(1, Exported, PerBuild)},
+		{"Marshal", marshal(0, Exported, PerBuild)},
+		{"MarshalOptions.Marshal", marshal(1, Exported, PerBuild)},
+		{"Format", Row{Op: Derive, Data: Only(0), Format: Exported, Trait: PerBuild}},
+		{"MarshalOptions.Format", Row{Op: Derive, Data: Only(1), Format: Exported, Trait: PerBuild}},
 	}},
 	{"github.com/vmihailenco/msgpack", []Group{
 		{"Marshal", marshal(0, Exported, ShufflesMaps)},

@@ -72,6 +72,7 @@ const (
 	Printf                 // the first of Data is a format, which gives the Format of the rest
 	JSON                   // the fields that encoding/json writes
 	Exported               // exported fields
+	Template               // exported fields, but for imports, which generators sort afterwards
 )
 
 // A Trait is what the engine must know about a writer or an option.

@@ -178,8 +178,8 @@ var stdlib = []Table{
 		{"*", join},
 	}},
 	{"text/template html/template", []Group{
-		{"Template.Execute", Row{Op: Emit, Data: Only(2), With: 1, Class: Encode, Format: Exported}},
-		{"Template.ExecuteTemplate", Row{Op: Emit, Data: Only(3), With: 1, Class: Encode, Format: Exported}},
+		{"Template.Execute", Row{Op: Emit, Data: Only(2), With: 1, Class: Encode, Format: Template}},
+		{"Template.ExecuteTemplate", Row{Op: Emit, Data: Only(3), With: 1, Class: Encode, Format: Template}},
 		{"*", derive},
 	}},
 

@@ -1,0 +1,115 @@
+// Package golangci registers detvet as a golangci-lint module plugin. It
+// exports nothing: importing it is enough.
+package golangci
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/internal/model"
+)
+
+func init() { register.Plugin("detvet", newPlugin) }
+
+type settings struct {
+	Analyzers     []string `json:"analyzers"`
+	Sinks         sinks    `json:"sinks"`
+	Tests         bool     `json:"tests"`
+	UnusedIgnores bool     `json:"unused-ignores"`
+}
+
+// sinks is one list of classes for all analyzers, or a list for each of some.
+type sinks struct {
+	all  []string
+	each map[string][]string
+}
+
+func (s *sinks) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &s.all) != nil && json.Unmarshal(data, &s.each) != nil {
+		return errors.New("sinks must be a list of classes, or a map from analyzers to such lists")
+	}
+	return nil
+}
+
+type plugin struct{ analyzers []*analysis.Analyzer }
+
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) { return p.analyzers, nil }
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+func newPlugin(raw any) (register.LinterPlugin, error) {
+	s, err := register.DecodeSettings[settings](raw)
+	if err != nil {
+		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests and unused-ignores)", err)
+	}
+	var names []string
+	for _, a := range analyzers.All {
+		names = append(names, a.Name)
+	}
+	for _, name := range slices.Concat(s.Analyzers, slices.Sorted(maps.Keys(s.Sinks.each))) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("detvet: unknown analyzer %q; the analyzers are %s", name, strings.Join(names, ", "))
+		}
+	}
+	var p plugin
+	for _, a := range analyzers.All {
+		on, err := s.configure(a)
+		if err != nil {
+			return nil, fmt.Errorf("detvet: %w", err)
+		}
+		if on && (len(s.Analyzers) == 0 || slices.Contains(s.Analyzers, a.Name)) {
+			p.analyzers = append(p.analyzers, withoutRelated(a))
+		}
+	}
+	return p, nil
+}
+
+// configure sets an analyzer's flags, and reports whether it has anything left to report.
+func (s settings) configure(a *analysis.Analyzer) (on bool, err error) {
+	flag, own := a.Flags.Lookup("sinks"), s.Sinks.each[a.Name]
+	if flag == nil {
+		if own != nil {
+			return false, fmt.Errorf("the analyzer %s has no sinks", a.Name)
+		}
+		return true, a.Flags.Set("unused", strconv.FormatBool(s.UnusedIgnores))
+	}
+	list := flag.DefValue
+	if own != nil {
+		list = strings.Join(own, ",")
+	} else if s.Sinks.all != nil {
+		var chosen model.Classes
+		if err := chosen.Set(strings.Join(s.Sinks.all, ",")); err != nil {
+			return false, err
+		}
+		// A list for all does not widen an analyzer that has fewer sinks than the rest.
+		if flag.DefValue == model.DefaultClasses.String() {
+			list = chosen.String()
+		} else if !chosen.Has(model.Hash) {
+			return false, nil
+		}
+	}
+	return true, errors.Join(flag.Value.Set(list), a.Flags.Set("tests", strconv.FormatBool(s.Tests)))
+}
+
+// withoutRelated drops the related places, of which golangci-lint would make issues of their own.
+func withoutRelated(a *analysis.Analyzer) *analysis.Analyzer {
+	wrapped := *a
+	wrapped.Run = func(pass *analysis.Pass) (any, error) {
+		inner := *pass
+		inner.Report = func(d analysis.Diagnostic) {
+			d.Related = nil
+			pass.Report(d)
+		}
+		return a.Run(&inner)
+	}
+	return &wrapped
+}

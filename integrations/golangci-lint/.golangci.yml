@@ -1,0 +1,18 @@
+version: "2"
+linters:
+  enable:
+    - detvet
+  settings:
+    custom:
+      detvet:
+        type: module
+        description: Finds output that differs from run to run.
+        settings:
+          # These are the defaults.
+          analyzers: [mapiter, tiesort, jsonkeys, fanin, keydrift, directives]
+          sinks: [hash, cut, encode, compare, write, text]
+          tests: false
+          unused-ignores: false
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
