@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +17,15 @@ import (
 
 // An editor builds the edits of one fix, around one node.
 type editor struct {
-	pass   *analysis.Pass
-	info   *types.Info
-	file   *ast.File
-	tokens *token.File
-	source []byte
-	path   []ast.Node // from the node out to the file
-	fix    Fix
-	failed bool
+	pass    *analysis.Pass
+	info    *types.Info
+	file    *ast.File
+	tokens  *token.File
+	source  []byte
+	path    []ast.Node        // from the node out to the file
+	imports map[string]string // the specs to add, by path
+	fix     Fix
+	failed  bool
 }
 
 // newEditor returns nil if n is not in a file that may be edited.
@@ -35,7 +37,7 @@ func newEditor(pass *analysis.Pass, n ast.Node) *editor {
 	if i < 0 || ast.IsGenerated(pass.Files[i]) { // or is what cgo has made of the user's file
 		return nil
 	}
-	e := &editor{pass: pass, info: pass.TypesInfo, file: pass.Files[i], tokens: pass.Fset.File(n.Pos())}
+	e := &editor{imports: map[string]string{}, pass: pass, info: pass.TypesInfo, file: pass.Files[i], tokens: pass.Fset.File(n.Pos())}
 	var err error
 	if e.source, err = pass.ReadFile(e.tokens.Name()); err != nil || len(e.source) != e.tokens.Size() {
 		return nil
@@ -50,6 +52,9 @@ func newEditor(pass *analysis.Pass, n ast.Node) *editor {
 
 // done returns the fix, or nil if a part of it could not be made.
 func (e *editor) done(advice string) *Fix {
+	for _, path := range slices.Sorted(maps.Keys(e.imports)) {
+		e.addImport(path, e.imports[path])
+	}
 	if e.failed {
 		return nil
 	}

@@ -33,7 +33,7 @@ func (e *editor) std(path, member string, pos token.Pos) string {
 	if name != path {
 		spec = name + " " + spec
 	}
-	e.addImport(path, spec)
+	e.imports[path] = spec
 	return name + "." + member
 }
 

@@ -29,7 +29,8 @@ func Zone(pass *analysis.Pass, leak flow.Leak, f flow.Flow) *Fix {
 			}
 		}
 	}
-	if t := e.info.TypeOf(call); f.How == flow.Shifted || !model.IsNamed(t, "time", "Time") || t != model.Named(t) {
+	// To convert what time.Date has built comes too late: the instant is already another.
+	if t := e.info.TypeOf(call); f.Source.Subject() == "time.Date" || f.Source.Subject() == "time.ParseInLocation" || !model.IsNamed(t, "time", "Time") || t != model.Named(t) {
 		return nil
 	}
 	e.insert(call.End(), ".UTC()")

@@ -21,7 +21,7 @@ func (f *frame) drift(c *libraryCall) *value {
 	case model.Seeded:
 		return scalar(f.data(c).then("~hash").add(&mark{state: varying, how: Joined, src: f.namedSource(Seed, c.at, c.name)}))
 	case model.Instant:
-		return scalar(instant.then("~time"))
+		return scalar(exposed(instant).then("~time"))
 	case model.Civil:
 		if isLocal {
 			zone := &mark{state: shuffled, src: f.namedSource(Zone, c.at, c.name)}
@@ -29,6 +29,9 @@ func (f *frame) drift(c *libraryCall) *value {
 			return scalar(instant.add(zone.with(func(m *mark) { m.state, m.how = varying, Shifted })))
 		}
 	case model.LocalTime, model.InZone:
+		if c.Op == model.InZone && !isLocal {
+			instant = exposed(instant)
+		}
 		if (c.Op == model.LocalTime || isLocal) && first.v.marks.trait(model.Clock) == model.NoTrait {
 			return scalar(instant.add(&mark{state: shuffled, src: f.namedSource(Zone, c.at, c.name)}))
 		}
@@ -43,4 +46,14 @@ func (f *frame) drifting(kind SourceKind, at ast.Node, subject ast.Expr, detail 
 		src.Detail = detail
 	}
 	return &mark{state: varying, how: Joined, src: src}
+}
+
+// exposed returns the marks of a time whose instant is read, and not its local date.
+func exposed(ms marks) marks {
+	return ms.each(func(m *mark) *mark {
+		if m.how == Shifted {
+			return m.with(func(c *mark) { c.how = Joined })
+		}
+		return m
+	})
 }

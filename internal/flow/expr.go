@@ -280,7 +280,7 @@ func (f *frame) literal(e *ast.CompositeLit, t types.Type) *value {
 			}
 		}
 		switch v := f.evalAs(elt, elemType); {
-		case v.isBlank():
+		case v.isEmpty(), v.isBlank() && nameIn(elt) == nil: // a variable may be filled in later
 		case step != stepElem && len(content.fields) < maxFields:
 			content = content.withField(step, v)
 		default:

@@ -121,7 +121,6 @@ func (r *flattener) add(ms marks) {
 		switch {
 		case m.state == member || m.state == tagged || m.state == sent || m.state == added || m.hidden() && m.state != entry:
 		case m.isOrder() && r.maps == model.SortsSlices:
-		case m.how == Shifted && r.format != model.Raw:
 		case m.state == shuffled && r.inImports:
 			r.out = r.out.add(m.vary(Joined).with(func(c *mark) { c.flags |= importLine }))
 		case m.isOrder():
@@ -211,7 +210,7 @@ func (r *flattener) ownText(v *value, t types.Type, counts bool) bool {
 	results, _ := r.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv}, r.at)
 	r.formatting--
 	if len(results) > 0 {
-		r.add(results[0].content().only(func(m *mark) bool { return m.how != Shifted }))
+		r.add(results[0].content())
 	}
 	return true
 }

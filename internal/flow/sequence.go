@@ -14,7 +14,7 @@ func (f *frame) container(keys, elems *value) *value {
 	if !keys.isBlank() {
 		v = v.withField(stepKey, keys)
 	}
-	if !elems.isBlank() {
+	if !elems.isEmpty() {
 		v = v.withField(stepElem, elems)
 	}
 	return v

@@ -66,7 +66,7 @@ func (f *frame) report(m *mark, sink Sink) {
 func (s Sink) harmedBy(m *mark) bool {
 	kind := m.src.Kind
 	switch {
-	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted && s.Class != model.Hash:
+	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted:
 		return false
 	case m.flags&foreign != 0 && s.Node == nil && s.stream && s.Class != model.Hash && m.flags&sortable == 0:
 		return false // how another module writes its own data

@@ -1,0 +1,191 @@
+package keydrift
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"hash/maphash"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"example.com/cases/in"
+	"example.com/cases/lib"
+)
+
+const noon = 1700000000
+
+func LeakyFormatted() in.Result {
+	return in.Hash(time.Unix(noon, 0).Format(time.RFC3339)) // want `the machine's time zone, from time.Unix, reaches the hash`
+}
+
+func CleanUTC() in.Result {
+	return in.Hash(time.Unix(noon, 0).UTC().Format(time.RFC3339))
+}
+
+func LeakyHour() in.Result {
+	return in.Hash(strconv.Itoa(time.UnixMilli(noon * 1000).Add(time.Hour).Hour())) // want `.`
+}
+
+func CleanInstant() in.Result {
+	return in.Hash(fmt.Sprint(time.Unix(noon, 0).Add(time.Hour).UnixNano()))
+}
+
+func LeakyPrinted() in.Result {
+	return in.Hash(fmt.Sprint(time.Unix(noon, 0))) // want `.`
+}
+
+func CleanFixedZone() in.Result {
+	return in.Hash(time.Unix(noon, 0).In(time.FixedZone("x", 3600)).String())
+}
+
+func LeakyLocal() in.Result {
+	return in.Hash(time.Unix(noon, 0).UTC().Local().Weekday().String()) // want `.`
+}
+
+func LeakyInLocal() in.Result {
+	return in.Hash(time.Unix(noon, 0).UTC().In(time.Local).Format(time.Kitchen)) // want `.`
+}
+
+func CleanDuration() in.Result {
+	return in.Hash(time.Unix(noon, 0).Sub(time.Unix(0, 0)).String())
+}
+
+func LeakyLocalDate() in.Result {
+	return in.Hash(fmt.Sprint(time.Date(2020, 1, 2, 0, 0, 0, 0, time.Local).Unix())) // want `.`
+}
+
+func CleanUTCDate() in.Result {
+	return in.Hash(fmt.Sprint(time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC).Unix()))
+}
+
+func CleanLocalDateReadBack() in.Result {
+	return in.Hash(time.Date(2020, 1, 2, 0, 0, 0, 0, time.Local).Format(time.DateOnly))
+}
+
+type event struct{ At time.Time }
+
+func LeakyEncoded() in.Result {
+	data, _ := json.Marshal(event{time.Unix(noon, 0)}) // want `.`
+	return in.Hash(string(data))
+}
+
+func CleanEncodedUTC() in.Result {
+	e := event{time.Unix(noon, 0)}
+	e.At = e.At.UTC()
+	data, _ := json.Marshal(e)
+	return in.Hash(string(data))
+}
+
+func day(t time.Time) string { return t.Format(time.DateOnly) }
+
+func utcDay(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+func LeakyHelper() in.Result {
+	return in.Hash(day(time.Unix(noon, 0))) // want `.`
+}
+
+func CleanHelper() in.Result {
+	return in.Hash(utcDay(time.Unix(noon, 0)))
+}
+
+func LeakyModTime() in.Result {
+	info, _ := os.Stat("go.mod")
+	return in.Hash(info.ModTime().String()) // want `.`
+}
+
+func CleanModTimeInstant() in.Result {
+	info, _ := os.Stat("go.mod")
+	return in.Hash(fmt.Sprint(info.ModTime().Unix()))
+}
+
+func Shown() string { return time.Unix(noon, 0).Format(time.Kitchen) }
+
+func Nonce() in.Result { return in.Hash(time.Now().Local().String()) }
+
+type spec struct {
+	Name     string
+	Replicas *int
+}
+
+type named struct{ n *int }
+
+func (named) String() string { return "named" }
+
+type pointerNamed struct{ n *int }
+
+func (*pointerNamed) String() string { return "named" }
+
+func LeakyVerbP() in.Result {
+	return in.Hash(fmt.Sprintf("%p", in.NewInt())) // want `printed as an address`
+}
+
+func CleanVerbT() in.Result {
+	return in.Hash(fmt.Sprintf("%T", in.NewInt()))
+}
+
+func LeakyNestedPointer() in.Result {
+	return in.Hash(fmt.Sprintf("%+v", &spec{"a", in.NewInt()})) // want `Replicas is printed as an address`
+}
+
+func CleanTopLevelPointer() in.Result {
+	return in.Hash(fmt.Sprintf("%+v", &lib.Entry{Word: "a"}))
+}
+
+func LeakySliceOfPointers() in.Result {
+	return in.Hash(fmt.Sprint([]*int{in.NewInt()})) // want `.`
+}
+
+func CleanStringMethod() in.Result {
+	return in.Hash(fmt.Sprint([]named{{in.NewInt()}}))
+}
+
+func LeakyGoSyntax() in.Result {
+	return in.Hash(fmt.Sprintf("%#v", named{in.NewInt()})) // want `.`
+}
+
+func LeakyMethodOfPointer() in.Result {
+	return in.Hash(fmt.Sprint(pointerNamed{in.NewInt()})) // want `.`
+}
+
+func CleanMethodOfPointer() in.Result {
+	return in.Hash(fmt.Sprint(&pointerNamed{in.NewInt()}))
+}
+
+func LeakyUnexportedField() in.Result {
+	return in.Hash(fmt.Sprint(struct{ hidden named }{named{in.NewInt()}})) // want `.`
+}
+
+func CleanExportedField() in.Result {
+	return in.Hash(fmt.Sprint(struct{ Shown named }{named{in.NewInt()}}))
+}
+
+func LeakyPrintedElsewhere() in.Result {
+	h := fnv.New64()
+	lib.Dump(h, spec{"a", in.NewInt()}) // want `.`
+	return in.Result{Text: fmt.Sprint(h.Sum64())}
+}
+
+func CleanJSONOfPointer() in.Result {
+	data, _ := json.Marshal(spec{"a", in.NewInt()})
+	return in.Hash(string(data))
+}
+
+var seed = maphash.MakeSeed()
+
+func LeakySeedEncoded() in.Result {
+	var h maphash.Hash
+	h.WriteString("a")
+	data, _ := json.Marshal(h.Sum64()) // want `a new seed in each process`
+	return in.Result{Text: string(data)}
+}
+
+func CleanSeedBehindTable() string {
+	var shards [8][]string
+	for _, name := range in.Names() {
+		i := maphash.String(seed, name) % 8
+		shards[i] = append(shards[i], name)
+	}
+	return fmt.Sprint(slices.Contains(shards[maphash.String(seed, "ant")%8], "ant"))
+}
