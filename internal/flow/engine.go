@@ -186,8 +186,12 @@ func (e *engine) complete(fn *function) {
 }
 
 func (e *engine) analyze(fn *function) {
-	if fn.runs == 0 && e.depth < maxCallDepth {
+	switch {
+	case fn.runs > 0 || fn.queued:
+	case e.depth < maxCallDepth:
 		e.interpret(fn)
+	default:
+		e.stale, fn.queued = append(e.stale, fn), true
 	}
 }
 

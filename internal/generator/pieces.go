@@ -24,8 +24,8 @@ var sources = []piece{
 
 var carriers = []piece{
 	{name: "field", code: "$box := struct{ other, list []string }{in.Names(), $in}\n$out := $box.list"},
-	{name: "nested pointer", code: "$p := &$outer{inner: &$holder{}}\n$p.inner.list = $in\n$out := $p.inner.list",
-		decls: "type $holder struct{ list []string }\ntype $outer struct{ inner *$holder }"},
+	{name: "nested pointer", code: "$p := &$nest{inner: &$holder{}}\n$p.inner.list = $in\n$out := $p.inner.list",
+		decls: "type $holder struct{ list []string }\ntype $nest struct{ inner *$holder }"},
 	{name: "setter and getter", code: "var $b $box\n$b.set($in)\n$out := $b.get()",
 		decls: "type $box struct{ list []string }\nfunc (b *$box) set(l []string) { b.list = l }\nfunc (b $box) get() []string { return b.list }"},
 	{name: "closure", code: "$get := func() []string { return $in }\n$out := $get()"},

@@ -48,15 +48,14 @@ func classifyAll(runs []run) verdict {
 	for _, s := range settings {
 		within = worse(within, classify(under(runs, s)))
 	}
+	if within == order {
+		return order
+	}
 	all := make([]*result, len(runs))
 	for i, r := range runs {
 		all[i] = r.result
 	}
-	v := classify(all)
-	if v == content && within == order {
-		return order
-	}
-	return v
+	return classify(all)
 }
 
 // classify says how the results of successive runs differ.
@@ -130,11 +129,10 @@ func classifySketches(sketches []*sketch) verdict {
 	}
 	varying, returned := 0, 0
 	for _, h := range items {
-		if h.runs < len(sketches) {
-			varying += h.runs
-		}
-		if h.returned {
-			returned += h.runs
+		// An item that is nearly always there may only have shared its bucket once.
+		weight := min(h.runs, len(sketches)-h.runs)
+		if varying += weight; h.returned {
+			returned += weight
 		}
 	}
 	sameSize := all(func(s *sketch) bool { return s.items == first.items })

@@ -1,0 +1,137 @@
+package flow
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// newPass type-checks a package that has no imports.
+func newPass(t testing.TB, source string) *analysis.Pass {
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "p.go", "package p\n"+source, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	info := &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
+	}
+	pkg, err := new(types.Config).Check("p", fset, []*ast.File{file}, info)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info, ExportObjectFact: func(types.Object, analysis.Fact) {}}
+}
+
+func analyse(pass *analysis.Pass) Findings {
+	result, _ := run(pass)
+	return result.(*Result).Findings(false)
+}
+
+const (
+	keysSource = "func keys(m map[string]int) (list []string) { for k := range m { list = append(list, k) }; return }\n"
+	joinSource = "func join(list []string) (text string) { for _, s := range list { text += s }; return }\n"
+)
+
+func TestPanicNamesTheFunctionAndSparesTheRest(t *testing.T) {
+	pass := newPass(t, keysSource+joinSource+"func Bad(m map[string]int) { for range m { var x int; _ = x } }\nfunc Good(m map[string]int) string { return join(keys(m)) }")
+	ast.Inspect(pass.Files[0], func(n ast.Node) bool {
+		if decl, ok := n.(*ast.GenDecl); ok {
+			decl.Specs[0] = &ast.TypeSpec{Name: ast.NewIdent("x"), Type: ast.NewIdent("int")} // in a var declaration
+		}
+		return true
+	})
+	if found := analyse(pass); len(found.Failures) != 1 || found.Failures[0].Func != "p.Bad" || len(found.Leaks) != 1 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+// repeat joins n copies of a text, in which # is the copy's number and @ the next.
+func repeat(n int, text string) string {
+	var b strings.Builder
+	for i := range n {
+		b.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i+1)).Replace(text))
+	}
+	return b.String()
+}
+
+const start = "func F(m map[string]int, c bool) string {\n"
+
+// Each shape has one leak, and grows in one direction.
+var shapes = []struct {
+	name   string
+	size   int
+	source func(n int) string
+}{
+	{"functions", 200, func(n int) string {
+		return repeat(n, "func F#(m map[string]int) int { return len(keys(m)) }\n") + start + "return join(keys(m)) }"
+	}},
+	{"statements", 200, func(n int) string {
+		return start + "l0 := keys(m)\n" + repeat(n, "l@ := l#\nif c { l@ = append(l#, \"x\") }\n") + fmt.Sprintf("return join(l%d) }", n)
+	}},
+	{"call depth", 100, func(n int) string {
+		return start + "return join(f0(keys(m))) }\n" + repeat(n, "func f#(l []string) []string { return f@(l) }\n") + fmt.Sprintf("func f%d(l []string) []string { return l }", n)
+	}},
+	{"recursive cycle", 100, func(n int) string {
+		return start + "return join(f0(keys(m))) }\n" + repeat(n, "func f#(l []string) []string { if len(l) > 9 { return l }; return f@(l) }\n") + fmt.Sprintf("func f%d(l []string) []string { return f0(l) }", n)
+	}},
+	{"nested loops", 20, func(n int) string {
+		return start + "text, n := \"\", 0\nfor k := range m { text += k\n" + repeat(n, "for _, v := range m { n += v\n") + repeat(n+1, "}") + "\nreturn text }"
+	}},
+	{"fields", 100, func(n int) string {
+		return "type T struct {" + repeat(n, "f# []string\n") + "}\n" + start + "var t T\nt.f0 = keys(m)\n" + repeat(n-1, "t.f@ = append(t.f#, \"x\")\n") + "return join(t.f9) }"
+	}},
+}
+
+func TestLargeInputKeepsItsFinding(t *testing.T) {
+	for _, shape := range shapes {
+		if found := analyse(newPass(t, keysSource+joinSource+shape.source(10*shape.size))); len(found.Leaks) != 1 || len(found.Failures) > 0 {
+			t.Errorf("%s: %d leaks, failures %v", shape.name, len(found.Leaks), found.Failures)
+		}
+	}
+}
+
+func TestPastABoundOnlyThatFunctionIsQuiet(t *testing.T) {
+	for name, source := range map[string]string{
+		"cells": shapes[1].source(maxCells),
+		"work":  start + "l := keys(m)\nf0 := func() { l = append(l, \"\") }\n" + repeat(7, "f@ := func() {"+strings.Repeat("f#();", 20)+"}\n") + "f7(); return join(l) }",
+	} {
+		found := analyse(newPass(t, keysSource+joinSource+source+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
+		if len(found.Leaks) != 1 || len(found.Failures) > 0 {
+			t.Errorf("%s: %d leaks, failures %v", name, len(found.Leaks), found.Failures)
+		}
+	}
+}
+
+// BenchmarkTenTimes reports the cost of ten times the input, as a multiple.
+func BenchmarkTenTimes(b *testing.B) {
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			passes := []*analysis.Pass{newPass(b, keysSource+joinSource+shape.source(shape.size)), newPass(b, keysSource+joinSource+shape.source(10*shape.size))}
+			var seconds, bytes [2]float64
+			for b.Loop() {
+				for i, pass := range passes {
+					var before, after runtime.MemStats
+					runtime.GC()
+					runtime.ReadMemStats(&before)
+					start := time.Now()
+					analyse(pass)
+					seconds[i] += time.Since(start).Seconds()
+					runtime.ReadMemStats(&after)
+					bytes[i] += float64(after.TotalAlloc - before.TotalAlloc)
+				}
+			}
+			b.ReportMetric(seconds[1]/seconds[0], "x-time")
+			b.ReportMetric(bytes[1]/bytes[0], "x-memory")
+		})
+	}
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"flag"
+	"fmt"
+	"go/types"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestPathsMatch(t *testing.T) {
+	for path, want := range map[string]bool{
+		"gopkg.in/yaml.v3":                       true,
+		"example.com/m/vendor/gopkg.in/yaml.v2":  true,
+		"github.com/fxamacker/cbor/v9":           true,
+		"go.mongodb.org/mongo-driver/v2/bson":    true,
+		"example.com/myvendor/gopkg.in/yaml.v2":  false,
+		"github.com/fxamacker/cbor/v2/something": false,
+	} {
+		if got := Lookup(types.NewPackage(path, "p"), "Marshal") != nil; got != want {
+			t.Errorf("%s has a row: %v", path, got)
+		}
+	}
+	if Lookup(types.NewPackage("encoding/json/v2", "json"), "Marshal").Trait != ShufflesMaps {
+		t.Error("encoding/json/v2 is taken for encoding/json")
+	}
+}
+
+func TestVerbs(t *testing.T) {
+	hidden := Verb{Hidden: true}
+	for format, want := range map[string][]Verb{
+		"%%%+v %T":  {{Format: Fmt}, hidden},
+		"%[2]p":     {hidden, {Address: true}},
+		"%-*d":      {{Format: FmtOther}, {Format: FmtOther}},
+		"%#v %[":    {{Format: FmtGo}, hidden},
+		"%[9]v %v%": {hidden, hidden},
+	} {
+		if got := Verbs(format, 2); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", format, got, want)
+		}
+	}
+}
+
+var update = flag.Bool("update", false, "write the table in docs/libraries.md")
+
+func TestManualListsTheTables(t *testing.T) {
+	const page, heading = "../../docs/libraries.md", "| Packages | Names | What detvet knows |\n|---|---|---|\n"
+	code := func(names string) string { return "`" + strings.Join(strings.Fields(names), "`, `") + "`" }
+	table := heading
+	for _, packages := range Tables() {
+		paths := code(packages.Paths)
+		for _, group := range packages.Groups {
+			table += fmt.Sprintf("| %s | %s | %s |\n", paths, code(group.Names), describe(group.Row))
+			paths = ""
+		}
+	}
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	intro, listed, _ := strings.Cut(string(text), heading)
+	if *update {
+		if err := os.WriteFile(page, []byte(intro+table), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	} else if heading+listed != table {
+		t.Errorf("%s is out of date; run go test ./internal/model -update", page)
+	}
+}
+
+func describe(row Row) string {
+	text := map[Op]string{
+		Inert: "no effect", Derive: "passes order on", Measure: "does not depend on order", Same: "passes order on",
+		Split: "undoes a join", Gofmt: "sorts an import block", Keys: "source", Values: "source", Entries: "source",
+		Each: "source", Current: "source", Copy: "keeps order", Indexed: "keeps order", Append: "keeps order",
+		Insert: "keeps order at an end; elsewhere taken to keep a list sorted", Gather: "goes back into a map",
+		Sort: "sorts", Sorted: "sorts", SortByLess: "sorts", Extreme: "picks by a comparator", Compact: "dedupes by a comparator",
+		Push: "sorts", Pop: "picks by a comparator", Emit: "writes", Print: "writes to standard output", Consume: "sink",
+		Wrap: "forwards to a writer", Reset: "empties", Fill: "passes order on", Spawn: "starts a goroutine",
+		Option: "setting", Configure: "setting", LocalTime: "local time", InZone: "changes the zone",
+		Instant: "does not depend on the zone", Civil: "depends on the zone given", Seeded: "seeded in each process",
+	}[row.Op]
+	if row.Class != 0 {
+		text += ", class `" + row.Class.String() + "`"
+	}
+	if trait := map[Trait]string{
+		Stdout: "standard output", Stderr: "a log", Discard: "drops its text", SortsMaps: "sorts maps", ShufflesMaps: "leaves maps unsorted",
+		SortsSomeMaps: "sorts only `map[string]` of strings, booleans or interfaces", SortsSlices: "ignores the order of slices",
+		PerBuild: "changes from build to build", LocalZone: "the machine's zone", Clock: "varies on purpose",
+	}[row.Trait]; trait != "" {
+		text += "; " + trait
+	}
+	return text
+}

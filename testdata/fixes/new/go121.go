@@ -1,0 +1,22 @@
+//go:build go1.21
+
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+func before123(m map[string]int) {
+	for k, v := range m {
+		fmt.Println(k, v)
+	}
+}
+
+func before122(m map[string]int) {
+	list := entries(m)
+	slices.SortFunc(list, func(a, b entry) int {
+		return b.count - a.count
+	})
+	fmt.Println(list[:2])
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
+func input() map[string]int {
+	return map[string]int{"a": 2, "b": 2, "c": 2, "d": 1, "e": 1, "f": 1, "g": 2, "h": 2, "i": 1}
+}
+
+func digest(text string) { fmt.Printf("%x\n", sha256.Sum256([]byte(text))) }
+
+var leaks = []func(map[string]int){
+	valueOnly, assigned, shadowed, setsOwnEntry, collected, afterAHeader, generic[string, int], collect, sequence,
+	threeWay, less, earlyReturns, tieInTheMiddle, searched, before123, before122,
+}
+
+func main() {
+	for _, f := range leaks {
+		f(input())
+	}
+	evaluatedOnce()
+	zone()
+	gathered()
+	fmt.Println(Joined(input()))
+}

@@ -1,0 +1,42 @@
+package main
+
+import "fmt"
+
+// No fix is safe for any of these.
+
+func deletes(m map[string]int) {
+	for k := range m { // want
+		delete(m, k+"x")
+		fmt.Println(k)
+	}
+}
+
+type registry struct{ names map[string]int }
+
+func (r *registry) add(name string) { r.names[name] = 1 }
+
+func (r *registry) addsInCallee() {
+	for k := range r.names { // want
+		r.add(k[:1])
+		fmt.Println(k)
+	}
+}
+
+func mayBeNaN(m map[float64]string) {
+	for _, v := range m { // want
+		fmt.Println(v)
+	}
+}
+
+func noOrder(m map[entry]string) {
+	for _, v := range m { // want
+		fmt.Println(v)
+	}
+}
+
+func redeclares(m map[string]int) {
+	for k, v := range m { // want
+		v, w := v+1, v
+		fmt.Println(k, v, w)
+	}
+}
