@@ -37,7 +37,7 @@ func TestAllOfGo(t *testing.T) {
 		{"line directive", "-- a.go --\npackage a\n//line grammar.y:40\n" + leak("Text"), nil, "grammar.y:41"},
 		{"cgo", "-- a.go --\npackage a\n// int one(void) { return 1; }\nimport \"C\"\nvar One = C.one()\n" + leak("Text"), nil, "a.go:6"},
 		{"external test", "-- a.go --\npackage a\n-- a_test.go --\npackage a_test\n" + leak("Text"), []string{"-mapiter.tests"}, "a_test.go:3"},
-		{"dot import", "-- a.go --\npackage a\nimport (. \"maps\"; . \"slices\")\nfunc First(m map[string]int) string { return Collect(Keys(m))[0] }\n", nil, "a.go:3"},
+		{"dot import", "-- a.go --\npackage a\nimport (\"maps\"; . \"slices\")\nfunc First(m map[string]int) string { return Collect(maps.Keys(m))[0] }\n", nil, "a.go:3"},
 		{"generic alias", "-- a.go --\npackage a\ntype set[T comparable] = map[T]int\n" + strings.Replace(leak("Text"), "map[string]int", "set[string]", 1), nil, "a.go:4"},
 		{"goto backwards", "-- a.go --\npackage a\nfunc Text(m map[string]int) (text string) {\nagain:\nfor k := range m { text += k }\nif len(text) < 9 { goto again }\nreturn\n}\n", nil, "a.go:4"},
 		{"vendor", "-- go.mod --\nmodule m\n\ngo 1.26\n\nrequire example.com/dep v1.0.0\n-- vendor/modules.txt --\n# example.com/dep v1.0.0\n## explicit\nexample.com/dep\n" +

@@ -15,7 +15,7 @@ var identityWords = strings.Fields(`id uid uuid guid name key path index idx pos
 
 var measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
 	point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte
-	time timestamp date created updated modified mtime deadline expiry expire severity level rating quantity qty
+	time timestamp date mtime deadline expiry expire severity level rating quantity qty
 	balance stake power degree width salary view like star`)
 
 // IsIdentity reports whether a name suggests a value that is unique.
@@ -33,7 +33,7 @@ func nameKind(name string) Kind {
 			switch {
 			case slices.Contains(identityWords, w):
 				return Identity
-			case slices.Contains(measureWords, w):
+			case slices.Contains(measureWords, w), w == "at": // CreatedAt
 				return Measure
 			}
 		}

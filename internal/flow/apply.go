@@ -17,8 +17,12 @@ type application struct {
 	objects  map[*loc]*value
 	returned map[*loc]*value // by the callbacks
 	round    *loop           // of the callback that is being called
-	via      marks           // of the store whose value is being made
+	storing  bool
+	via      marks // of the store whose value is being made
 }
+
+// shallowStore is the depth of p.field, which is as sure a way out of a call as a result.
+const shallowStore = 2
 
 func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*value {
 	for _, o := range operands {
@@ -53,9 +57,10 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	for i, st := range s.stores {
 		places[i], a.via = a.place(st.at), a.marks(st.via)
 		places[i].via, places[i].replayed = places[i].via.union(a.via), true
+		a.storing = st.at.depth > shallowStore || st.at.global != nil
 		values[i] = a.value(st.v)
 	}
-	a.via = nil
+	a.via, a.storing = nil, false
 
 	for i, st := range s.stores {
 		switch p := places[i]; {
@@ -245,6 +250,9 @@ func (a *application) marks(ms marks) marks {
 func (a *application) bring(m *mark) *mark {
 	a.hasOrder = true
 	a.hasCuts = a.hasCuts || m.isCut()
+	if a.storing {
+		m = m.with(func(c *mark) { c.flags |= stored })
+	}
 	if m.isFrail() {
 		m = m.with(func(c *mark) { c.hops++ })
 	}

@@ -68,7 +68,11 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 		return scalar(ms.then("~+").through(opJoin))
 	}
 	if e.Ellipsis.IsValid() && len(args) == 2 {
-		header := f.appendTo(args[0].v, nil, args[1].v, e)
+		list, more := args[0].v, args[1].v
+		if _, ok := e.Args[0].(*ast.CompositeLit); ok && f.innermost(more.targets()) != nil && !more.marks.any((*mark).isEntry) {
+			list, more = more, list // to put in front is to append, as far as order goes
+		}
+		header := f.appendTo(list, nil, more, e)
 		if f.isInsertion(e) {
 			f.cure(header)
 		}

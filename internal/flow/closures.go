@@ -146,7 +146,7 @@ func (f *frame) steered(results []*value, c callee, operands []operand) []*value
 	}
 	for i, v := range results {
 		if i < c.sig.Results().Len() && isScalar(c.sig.Results().At(i).Type()) && !v.marks.any(func(m *mark) bool { return m.loop != nil }) {
-			results[i] = v.plus(f.dependenceOf(operands).only(func(m *mark) bool { return m.state == entry }).then("~" + calleeName(c)))
+			results[i] = v.plus(f.dependenceOf(operands).only((*mark).isEntry).then("~" + calleeName(c)))
 		}
 	}
 	return results

@@ -87,7 +87,7 @@ func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
 func concreteOnly(v *value) *value {
 	out := &value{marks: v.marks.only(func(m *mark) bool {
-		return m.src != nil && m.src.Kind != CallerOrder && m.src.Kind != Address && !m.isFrail()
+		return m.src != nil && m.src.Kind != CallerOrder && m.src.Kind != Address && !m.symbolic() && (!m.isFrail() || m.flags&stored != 0 && m.hops < maxFrailHops)
 	})}
 	for _, l := range v.refs {
 		if l.isInput() {

@@ -14,14 +14,15 @@ import (
 
 // A guard is a condition that holds on a path.
 type guard struct {
-	kind   guardKind
-	loop   *loop
-	node   ast.Node
-	part   string // unseenEntry: what is looked up
-	absent bool   // unseenEntry: it is known not to have been seen
-	marks  marks  // onEntry
-	cells  []*loc // small
-	tick   int32
+	kind    guardKind
+	loop    *loop
+	node    ast.Node
+	part    string // unseenEntry: what is looked up
+	absent  bool   // unseenEntry: it is known not to have been seen
+	aliases bool   // likelyOneEntry: case "url", "urls"
+	marks   marks  // onEntry
+	cells   []*loc // small
+	tick    int32
 
 	next  *guard
 	depth int
@@ -129,13 +130,16 @@ func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
 }
 
-// isOption reports whether a condition is just a flag that a caller sets.
+// isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.
 func (f *frame) isOption(cond ast.Expr) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
 		return f.isOption(e.X)
 	case *ast.SelectorExpr:
 		return f.isParam(e.X)
+	case *ast.BinaryExpr:
+		n, isNumber := f.intValue(e.Y)
+		return f.info.Types[e.Y].Value != nil && f.isOption(e.X) || lenOf(e.X) != nil && isNumber && n > 2
 	}
 	return f.isParam(cond)
 }
@@ -149,7 +153,7 @@ func either(a, b []guard) []guard {
 		case len(out) >= maxGuards:
 		case isMatch(g) && slices.ContainsFunc(a, same) && slices.ContainsFunc(b, same):
 			if !slices.ContainsFunc(out, same) {
-				out = append(out, guard{kind: likelyOneEntry, loop: g.loop})
+				out = append(out, guard{kind: likelyOneEntry, loop: g.loop, aliases: g.kind == oneEntry || g.aliases})
 			}
 		case g.kind == small:
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {
@@ -451,6 +455,7 @@ func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
 	case comparator.NameOf(b.e) == "nil":
 	case isKey && (isConstant || l == f.loops[len(f.loops)-1]):
 		return guard{kind: oneEntry, loop: l}, true
+	case part == partValue && l.overParam: // nothing says that the values of any map are unique
 	case isKey, isLikelyUnique(part), !isConstant && !strings.Contains(part, "!"): // a reverse lookup
 		return guard{kind: likelyOneEntry, loop: l}, true
 	}
@@ -495,13 +500,13 @@ func (l *loop) leavesTies() bool {
 	return true
 }
 
-// reachedLimit returns the latest guard if it says that the innermost loop has reached a count.
+// reachedLimit returns the latest guard if it says that the innermost loop has reached a count or a budget.
 func (f *frame) reachedLimit() *guard {
 	g := f.mem.guards
 	for g != nil && g.kind == small {
 		g = g.next
 	}
-	if g != nil && g.kind == withinLimit && len(f.loops) > 0 && g.loop == f.loops[len(f.loops)-1] {
+	if g != nil && (g.kind == withinLimit || g.kind == betterEntry) && len(f.loops) > 0 && g.loop == f.loops[len(f.loops)-1] {
 		return g
 	}
 	return nil

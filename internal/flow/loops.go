@@ -23,6 +23,7 @@ type loop struct {
 
 	overMap    bool
 	overTable  bool // a literal at package level, whose author has seen to it that one entry matches
+	overParam  bool
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -37,9 +38,10 @@ type loop struct {
 	ranking         comparator.Ordering // what a best-so-far test compares
 	tie             *Tie                // the ties that it may leave
 	ties            bool
-	best            []*loc       // what is assigned under that test
-	stop            ast.Node     // where it stops after some rounds
-	stores          map[*loc]int // assignments to each table
+	best            []*loc                   // what is assigned under that test
+	stop            ast.Node                 // where it stops after some rounds
+	writes          map[ast.Node]branchWrite // the first write under each test
+	stores          map[*loc]int             // assignments to each table
 }
 
 // maxLoopDepth bounds the nesting of loops whose order is followed, as each
@@ -306,10 +308,7 @@ func (f *frame) isLimit(cond, counter ast.Expr) bool {
 	return ok && (b.Op == token.LSS || b.Op == token.LEQ) && sameExpr(b.X, counter) && f.isBound(b.Y)
 }
 
-func (f *frame) isBound(e ast.Expr) bool {
-	call, isCall := ast.Unparen(e).(*ast.CallExpr)
-	return f.info.Types[e].Value != nil || f.isParam(e) || isCall && comparator.NameOf(call.Fun) == "min"
-}
+func (f *frame) isBound(e ast.Expr) bool { return f.fn.shape(f.info).isBound(f.info, e) }
 
 func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	t := f.info.TypeOf(s.X)
@@ -322,9 +321,9 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	order := content.order()
 	if is[*types.Map](t) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
-		l.overTable = f.isTable(s.X)
+		l.overTable, l.overParam = f.isTable(s.X), f.isParam(s.X)
 	}
-	if hasInfo(t, types.IsInteger) && f.isBound(s.X) && s.Key != nil {
+	if hasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}
 	f.statement(l, label, func() {
@@ -379,7 +378,7 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isSmall(header.targets()) {
+	if f.isSmall(header.targets()) || f.fn.shape(f.info).isSingle(f.info, subject) {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}

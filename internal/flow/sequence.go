@@ -77,7 +77,7 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 		cells = header.targets()
 	}
 	selecting, order := f.selecting(index, e), content.order()
-	if len(order) == 0 || selecting.any(func(m *mark) bool { return m.state == entry }) {
+	if len(order) == 0 || selecting.any((*mark).isEntry) {
 		return elem.plus(selecting)
 	}
 	for _, m := range index.marks {
@@ -227,7 +227,7 @@ func (f *frame) appended(header, key, item, sequence *value, at ast.Node) *value
 		order = order.union(more.marks.only(func(m *mark) bool { return m.state == filling }))
 	}
 	// A group that is made with its first member is no more that member's than the others'.
-	entries := f.marksIn(item, func(l *loc) bool { return f.get(l).explicit(stepElem) == nil }, func(m *mark) bool { return m.state == entry })
+	entries := f.marksIn(item, func(l *loc) bool { return f.get(l).explicit(stepElem) == nil }, (*mark).isEntry)
 	all := f.dependence(item).union(f.dependence(key))
 	if len(entries) == 0 {
 		entries = all

@@ -13,7 +13,9 @@ import (
 type shape struct {
 	// positions are the variables that count, or that a search has set.
 	positions map[types.Object]bool
-	tails     []*ast.SliceExpr // s[i:]
+	bounds    map[types.Object]bool // are given a constant, a parameter or a minimum somewhere
+	singles   map[types.Object]int  // the uses of the variables that start as a literal with one entry
+	tails     []*ast.SliceExpr      // s[i:]
 	indexes   []*ast.IndexExpr
 	receives  []*ast.UnaryExpr
 }
@@ -22,7 +24,7 @@ func (fn *function) shape(info *types.Info) *shape {
 	if fn.syntaxShape != nil {
 		return fn.syntaxShape
 	}
-	s := &shape{positions: map[types.Object]bool{}}
+	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, singles: map[types.Object]int{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -32,6 +34,10 @@ func (fn *function) shape(info *types.Info) *shape {
 	}
 	ast.Inspect(fn.node, func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.Ident:
+			if len(s.singles) > 0 && s.singles[info.Uses[n]] > 0 {
+				s.singles[info.Uses[n]]++
+			}
 		case *ast.IncDecStmt:
 			note(n.X)
 		case *ast.RangeStmt:
@@ -40,6 +46,8 @@ func (fn *function) shape(info *types.Info) *shape {
 			for i, lhs := range n.Lhs {
 				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {
 					note(lhs)
+				} else if name, ok := lhs.(*ast.Ident); ok && len(n.Lhs) == len(n.Rhs) {
+					s.noteValue(info, name, n.Rhs[i])
 				}
 			}
 		case *ast.SliceExpr:
@@ -96,4 +104,33 @@ func (s *shape) receivesAgain(e *ast.UnaryExpr) bool {
 func (s *shape) visitsRest(info *types.Info, first *ast.IndexExpr) bool {
 	return slices.ContainsFunc(s.tails, func(tail *ast.SliceExpr) bool { return sameExpr(tail.X, first.X) }) ||
 		slices.ContainsFunc(s.indexes, func(o *ast.IndexExpr) bool { return sameExpr(o.X, first.X) && s.isPosition(info, o.Index) })
+}
+
+func (s *shape) noteValue(info *types.Info, name *ast.Ident, value ast.Expr) {
+	if lit, ok := value.(*ast.CompositeLit); ok && len(lit.Elts) == 1 && info.Defs[name] != nil {
+		s.singles[info.Defs[name]] = 1
+	} else if c := info.Types[value].Value; s.isBound(info, value) && (c == nil || c.String() != "0") {
+		s.bounds[info.ObjectOf(name)] = true
+	}
+}
+
+// isBound reports whether e is a number that does not come from the data alone.
+func (s *shape) isBound(info *types.Info, e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CallExpr:
+		if comparator.NameOf(e.Fun) == "min" {
+			return true
+		}
+	case *ast.Ident:
+		if v, ok := info.Uses[e].(*types.Var); ok {
+			return (v.Kind() == types.ParamVar || s.bounds[v]) && !s.positions[v]
+		}
+	}
+	return info.Types[e].Value != nil
+}
+
+// isSingle reports whether x is a literal with one entry, or a variable that is set to one and used only here.
+func (s *shape) isSingle(info *types.Info, x ast.Expr) bool {
+	lit, ok := ast.Unparen(x).(*ast.CompositeLit)
+	return ok && len(lit.Elts) == 1 || s.singles[info.Uses[nameIn(x)]] == 2
 }

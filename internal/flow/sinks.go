@@ -195,7 +195,35 @@ func (f *frame) emit(c *libraryCall) {
 	if c.With == 0 && c.callee.fn.Signature().Recv() != nil {
 		sink.direct = true
 	}
-	f.write(to, f.data(c), sink)
+	f.write(to, f.data(c).union(f.branchOfWrite(c.at)), sink)
+}
+
+// branchOfWrite returns the entry that has chosen a write, if the other outcome
+// of the same test writes too. One constant, written in some rounds, has no order.
+func (f *frame) branchOfWrite(at ast.Node) marks {
+	if len(f.loops) == 0 {
+		return nil
+	}
+	l := f.loops[len(f.loops)-1]
+	g := f.guard(onEntry, l)
+	if g == nil {
+		return nil
+	}
+	if l.writes == nil {
+		l.writes = map[ast.Node]branchWrite{}
+	}
+	first, ok := l.writes[g.node]
+	if !ok || first.at == at {
+		l.writes[g.node] = branchWrite{at, g}
+	} else if first.guard != g {
+		return g.marks
+	}
+	return nil
+}
+
+type branchWrite struct {
+	at    ast.Node
+	guard *guard
 }
 
 // wrap returns a writer that forwards to others.

@@ -82,6 +82,7 @@ const (
 	sortable                     // it was still an order when it came out of its call
 	foreign                      // made inside another module
 	followed                     // reached through a pointer that was picked
+	stored                       // has come out of a call as a side effect
 	gofmted                      // symbolic: the input goes through gofmt
 )
 
@@ -132,6 +133,8 @@ func (m *mark) isOrder() bool { return m.state == shuffled || m.state == grown |
 // live reports whether the mark belongs to a loop that is still running.
 func (m *mark) live() bool { return m.loop != nil && !m.loop.done }
 
+func (m *mark) isEntry() bool { return m.state == entry }
+
 // isEntryOf reports whether the mark makes a value depend on l's round.
 func (m *mark) isEntryOf(l *loop) bool {
 	return m.loop == l && (m.state == entry || m.state == grown)
@@ -151,10 +154,10 @@ func (m *mark) isCut() bool {
 }
 
 // isFrail reports whether the mark rests on a guess that gets worse with each
-// call it comes through: that a pick has a choice, or that a callee's result
-// depends on an operand.
+// call it comes through: that a pick has a choice, that a callee's result
+// depends on an operand, or that what one call has stored is what another reads.
 func (m *mark) isFrail() bool {
-	return m.take == takeRound && m.state == derived || m.state == varying && (m.tie == nil && (m.how.selects() || m.how == Numbered) || m.flags&foreign != 0)
+	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.state == varying && (m.tie == nil && (m.how.selects() || m.how == Numbered) || m.flags&foreign != 0)
 }
 
 const maxFrailHops = 2

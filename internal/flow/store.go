@@ -117,15 +117,8 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return f.accumulate(l, v, fold, at)
 	case len(entries) == 0:
 		return v
-	case own.has(filling, l) && is[*types.Slice](p.typ): // list = merge(list, x)
-		growth := f.growth(l, entries, at).add(&mark{state: filling, loop: l})
-		v = f.putAway(l, v, entries)
-		for _, cell := range v.refs {
-			if l.inRound(cell) {
-				f.put(cell, f.get(cell).plus(growth))
-			}
-		}
-		return v
+	case own.has(filling, l) && is[*types.Slice](p.typ): // list = merge(list, x), which may sort
+		return f.putAway(l, v, entries)
 	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement, l.overTable && f.guard(onEntry, l) != nil:
 		return f.putAway(l, v, nil)
 	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:
@@ -234,7 +227,7 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	seen := f.guard(unseenEntry, l)
 	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
 	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
-	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && fold == 0 && !v.marks.has(running, l) &&
+	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && !v.marks.has(filling, l) && !v.marks.has(running, l) &&
 		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && isScalar(p.typ) && !hasInfo(p.typ, types.IsBoolean) && (firstWins || collides) {
 		return v.mapMarks(func(m *mark) *mark {
 			if m.isEntryOf(l) && comparator.Within(m.part, index) {
@@ -346,6 +339,9 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
 		return nil
+	}
+	if g := f.guard(likelyOneEntry, l); g != nil && g.aliases { // one setting with several spellings
+		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
 	}
 	selects := f.selects(l, entries)
 	return entries.each(func(m *mark) *mark {
