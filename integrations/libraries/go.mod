@@ -17,6 +17,7 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rs/zerolog v1.35.1
 	github.com/samber/lo v1.53.0
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/detvet/detvet v0.0.0
 	github.com/segmentio/encoding v0.5.4
 	github.com/sirupsen/logrus v1.10.2
