@@ -6,6 +6,7 @@ import (
 	"github.com/detvet/detvet/internal/finding"
 	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/model"
 )
 
 //go:embed doc.go
@@ -22,7 +23,10 @@ var Analyzer = finding.NewAnalyzer(finding.Spec{
 })
 
 func problem(f finding.Finding) string {
-	if f.Selects() {
+	switch {
+	case f.Sink.Class == model.Cut:
+		return f.Order() + " decides which of the tied entries are kept " + f.Where(f.Sink.Site) + ", and no later sort can undo that"
+	case f.Selects():
 		return f.Leaks() + ", and no later sort can undo that"
 	}
 	return f.Leaks()
@@ -31,7 +35,7 @@ func problem(f finding.Finding) string {
 func advice(f finding.Finding) string {
 	switch {
 	case f.Tie != nil:
-		return "sorting by " + f.Tie.By + " leaves ties, so break them or store each result at its own index"
+		return "ordering by " + f.Tie.By + " leaves ties, so break them or store each result at its own index"
 	case f.Selects():
 		return "gather all results, and sort them before any is dropped"
 	}

@@ -17,8 +17,11 @@ type application struct {
 	objects  map[*loc]*value
 	returned map[*loc]*value // by the callbacks
 	round    *loop           // of the callback that is being called
-	storing  bool
-	via      marks // of the store whose value is being made
+
+	// Of the store whose value is being made:
+	via     marks
+	storing bool // it is further from the caller than p.field
+	deep    bool // and than p.field.field
 }
 
 // shallowStore is the depth of p.field, which is as sure a way out of a call as a result.
@@ -58,9 +61,12 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		places[i], a.via = a.place(st.at), a.marks(st.via)
 		places[i].via, places[i].replayed = places[i].via.union(a.via), true
 		a.storing = st.at.depth > shallowStore || st.at.global != nil
-		values[i] = a.value(st.v)
+		a.deep = st.at.depth > 2*shallowStore
+		if values[i] = a.value(st.v); a.deep { // a callee's own numbering
+			values[i] = f.walk(values[i], nil, func(v *value) *value { return v.withMarks(v.marks.each(uncounted)) })
+		}
 	}
-	a.via, a.storing = nil, false
+	a.via, a.storing, a.deep = nil, false, false
 
 	for i, st := range s.stores {
 		switch p := places[i]; {
@@ -190,6 +196,9 @@ func (a *application) value(v *value) *value {
 		}
 		// What the content has inherited from the header stays on the header.
 		out = out.withMarks(out.marks.only(func(m *mark) bool { return m.state != entry }))
+		if a.deep { // or goroutines would race on it
+			deps = deps.only(func(m *mark) bool { return m.loop == nil || !m.loop.concurrent })
+		}
 		out = a.extended(base.plus(a.via), out, deps, a.at)
 	}
 	return out

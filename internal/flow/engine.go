@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -219,7 +218,7 @@ func (e *engine) interpret(fn *function) {
 func (e *engine) protect(fn *function, run func()) (ok bool) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != errBound {
-			failure := Failure{Node: fn.node, Func: "a variable's initializer", Cause: fmt.Sprint(cause), Stack: string(debug.Stack())}
+			failure := Failure{Node: fn.node, Func: "a variable's initializer", Cause: fmt.Sprint(cause)}
 			if fn.obj != nil {
 				failure.Node, failure.Func = fn.node.(*ast.FuncDecl).Name, displayName(fn.obj)
 			}

@@ -150,15 +150,6 @@ func (e *engine) readLeftovers(functions []*function) {
 	}
 }
 
-func hasName(root ast.Node, names map[string]bool) (found bool) {
-	ast.Inspect(root, func(n ast.Node) bool {
-		name, ok := n.(*ast.Ident)
-		found = found || ok && names[name.Name]
-		return !found
-	})
-	return found
-}
-
 // replay applies a function's summary to a receiver and to variables that hold leftovers.
 func (f *frame) replay(fields, globals []leftover) []hit {
 	decl, sig := f.fn.node.(*ast.FuncDecl), f.fn.obj.Signature()

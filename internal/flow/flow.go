@@ -3,8 +3,8 @@
 //
 // It interprets the typed syntax of each function over abstract values
 // (value.go, states.go) and an abstract memory (memory.go). The rules are in
-// loops.go, store.go and guards.go for loops, in calls.go and library.go for
-// calls, and in sinks.go. What a function does to its inputs becomes a summary
+// loops.go, store.go and conditions.go for loops, in calls.go and library.go for
+// calls, and in sinks.go and writers.go. What a function does to its inputs becomes a summary
 // (summary.go), which its callers replay (apply.go) and which reaches other
 // packages as a fact (facts.go). docs/architecture.md tells the whole story.
 package flow
@@ -77,8 +77,8 @@ type Findings struct {
 
 // A Failure is a function on which the engine has panicked.
 type Failure struct {
-	Node               ast.Node
-	Func, Cause, Stack string
+	Node        ast.Node
+	Func, Cause string
 }
 
 // An Owner is the analyzer that reports a leak. Where several fit, the first does.

@@ -38,9 +38,9 @@ type frame struct {
 	params     []*loc // the inputs, receiver first
 	act        *activation
 	loops      []*loop
-	tick       int32
+	tick       int32 // counts cells and loops, to tell which is older
 	walks      int32
-	share      int
+	share      int  // the work after which it stops following its inputs
 	skipped    bool // has passed over a call to save work
 	work       int
 	formatting int            // String methods that are running for fmt
@@ -116,17 +116,6 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 		}
 	}
 	return values
-}
-
-func operandTypes(sig *types.Signature) []types.Type {
-	ts := make([]types.Type, 0, 1+sig.Params().Len())
-	if recv := sig.Recv(); recv != nil {
-		ts = append(ts, recv.Type())
-	}
-	for param := range sig.Params().Variables() {
-		ts = append(ts, param.Type())
-	}
-	return ts
 }
 
 // run interprets a function body, and returns its results. It leaves f.mem nil

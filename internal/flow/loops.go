@@ -23,25 +23,27 @@ type loop struct {
 
 	overMap    bool
 	overTable  bool // a literal at package level, whose author has seen to it that one entry matches
-	overParam  bool
+	overParam  bool // a map that any caller may pass
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
 	muted      bool  // nested too deep to be followed
 	unordered  bool  // has handed out entry marks
+	again      bool  // the round is being interpreted for the second time
 	done       bool
 
-	// What the first pass finds out for the second.
-	checksAgreement bool // compares an entry with the one that it has kept
-	again           bool
-	resets          []*loc              // writers that each round empties
-	ranking         comparator.Ordering // what a best-so-far test compares
-	tie             *Tie                // the ties that it may leave
-	ties            bool
-	best            []*loc                   // what is assigned under that test
-	stop            ast.Node                 // where it stops after some rounds
-	writes          map[ast.Node]branchWrite // the first write under each test
-	stores          map[*loc]int             // assignments to each table
+	// What interpreting the round finds out.
+	stop   ast.Node                 // where it stops after some rounds
+	resets []*loc                   // writers that each round empties
+	writes map[ast.Node]branchWrite // the first write under each test
+	stores map[*loc]int             // assignments to each table
+
+	checksAgreement bool // it compares each entry with the one that it has kept
+
+	ranking comparator.Ordering // what a best-so-far test compares
+	best    []*loc              // what is assigned under that test
+	tie     *Tie                // the ties that it may leave
+	ties    bool                // and whether it does
 }
 
 // maxLoopDepth bounds the nesting of loops whose order is followed, as each
@@ -199,6 +201,8 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
 				return nil
+			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
+				return f.selection(m, Picked, m.part, l.node)
 			case m.how == 0 || m.how.selects():
 				return f.selection(m, max(m.how, Picked), m.part, nil)
 			}

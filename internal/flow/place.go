@@ -88,7 +88,6 @@ func (f *frame) locateField(x ast.Expr, t types.Type, path []int) place {
 		p = pointee(f.eval(x), pointer.Elem())
 	} else {
 		p = f.locate(x)
-		p.via = p.via.union(f.read(p).marks.only(func(m *mark) bool { return m.state == entry && p.weak }))
 	}
 	for _, i := range path {
 		if pointer, ok := core(p.typ).(*types.Pointer); ok {

@@ -150,7 +150,9 @@ func (m *mark) hidden() bool {
 
 // isCut reports whether only some of the tied elements were kept, as far as is known.
 func (m *mark) isCut() bool {
-	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && !m.hidden()
+	// What a loop leaves of its last round is seldom meant as a choice.
+	isMeant := m.cut != nil || m.tie != nil && m.tie.Kind == BestSoFar
+	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && isMeant && !m.hidden()
 }
 
 // isFrail reports whether the mark rests on a guess that gets worse with each
@@ -323,8 +325,8 @@ func (ms marks) ofRound() marks {
 			return m.vary(Joined)
 		case m.state == added:
 			return m.input.symbol(takeRound)
-		case m.state == running && m.flags&counts != 0:
-			return m.with(func(c *mark) { c.flags &^= counts })
+		case m.state == running:
+			return uncounted(m)
 		case m.loop != nil, m.take == takeRound, m.take == takeSize:
 			return m
 		case m.symbolic() && m.take != takeOrder:
@@ -332,6 +334,14 @@ func (ms marks) ofRound() marks {
 		}
 		return nil
 	})
+}
+
+// uncounted returns the mark of something that may be computed from a count, but is not known to show it.
+func uncounted(m *mark) *mark {
+	if m.flags&counts == 0 {
+		return m
+	}
+	return m.with(func(c *mark) { c.flags &^= counts })
 }
 
 // indexing returns the marks of the place that a value with these marks

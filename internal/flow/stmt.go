@@ -218,32 +218,6 @@ func swapped(s *ast.AssignStmt) ast.Expr {
 	return nil
 }
 
-// sameExpr reports whether two simple expressions are spelled alike.
-func sameExpr(a, b ast.Expr) bool {
-	b = ast.Unparen(b)
-	switch a := ast.Unparen(a).(type) {
-	case *ast.Ident:
-		b, ok := b.(*ast.Ident)
-		return ok && a.Name == b.Name
-	case *ast.BasicLit:
-		b, ok := b.(*ast.BasicLit)
-		return ok && a.Value == b.Value
-	case *ast.SelectorExpr:
-		b, ok := b.(*ast.SelectorExpr)
-		return ok && a.Sel.Name == b.Sel.Name && sameExpr(a.X, b.X)
-	case *ast.StarExpr:
-		b, ok := b.(*ast.StarExpr)
-		return ok && sameExpr(a.X, b.X)
-	case *ast.IndexExpr:
-		b, ok := b.(*ast.IndexExpr)
-		return ok && sameExpr(a.X, b.X) && sameExpr(a.Index, b.Index)
-	case *ast.BinaryExpr:
-		b, ok := b.(*ast.BinaryExpr)
-		return ok && a.Op == b.Op && sameExpr(a.X, b.X) && sameExpr(a.Y, b.Y)
-	}
-	return false
-}
-
 func (f *frame) ifStmt(s *ast.IfStmt) {
 	if f.stmt(s.Init, nil); f.mem == nil {
 		return

@@ -239,21 +239,6 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	return f.putAway(l, v, address)
 }
 
-// keepBest handles an assignment under a test like count > most.
-func (f *frame) keepBest(l *loop, p place, v *value, entries marks) *value {
-	l.best = append(l.best, p.locs...)
-	tie := l.tie // whether it does tie is known when the round has made all its tests
-	return carrying(v, entries).mapMarks(func(m *mark) *mark {
-		switch {
-		case !m.isEntryOf(l):
-			return m
-		case tie == nil:
-			return m.as(folded)
-		}
-		return m.with(func(c *mark) { c.tie = tie })
-	})
-}
-
 // rewrite changes l's marks in v and in the objects that this round has made for it.
 func (f *frame) rewrite(l *loop, v *value, change func(*mark) *mark) *value {
 	return f.walk(v, l.inRound, func(v *value) *value {

@@ -77,23 +77,6 @@ func (e *engine) survey(functions []*function) {
 	}
 }
 
-// nameIn returns the identifier by which x may name a function, or nil.
-func nameIn(x ast.Expr) *ast.Ident {
-	switch x := x.(type) {
-	case *ast.Ident:
-		return x
-	case *ast.SelectorExpr:
-		return x.Sel
-	case *ast.ParenExpr:
-		return nameIn(x.X)
-	case *ast.IndexExpr:
-		return nameIn(x.X)
-	case *ast.IndexListExpr:
-		return nameIn(x.X)
-	}
-	return nil
-}
-
 // mayBeSource reports whether a call may yield a concrete mark, whatever its operands bear.
 func (e *engine) mayBeSource(t *target, call *ast.CallExpr) bool {
 	row := t.row

@@ -4,8 +4,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-
-	"github.com/detvet/detvet/internal/model"
 )
 
 // A value is what the engine knows about a Go value. Values are immutable.
@@ -321,100 +319,4 @@ func joinLocs(a, b []*loc) []*loc {
 		}
 	}
 	return a
-}
-
-// isScalar reports whether values of type t have only marks.
-func isScalar(t types.Type) bool {
-	if t == nil {
-		return false
-	}
-	if basic, ok := t.Underlying().(*types.Basic); ok {
-		return basic.Kind() != types.UntypedNil
-	}
-	return model.IsText(t)
-}
-
-func hasInfo(t types.Type, info types.BasicInfo) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
-var errorType = types.Universe.Lookup("error").Type()
-
-// core returns the underlying type of t or, for a type parameter, that of the
-// first type in its constraint.
-func core(t types.Type) types.Type {
-	for range 8 { // constraints may embed each other
-		if t == nil {
-			return nil
-		}
-		iface, ok := t.Underlying().(*types.Interface)
-		if !ok {
-			return t.Underlying()
-		}
-		if iface.IsMethodSet() || iface.NumEmbeddeds() == 0 {
-			return iface
-		}
-		t = iface.EmbeddedType(0)
-		if union, ok := t.(*types.Union); ok {
-			t = union.Term(0).Type()
-		}
-	}
-	return t.Underlying()
-}
-
-// typeAt returns the type that a step leads to from a t, or nil. The cell of
-// a slice, a map or a channel has the type of its header.
-func typeAt(t types.Type, step string) types.Type {
-	switch u := core(t).(type) {
-	case *types.Pointer:
-		if step == stepDeref {
-			return u.Elem()
-		}
-	case *types.Struct:
-		if i := fieldIndex(u, step); i >= 0 {
-			return u.Field(i).Type()
-		}
-	case interface{ Elem() types.Type }:
-		switch m, isMap := u.(*types.Map); {
-		case step == stepDeref:
-			return t
-		case step != stepKey:
-			return u.Elem()
-		case isMap:
-			return m.Key()
-		}
-	}
-	return nil
-}
-
-func fieldIndex(s *types.Struct, name string) int {
-	for i := range s.NumFields() {
-		if s.Field(i).Name() == name {
-			return i
-		}
-	}
-	return -1
-}
-
-// is reports whether the core type of t is a T.
-func is[T types.Type](t types.Type) bool {
-	_, ok := core(t).(T)
-	return ok
-}
-
-// yieldOf returns the signature of an iterator's yield function, or nil.
-func yieldOf(t types.Type) *types.Signature {
-	sig, ok := core(t).(*types.Signature)
-	if !ok || sig.Params().Len() != 1 || sig.Results().Len() != 0 {
-		return nil
-	}
-	yield, ok := core(sig.Params().At(0).Type()).(*types.Signature)
-	if !ok || yield.Params().Len() > 2 || yield.Results().Len() != 1 || !hasInfo(yield.Results().At(0).Type(), types.IsBoolean) {
-		return nil
-	}
-	return yield
 }

@@ -76,7 +76,7 @@ var stdlib = []Table{
 	{"fmt", []Group{
 		{"Sprint Sprintln Append Appendln", Row{Op: Derive, Data: From(0), Format: Fmt, Joins: true}},
 		{"Sprintf", Row{Op: Derive, Data: From(0), Format: Printf, Joins: true}},
-		{"Appendf", Row{Op: Derive, Data: From(0), With: 1, Format: Printf, Joins: true}},
+		{"Appendf", Row{Op: Derive, Data: From(0), Format: Printf, Joins: true}},
 		{"Fprint Fprintln", Row{Op: Emit, Data: From(1), Format: Fmt}},
 		{"Fprintf", Row{Op: Emit, Data: From(1), Format: Printf}},
 		{"Print Println", Row{Op: Print, Data: From(0), Format: Fmt}},

@@ -1,0 +1,297 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// This file reads conditions, and says which guards hold for each outcome.
+
+// test evaluates a condition, and returns the guards for each outcome.
+func (f *frame) test(e ast.Expr) (yes, no []guard) {
+	f.spend(1)
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		if e.Op == token.NOT {
+			no, yes = f.test(e.X)
+			return yes, no
+		}
+	case *ast.BinaryExpr:
+		if e.Op != token.LAND && e.Op != token.LOR {
+			return f.comparison(e.Op, f.operand(e.X), f.operand(e.Y), e)
+		}
+		yes1, no1 := f.test(e.X)
+		yes2, no2 := f.test(e.Y)
+		if e.Op == token.LAND {
+			return both(yes1, append(yes2, interval(e, yes1)...)), either(no1, no2)
+		}
+		return either(yes1, yes2), both(no1, no2)
+	case *ast.CallExpr:
+		if f.inUnorderedLoop() {
+			return f.predicate(e)
+		}
+	}
+	return f.truth(f.eval(e).marks, e)
+}
+
+// interval returns a guard for v.start <= x && x < v.end, which is likely to
+// hold for one entry only.
+func interval(e *ast.BinaryExpr, left []guard) []guard {
+	x, ok1 := ast.Unparen(e.X).(*ast.BinaryExpr)
+	y, ok2 := ast.Unparen(e.Y).(*ast.BinaryExpr)
+	if len(left) == 0 || left[0].kind != onEntry || !ok1 || !ok2 || x.Op == token.EQL || x.Op == token.NEQ || y.Op == token.EQL || y.Op == token.NEQ {
+		return nil
+	}
+	alike := func(a, b ast.Expr) bool { return types.ExprString(a) == types.ExprString(b) }
+	if alike(x.Y, y.X) || alike(x.X, y.X) || alike(x.Y, y.Y) {
+		return []guard{{kind: likelyOneEntry, loop: left[0].loop}}
+	}
+	return nil
+}
+
+func both(a, b []guard) []guard {
+	all := slices.Concat(a, b)
+	return all[:min(len(all), maxGuards)]
+}
+
+// truth returns the guards for a boolean about which only its marks are known.
+func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
+	for _, l := range f.loops {
+		entries := ms.entriesOf(l)
+		if len(entries) == 0 {
+			continue
+		}
+		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then("!bool")}
+		switch {
+		case ms.has(filling, l):
+			g.kind, g.part = unseenEntry, lookedUp(entries)
+		case ms.has(running, l):
+			g.kind, l.ranking.Opaque = betterEntry, true
+		}
+		yes = append(yes, g)
+		g.absent = true
+		no = append(no, g)
+	}
+	return yes, no
+}
+
+// lookedUp returns the part of an entry that a membership test was given.
+func lookedUp(entries marks) string {
+	for _, m := range entries {
+		part := strings.TrimSuffix(m.part, "!bool")
+		if i := strings.LastIndexAny(part, "[~"); i > 0 {
+			part = part[:i]
+		}
+		if len(entries) == 1 {
+			return part
+		}
+	}
+	return partKey // several parts together are likely to be unique
+}
+
+// predicate tests a call, which may be a comparison: a.Equal(b), less(a, best).
+func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
+	c, operands, ok := f.prepare(e)
+	if !ok {
+		return f.truth(f.eval(e).marks, e)
+	}
+	results, _ := f.invoke(c, operands, e)
+	if len(operands) == 2 {
+		switch name := comparator.NameOf(e.Fun); {
+		case name == "Equal" || name == "EqualFold" || name == "Equals" || name == "Identical" || name == "DeepEqual":
+			return f.relation(token.EQL, operands[0], operands[1], e)
+		case model.IsNamed(operands[0].typ, "time", "Time"):
+			return f.relation(token.LSS, operands[0], operands[1], e)
+		}
+		if f.rankBy(c, operands, e) {
+			var guards []guard
+			for _, l := range f.loops {
+				if l.tie != nil && l.tie.Node == e {
+					guards = append(guards, guard{kind: betterEntry, loop: l, node: e})
+				}
+			}
+			return guards, guards
+		}
+	}
+	var ms marks
+	if len(results) > 0 {
+		ms = results[0].marks
+	}
+	for _, o := range operands { // the result of less(a, b) depends on both
+		ms = ms.union(o.v.marks.only(func(m *mark) bool { return m.state == running }))
+	}
+	return f.truth(ms, e)
+}
+
+// comparison returns the guards for x op y.
+func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []guard) {
+	if op == token.EQL || op == token.NEQ {
+		f.compareText(x, y, e)
+	}
+	if x.typ == errorType && comparator.NameOf(y.e) == "nil" {
+		if op == token.NEQ {
+			return []guard{{kind: errorSet}}, nil
+		}
+		return nil, []guard{{kind: errorSet}}
+	}
+	if f.inUnorderedLoop() {
+		yes, no = f.relation(op, x, y, e)
+	}
+	if g, holds, ok := f.lengthTest(op, x.e, y.e); ok && holds {
+		yes = append(yes, g)
+	} else if ok {
+		no = append(no, g)
+	}
+	return yes, no
+}
+
+// lengthTest matches len(x) op n, where one outcome leaves x at most one element.
+func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok bool) {
+	list := lenOf(x)
+	if list == nil {
+		return guard{}, false, false
+	}
+	c := f.info.Types[y].Value
+	if c == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) {
+		return guard{}, false, false
+	}
+	n, _ := constant.Int64Val(constant.ToInt(c))
+	if op == token.LSS || op == token.GEQ {
+		n--
+	}
+	if n > 1 {
+		return guard{}, false, false
+	}
+	g = guard{kind: small, cells: f.eval(list).targets()}
+	if is[*types.Slice](f.info.TypeOf(list)) {
+		g.part = stepElem
+	}
+	return g, op == token.EQL || op == token.LSS || op == token.LEQ, true
+}
+
+// relation returns the guards that x op y gives each running loop.
+func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []guard) {
+	for _, l := range f.loops {
+		a, b := x, y
+		if !a.v.marks.has(entry, l) {
+			a, b = b, a
+		}
+		entries, other := a.v.marks.entriesOf(l), b.v.marks
+		all := a.v.marks.union(other)
+		isEquality := op == token.EQL || op == token.NEQ
+		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then("!bool")}
+		switch {
+		case len(entries) == 0:
+			bound := y
+			if !x.v.marks.has(running, l) {
+				bound = x
+			}
+			if !all.has(running, l) || bound.v.marks.has(running, l) || !f.isCountBound(bound.e) {
+				continue // i > 0 is about a separator
+			}
+			g.kind = withinLimit
+		case isEquality && all.has(filling, l) && !other.has(filling, l): // groups[x] == nil
+			g.kind, g.part = unseenEntry, lookedUp(entries)
+		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
+			g.kind, g.part = unseenEntry, entries[0].part
+			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
+		case all.has(running, l) || all.has(filling, l):
+			g.kind = betterEntry
+			f.rankByPart(l, a, entries, other.has(running, l) && !a.v.marks.has(running, l), e)
+		case other.has(entry, l):
+			if _, ok := ast.Unparen(x.e).(*ast.IndexExpr); ok && !isEquality {
+				g.kind = merging
+			}
+		case isEquality:
+			if match, ok := f.match(l, a, b, entries); ok {
+				if op == token.EQL {
+					yes, no = append(yes, match), append(no, g)
+				} else {
+					yes, no = append(yes, g), append(no, match)
+				}
+				continue
+			}
+		}
+		opposite := g
+		if g.kind == unseenEntry && comparator.NameOf(b.e) == "nil" {
+			g.absent, opposite.absent = op == token.EQL, op == token.NEQ
+		}
+		yes, no = append(yes, g), append(no, opposite)
+	}
+	return yes, no
+}
+
+// isCountBound reports whether a counter that is compared with e is being limited.
+func (f *frame) isCountBound(e ast.Expr) bool {
+	if c := f.info.Types[e].Value; c != nil {
+		n, exact := constant.Int64Val(constant.ToInt(c))
+		return exact && n > 1
+	}
+	// i < len(s)-1 is about a separator too, and best == nil about the first round.
+	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
+	return e != nil && hasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
+}
+
+// match returns the guard for a part of the entry that equals something which
+// is the same in every round.
+func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
+	part := entries[0].part
+	isKey := isOwn(part) && part != partID || a.v.marks.any(func(m *mark) bool { return m.state == member && m.part == partKey })
+	isConstant := f.info.Types[b.e].Value != nil
+	switch {
+	case comparator.NameOf(b.e) == "nil":
+	case isKey && (isConstant || l == f.loops[len(f.loops)-1]):
+		return guard{kind: oneEntry, loop: l}, true
+	case part == partValue && l.overParam: // nothing says that the values of any map are unique
+	case isKey, isLikelyUnique(part), !isConstant && !strings.Contains(part, "!"): // a reverse lookup
+		return guard{kind: likelyOneEntry, loop: l}, true
+	}
+	return guard{}, false
+}
+
+// asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
+func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		asks, negated = f.asksVerbosity(e.X)
+		return asks, !negated
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND {
+			if asks, negated = f.asksVerbosity(e.Y); asks && !negated {
+				return true, false
+			}
+		}
+		if asks, negated = f.asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
+			return asks && negated == (e.Op == token.LOR), negated
+		}
+		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
+	case *ast.StarExpr:
+		return f.asksVerbosity(e.X)
+	case *ast.SelectorExpr:
+		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
+			return true, false
+		}
+	}
+	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
+}
+
+// isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.
+func (f *frame) isOption(cond ast.Expr) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		return f.isOption(e.X)
+	case *ast.SelectorExpr:
+		return f.isParam(e.X)
+	case *ast.BinaryExpr:
+		n, isNumber := f.intValue(e.Y)
+		return f.info.Types[e.Y].Value != nil && f.isOption(e.X) || lenOf(e.X) != nil && isNumber && n > 2
+	}
+	return f.isParam(cond)
+}

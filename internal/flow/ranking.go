@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"go/ast"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// This file finds out what a loop that keeps the best entry so far compares.
+
+// rankBy adds the keys of less(entry, best) to the ranking of the entry's loop.
+func (f *frame) rankBy(c callee, operands []operand, e *ast.CallExpr) bool {
+	fn := f.calleeSource(c)
+	if fn == nil {
+		return false
+	}
+	for _, l := range f.loops {
+		x, y := operands[0].v.marks, operands[1].v.marks
+		if x.has(running, l) {
+			x, y = y, x
+		}
+		entries := x.entriesOf(l)
+		if len(entries) != 1 || !y.has(running, l) {
+			continue
+		}
+		ordering := f.comparators().Elements(fn)
+		l.ranking.Opaque = l.ranking.Opaque || ordering.Opaque || len(ordering.Keys) == 0
+		for _, key := range ordering.Keys {
+			l.rank(comparator.Key{Path: entries[0].part + key.Path, Kind: key.Kind}, e)
+		}
+		return l.tie != nil && l.tie.Node == e
+	}
+	return false
+}
+
+func (l *loop) rank(key comparator.Key, at ast.Node) {
+	if !l.ranking.Compares(key.Path) {
+		l.ranking.Keys = append(l.ranking.Keys, key)
+	}
+	if l.tie == nil {
+		l.tie = &Tie{Site: Site{Node: at}, Kind: BestSoFar}
+	}
+}
+
+// rankByPart adds a key to the ranking of a best-so-far loop.
+func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e ast.Expr) {
+	if !understood || len(entries) != 1 || x.typ == nil || x.v.marks.any(func(m *mark) bool { return m.state == member && m.part == partKey }) {
+		l.ranking.Opaque = true
+		return
+	}
+	key := comparator.NewKey(entries[0].part[1:], x.typ)
+	key.Path = entries[0].part
+	if key.Path == partValue || key.Kind == comparator.Plain && x.v.marks.any(func(m *mark) bool { return m.state == member }) {
+		key.Kind = comparator.Lookup
+	}
+	l.rank(key, e)
+	l.tie.By = comparator.NameOf(x.e)
+	if l.tie.By == "len" || l.tie.By == "_" {
+		l.tie.By = key.Label()
+	}
+}
+
+// leavesTies reports whether a best-so-far loop has a choice between equals.
+func (l *loop) leavesTies() bool {
+	isKey := func(path string) comparator.Role {
+		if isOwn(path) {
+			return comparator.MapKey
+		}
+		return comparator.NoRole
+	}
+	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties {
+		return false
+	}
+	for _, key := range l.ranking.Keys {
+		l.tie.keys = append(l.tie.keys, key.Path)
+	}
+	if l.tie.By == "" {
+		l.tie.By = l.ranking.Keys[len(l.ranking.Keys)-1].Label()
+	}
+	return true
+}
+
+// keepBest handles an assignment under a test like count > most.
+func (f *frame) keepBest(l *loop, p place, v *value, entries marks) *value {
+	l.best = append(l.best, p.locs...)
+	tie := l.tie // whether it does tie is known when the round has made all its tests
+	return carrying(v, entries).mapMarks(func(m *mark) *mark {
+		switch {
+		case !m.isEntryOf(l):
+			return m
+		case tie == nil:
+			return m.as(folded)
+		}
+		return m.with(func(c *mark) { c.tie = tie })
+	})
+}

@@ -1,0 +1,90 @@
+package flow
+
+import (
+	"go/ast"
+	"go/constant"
+)
+
+// sameExpr reports whether two simple expressions are spelled alike.
+func sameExpr(a, b ast.Expr) bool {
+	b = ast.Unparen(b)
+	switch a := ast.Unparen(a).(type) {
+	case *ast.Ident:
+		b, ok := b.(*ast.Ident)
+		return ok && a.Name == b.Name
+	case *ast.BasicLit:
+		b, ok := b.(*ast.BasicLit)
+		return ok && a.Value == b.Value
+	case *ast.SelectorExpr:
+		b, ok := b.(*ast.SelectorExpr)
+		return ok && a.Sel.Name == b.Sel.Name && sameExpr(a.X, b.X)
+	case *ast.StarExpr:
+		b, ok := b.(*ast.StarExpr)
+		return ok && sameExpr(a.X, b.X)
+	case *ast.IndexExpr:
+		b, ok := b.(*ast.IndexExpr)
+		return ok && sameExpr(a.X, b.X) && sameExpr(a.Index, b.Index)
+	case *ast.BinaryExpr:
+		b, ok := b.(*ast.BinaryExpr)
+		return ok && a.Op == b.Op && sameExpr(a.X, b.X) && sameExpr(a.Y, b.Y)
+	}
+	return false
+}
+
+// lenOf returns x for len(x), or nil.
+func lenOf(e ast.Expr) ast.Expr {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 1 {
+		if name, ok := call.Fun.(*ast.Ident); ok && name.Name == "len" {
+			return call.Args[0]
+		}
+	}
+	return nil
+}
+
+// isPath reports whether e can be evaluated again with no effect.
+func isPath(e ast.Expr) bool { return sameExpr(e, e) }
+
+func mentions(cond, x ast.Expr) (found bool) {
+	if cond == nil {
+		return true
+	}
+	ast.Inspect(cond, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		found = found || ok && sameExpr(e, x)
+		return !found
+	})
+	return found
+}
+
+func (f *frame) intValue(e ast.Expr) (int64, bool) {
+	if c := f.info.Types[e].Value; c != nil {
+		return constant.Int64Val(constant.ToInt(c))
+	}
+	return 0, false
+}
+
+// nameIn returns the identifier by which x may name a function, or nil.
+func nameIn(x ast.Expr) *ast.Ident {
+	switch x := x.(type) {
+	case *ast.Ident:
+		return x
+	case *ast.SelectorExpr:
+		return x.Sel
+	case *ast.ParenExpr:
+		return nameIn(x.X)
+	case *ast.IndexExpr:
+		return nameIn(x.X)
+	case *ast.IndexListExpr:
+		return nameIn(x.X)
+	}
+	return nil
+}
+
+func hasName(root ast.Node, names map[string]bool) (found bool) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		name, ok := n.(*ast.Ident)
+		found = found || ok && names[name.Name]
+		return !found
+	})
+	return found
+}

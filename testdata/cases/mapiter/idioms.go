@@ -1,0 +1,193 @@
+package mapiter
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/template"
+
+	"example.com/cases/in"
+	"example.com/cases/lib"
+)
+
+func LeakyPrepended() in.Result {
+	var keys []string
+	for k := range in.Counts() { // want `.`
+		keys = append([]string{k}, keys...)
+	}
+	return in.Hash(keys...)
+}
+
+func sortedWith(list []string, s string) []string {
+	return slices.Sorted(slices.Values(append(list, s)))
+}
+
+func CleanMergedInOrder() in.Result {
+	var keys []string
+	for k := range in.Counts() {
+		keys = sortedWith(keys, k)
+	}
+	return in.Hash(keys...)
+}
+
+func LeakyEitherConstant() string {
+	var b strings.Builder
+	for _, n := range in.Counts() { // want `.`
+		if n > 2 {
+			b.WriteString("+")
+		} else {
+			b.WriteString("-")
+		}
+	}
+	return b.String()
+}
+
+func CleanOneConstant() string {
+	var b strings.Builder
+	for _, n := range in.Counts() {
+		if n > 2 {
+			b.WriteString("+")
+		}
+	}
+	return b.String()
+}
+
+func keyOf(m map[string]int, want int) string {
+	for k, n := range m { // want `.`
+		if n == want {
+			return k
+		}
+	}
+	return ""
+}
+
+func LeakyLookupByValue() string {
+	return keyOf(in.Counts(), 5)
+}
+
+func CleanLookupByInterval() string {
+	at := 7
+	for name, span := range map[string][2]int{"low": {0, 5}, "high": {5, 10}} {
+		if span[0] <= at && at < span[1] {
+			return name
+		}
+	}
+	return ""
+}
+
+func CleanSpellingsOfOneSetting() in.Result {
+	var urls []string
+	for k, v := range map[string]string{"url": "a", "name": "b"} {
+		switch k {
+		case "url", "address":
+			urls = append(urls, v)
+		}
+	}
+	return in.Hash(urls...)
+}
+
+func LeakySeveralKeys() in.Result {
+	var found []string
+	for k := range in.Counts() { // want `.`
+		switch k {
+		case "ant", "cat", "fox", "jay":
+			found = append(found, k)
+		}
+	}
+	return in.Hash(found...)
+}
+
+func CleanAllMustAgree() string {
+	common := ""
+	for _, v := range map[int]string{1: "a", 2: "a"} {
+		if common != "" && common != v {
+			return ""
+		}
+		common = v
+	}
+	return common
+}
+
+func CleanDuplicateIsAnError() string {
+	names := map[string]int{}
+	for n, name := range map[int]string{1: "a", 2: "b"} {
+		if _, ok := names[name]; ok {
+			panic("duplicate")
+		}
+		names[name] = n
+	}
+	return fmt.Sprint(names)
+}
+
+func CleanSingleEntry() string {
+	one, text := map[string]int{"a": 1}, ""
+	for k := range one {
+		text += k
+	}
+	return text
+}
+
+func CleanGreatestOfGroup() string {
+	greatest := map[int]string{}
+	for k := range in.Counts() {
+		greatest[len(k)] = max(greatest[len(k)], k)
+	}
+	return fmt.Sprint(greatest)
+}
+
+func LeakyLastOfGroup() string {
+	last := map[int]string{}
+	for k := range in.Counts() { // want `.`
+		last[len(k)] = k
+	}
+	return fmt.Sprint(last)
+}
+
+func CleanSharedBackingArray() string {
+	room, out := make([]string, 20), map[string][]string{}
+	for k := range in.Counts() {
+		n := copy(room, []string{k})
+		out[k], room = room[:n:n], room[n:]
+	}
+	return fmt.Sprint(out)
+}
+
+type group struct{ name string }
+
+type element struct {
+	name  string
+	group *group
+}
+
+func CleanAnyEntryLeadsToTheGroup() string {
+	g := &group{"g"}
+	var some *element
+	for _, e := range map[int]*element{1: {"a", g}, 2: {"b", g}} {
+		some = e
+		break
+	}
+	return some.group.name
+}
+
+func CleanReplacer() string {
+	var pairs []string
+	for k := range in.Counts() {
+		pairs = append(pairs, "{"+k+"}", k)
+	}
+	return strings.NewReplacer(pairs...).Replace("{ant}")
+}
+
+var page = template.Must(template.New("").Parse("{{.Names}}"))
+
+func LeakyTemplate() in.Result {
+	return in.Capture(func(w io.Writer) {
+		page.Execute(w, struct{ Names []string }{lib.Keys(in.Counts())}) // want `.`
+	})
+}
+
+func CleanTemplateImports() in.Result {
+	return in.Capture(func(w io.Writer) {
+		page.Execute(w, struct{ Names, Imports []string }{in.Names(), lib.Keys(in.Counts())})
+	})
+}

@@ -1,0 +1,79 @@
+package tiesort
+
+import (
+	"bytes"
+	"slices"
+
+	"example.com/cases/in"
+	"example.com/cases/lib"
+)
+
+func LeakyBudget() []string {
+	list := lib.Entries(in.Counts())
+	slices.SortFunc(list, lib.ByCount) // want `.`
+	var taken []string
+	budget := 10
+	for _, e := range list {
+		if budget < e.Count {
+			break
+		}
+		budget -= e.Count
+		taken = append(taken, e.Word)
+	}
+	slices.Sort(taken)
+	return taken
+}
+
+func LeakyClampedCount() []string {
+	list := lib.Entries(in.Counts())
+	slices.SortFunc(list, lib.ByCount) // want `.`
+	n := 3
+	if len(list) < n {
+		n = len(list)
+	}
+	var top []string
+	for i := 0; i < n; i++ {
+		top = append(top, list[i].Word)
+	}
+	slices.Sort(top)
+	return top
+}
+
+type job struct {
+	name  string
+	steps int
+}
+
+func (j *job) Cost() int { return j.steps * 2 }
+
+func CleanOnlyTheKeyMethodIsUsed() int {
+	var jobs []*job
+	for name, steps := range in.Counts() {
+		jobs = append(jobs, &job{name, steps})
+	}
+	slices.SortFunc(jobs, func(a, b *job) int { return a.Cost() - b.Cost() })
+	return jobs[0].Cost()
+}
+
+type id string
+
+func (i id) Bytes() []byte { return []byte(i) }
+
+func CleanBytesAreNoSize() id {
+	var ids []id
+	for k := range in.Counts() {
+		ids = append(ids, id(k))
+	}
+	slices.SortFunc(ids, func(a, b id) int { return bytes.Compare(a.Bytes(), b.Bytes()) })
+	return ids[0]
+}
+
+type cursor struct{ current lib.Entry }
+
+func (c *cursor) visit(m map[string]int) {
+	list := lib.Entries(m)
+	slices.SortFunc(list, lib.ByCount)
+	for _, e := range list {
+		c.current = e
+	}
+}
