@@ -67,7 +67,7 @@ func main() {
 		fmt.Println()
 	}
 	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
-		deferFirstCollection()
+		tuneForVet()
 	}
 	multichecker.Main(analyzers.All...)
 }
@@ -79,13 +79,17 @@ func version() string {
 	return "(devel)"
 }
 
-// deferFirstCollection lets the heap grow to 64 MiB before the garbage collector
-// first runs. go vet starts a process for each package, and most end before that.
-func deferFirstCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
+// tuneForVet sets up the runtime for one package. go vet starts a process for
+// each, as many at a time as there are cores, so a second thread only competes.
+// Most end before their heap reaches 64 MiB, and need no garbage collection. The
+// others decide the peak memory, and collect more often than usual.
+func tuneForVet() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
 	}
-	const percent = 1600 // of the runtime's least goal, 4 MiB
-	usual := debug.SetGCPercent(percent)
-	runtime.AddCleanup(new([64]byte), func(p int) { debug.SetGCPercent(p) }, usual)
+	if os.Getenv("GOGC") == "" {
+		const first, later = 1600, 50 // percent; the first is of the runtime's least goal, 4 MiB
+		debug.SetGCPercent(first)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
+	}
 }

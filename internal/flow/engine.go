@@ -277,8 +277,7 @@ func (e *engine) target(fn *types.Func) *target {
 	}
 	if fn.Pkg() == e.pkg {
 		t.name = model.Name(fn)
-	} else if fact := new(summaryFact); fn.Pkg() != nil && e.pass.ImportObjectFact(fn, fact) {
-		t.imported = decodeSummary(fact.data, e.module)
+	} else if t.imported = e.importSummary(fn); t.imported != nil {
 		t.role = t.imported.role
 	}
 	return t
@@ -301,51 +300,6 @@ func (e *engine) summaryOf(t *target, reader *function) *summary {
 		fn.early = fn.early || fn.running || fn.runs == 0
 		return fn.summary
 	}
-}
-
-// exportFacts hands the summaries of exported functions to the packages that import this one.
-func (e *engine) exportFacts() {
-	export := func(fn *types.Func, s summary) {
-		t := e.target(fn)
-		if s.role = t.role; !s.isEmpty() && (t.row == nil || s.role != 0) {
-			e.pass.ExportObjectFact(fn, &summaryFact{encodeSummary(&s, e.pass.Fset, e.module)})
-		}
-	}
-	for _, fn := range e.order {
-		if fn.obj != nil && fn.obj.Exported() && !fn.test && e.isImportable() {
-			s := fn.summary.withoutGlobals()
-			s.keys = e.comparatorKeys(fn)
-			export(fn.obj, s)
-		}
-	}
-	for _, d := range e.directives.Roles {
-		if e.functions[d.Func] == nil {
-			export(d.Func, summary{})
-		}
-	}
-}
-
-// comparatorKeys returns what a function compares, if it is a comparator that can be read.
-func (e *engine) comparatorKeys(fn *function) []comparator.Key {
-	sig := fn.obj.Signature()
-	operands := operandTypes(sig)
-	n := len(operands)
-	if n < 2 || n > 3 || sig.Results().Len() != 1 || !types.Identical(operands[n-1], operands[n-2]) ||
-		!hasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
-		return nil
-	}
-	reader, syntax := e.newFrame(fn).comparators(), comparator.FuncOf(fn.node)
-	var ordering comparator.Ordering
-	switch {
-	case n == 3 && fn.obj.Name() == "Less":
-		ordering = reader.Indexes(syntax, nil)
-	case n == 2:
-		ordering = reader.Elements(syntax)
-	}
-	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares("") {
-		return nil
-	}
-	return ordering.Keys
 }
 
 // canStand reports whether a finding from this frame may be placed at n.

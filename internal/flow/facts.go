@@ -3,300 +3,135 @@ package flow
 import (
 	"encoding/binary"
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
 )
 
-// A summaryFact carries a function's summary to the packages that import it.
-// It is decoded only if the function is called.
-type summaryFact struct{ data []byte }
+// A summariesFact carries summaries to the packages that import this one. There
+// is one for the functions of a package, and one for the methods of each type.
+// A fact for each function would cost the driver several times as much. Facts
+// about a type travel on with it, to packages that import it indirectly.
+type summariesFact struct{ data []byte }
 
-func (*summaryFact) AFact() {}
+func (*summariesFact) AFact() {}
 
-func (f *summaryFact) String() string { return fmt.Sprintf("summary of %d bytes", len(f.data)) }
+func (f *summariesFact) String() string { return fmt.Sprintf("summaries of %d bytes", len(f.data)) }
 
-func (f *summaryFact) GobEncode() ([]byte, error) { return f.data, nil }
+func (f *summariesFact) GobEncode() ([]byte, error) { return f.data, nil }
 
-func (f *summaryFact) GobDecode(data []byte) error {
+func (f *summariesFact) GobDecode(data []byte) error {
 	f.data = slices.Clone(data)
 	return nil
 }
 
-// A codec writes a summary, or reads one. One set of methods does both, so that
-// the two cannot disagree. The format is private to one build of the tool.
-//
-// Positions become a file's base name and a line, so the bytes do not depend
-// on where the code is. Types and package-level variables are left out.
-type codec struct {
-	reading bool
-	data    []byte
-	fset    *token.FileSet
-	foreign bool // the summary comes from another module, whose findings the user does not see
-
-	strings []string
-	locs    []*loc
-	sources []*Source
-	ties    []*Tie
-}
-
-func encodeSummary(s *summary, fset *token.FileSet, module string) []byte {
-	c := &codec{fset: fset}
-	c.summary(s, &module)
-	return c.data
-}
-
-func decodeSummary(data []byte, module string) *summary {
-	c := &codec{reading: true, data: data}
-	s := new(summary)
-	c.summary(s, &module)
-	return s
-}
-
-func number[T ~uint8 | ~uint16 | ~int | ~int32](c *codec, p *T) {
-	if !c.reading {
-		c.data = binary.AppendUvarint(c.data, uint64(*p))
-		return
+func (f *summariesFact) add(name string, summary []byte) {
+	for _, part := range [][]byte{[]byte(name), summary} {
+		f.data = append(binary.AppendUvarint(f.data, uint64(len(part))), part...)
 	}
-	n, size := binary.Uvarint(c.data)
-	*p, c.data = T(n), c.data[size:]
 }
 
-func (c *codec) flags(bits ...*bool) {
-	n := 0
-	for i, bit := range bits {
-		if *bit {
-			n |= 1 << i
+// find returns the encoded summary of a function, or nil.
+func (f *summariesFact) find(name string) []byte {
+	data := f.data
+	next := func() (part []byte) {
+		n, size := binary.Uvarint(data)
+		part, data = data[size:][:n], data[size:][n:]
+		return part
+	}
+	for len(data) > 0 {
+		if key, summary := next(), next(); string(key) == name {
+			return summary
 		}
 	}
-	number(c, &n)
-	for i, bit := range bits {
-		if c.reading {
-			*bit = n&(1<<i) != 0
-		}
+	return nil
+}
+
+// holder returns the type whose fact holds a method's summary, or nil for a
+// function. It reports whether other packages can find that fact.
+func holder(fn *types.Func) (*types.TypeName, bool) {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return nil, fn.Pkg() != nil
 	}
-}
-
-// once codes the zero value, a reference to an earlier item, or a new item.
-func once[T comparable](c *codec, table *[]T, p *T, code func()) {
-	var zero T
-	index := 0
-	if !c.reading && *p != zero {
-		index = slices.Index(*table, *p) + 2
+	named := model.Named(recv.Type())
+	if named == nil || named.Obj().Pkg() != fn.Pkg() || fn.Pkg() == nil || named.Obj().Parent() != fn.Pkg().Scope() {
+		return nil, false
 	}
-	number(c, &index)
-	switch {
-	case index == 1:
-		code()
-		*table = append(*table, *p)
-	case index > 1 && c.reading:
-		*p = (*table)[index-2]
+	return named.Obj(), true
+}
+
+// importSummary returns the summary of a function of another package, or nil.
+func (e *engine) importSummary(fn *types.Func) *summary {
+	var fact summariesFact
+	if owner, ok := holder(fn); owner != nil {
+		e.pass.ImportObjectFact(owner, &fact)
+	} else if ok {
+		e.pass.ImportPackageFact(fn.Pkg(), &fact)
 	}
-}
-
-func list[S ~[]T, T any](c *codec, p *S, item func(*T)) {
-	n := len(*p)
-	number(c, &n)
-	if c.reading && n > 0 {
-		*p = make(S, n)
+	if data := fact.find(fn.Name()); data != nil {
+		return decodeSummary(data, e.module)
 	}
-	for i := range *p {
-		item(&(*p)[i])
-	}
+	return nil
 }
 
-// fresh returns what p points to when writing, and sets it to a new T when reading.
-func fresh[T any](c *codec, p **T) *T {
-	if c.reading {
-		*p = new(T)
-	}
-	return *p
-}
-
-func optional[T any](c *codec, p **T, code func(*T)) {
-	present := *p != nil
-	if c.flags(&present); present {
-		code(fresh(c, p))
-	}
-}
-
-func (c *codec) string(p *string) {
-	once(c, &c.strings, p, func() {
-		n := len(*p)
-		if number(c, &n); c.reading {
-			*p, c.data = string(c.data[:n]), c.data[n:]
-		} else {
-			c.data = append(c.data, *p...)
-		}
-	})
-}
-
-func (c *codec) summary(s *summary, module *string) {
-	from := *module
-	c.string(&from)
-	c.foreign = from != *module
-	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial)
-	number(c, &s.role)
-	list(c, &s.results, c.value)
-	list(c, &s.stores, func(st *store) {
-		c.loc(&st.at)
-		c.value(&st.v)
-		c.marks(&st.via)
-	})
-	list(c, &s.effects, func(e *effect) {
-		present := e.to != nil
-		if c.flags(&present); present {
-			c.value(&e.to)
-		}
-		c.marks(&e.data)
-		c.sink(&e.sink)
-	})
-	list(c, &s.callbacks, func(cb *callback) {
-		c.loc(&cb.fn)
-		list(c, &cb.args, c.value)
-	})
-	list(c, &s.sorts, c.loc)
-	list(c, &s.keys, c.key)
-}
-
-func (c *codec) key(k *comparator.Key) {
-	c.string(&k.Path)
-	number(c, &k.Kind)
-}
-
-// loc codes an input or a detached cell. A package-level variable becomes an
-// operand that no call has.
-func (c *codec) loc(p **loc) {
-	const noOperand = 1 << 10
-	once(c, &c.locs, p, func() {
-		l := fresh(c, p)
-		param := l.param
-		if l.global != nil {
-			param = noOperand
-		}
-		number(c, &param)
-		if param == 0 {
-			c.value(&l.first)
+// exportFacts hands the summaries of exported functions to the packages that import this one.
+func (e *engine) exportFacts() {
+	var owners []*types.TypeName
+	facts := map[*types.TypeName]*summariesFact{}
+	export := func(fn *types.Func, s summary) {
+		t := e.target(fn)
+		owner, ok := holder(fn)
+		if s.role = t.role; !ok || s.isEmpty() || t.row != nil && s.role == 0 {
 			return
 		}
-		c.loc(&l.parent)
-		c.string(&l.step)
-		if c.reading {
-			l.param, l.cell = param, l
-			if l.parent != nil {
-				l.depth = l.parent.depth + 1
-				if l.step != stepDeref {
-					l.cell = l.parent.cell
-				}
-			}
+		if facts[owner] == nil {
+			facts[owner], owners = new(summariesFact), append(owners, owner)
 		}
-	})
-}
-
-func (c *codec) value(p **value) {
-	empty := !c.reading && (*p).isEmpty()
-	if c.flags(&empty); empty {
-		if c.reading {
-			*p = stable
-		}
-		return
+		facts[owner].add(fn.Name(), encodeSummary(&s, e.pass.Fset, e.module))
 	}
-	v := fresh(c, p)
-	c.marks(&v.marks)
-	list(c, &v.from, c.loc)
-	list(c, &v.refs, c.loc)
-	list(c, &v.fields, func(f *field) {
-		c.string(&f.step)
-		c.value(&f.v)
-	})
-}
-
-func (c *codec) marks(p *marks) {
-	list(c, p, func(p **mark) {
-		m := fresh(c, p)
-		number(c, &m.state)
-		number(c, &m.take)
-		number(c, &m.how)
-		number(c, &m.hops)
-		number(c, &m.ops)
-		number(c, &m.flags)
-		c.string(&m.part)
-		switch {
-		case m.state == tagged:
-			number(c, &m.trait)
-		case m.symbolic():
-			c.loc(&m.input)
-		default:
-			c.source(&m.src)
-			if number(c, &m.told); c.foreign && m.state != member {
-				m.told, m.flags = 0, m.flags|foreign
-			}
+	for _, fn := range e.order {
+		if fn.obj != nil && fn.obj.Exported() && !fn.test && e.isImportable() {
+			s := fn.summary.withoutGlobals()
+			s.keys = e.comparatorKeys(fn)
+			export(fn.obj, s)
 		}
-		switch {
-		case m.state == added:
-			c.loc(&m.slot)
-		case m.take == takeAll:
-			read := fresh(c, &m.read)
-			number(c, &read.format)
-			number(c, &read.maps)
-			c.string(&read.name)
-		case m.state != derived:
-			c.tie(&m.tie)
-			optional(c, &m.cut, c.site)
+	}
+	for _, d := range e.directives.Roles {
+		if e.functions[d.Func] == nil {
+			export(d.Func, summary{})
 		}
-	})
-	if c.foreign { // what another module has chosen or numbered, its user cannot repair
-		*p = p.only(func(m *mark) bool { return m.src == nil || m.state != varying || m.how == Joined })
+	}
+	for _, owner := range owners {
+		if owner == nil {
+			e.pass.ExportPackageFact(facts[owner])
+		} else {
+			e.pass.ExportObjectFact(owner, facts[owner])
+		}
 	}
 }
 
-func (c *codec) site(s *Site) {
-	detached := *s
-	if !c.reading {
-		detached = s.detach(c.fset)
+// comparatorKeys returns what a function compares, if it is a comparator that can be read.
+func (e *engine) comparatorKeys(fn *function) []comparator.Key {
+	sig := fn.obj.Signature()
+	operands := operandTypes(sig)
+	n := len(operands)
+	if n < 2 || n > 3 || sig.Results().Len() != 1 || !types.Identical(operands[n-1], operands[n-2]) ||
+		!hasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
+		return nil
 	}
-	c.string(&detached.text)
-	c.string(&detached.file)
-	number(c, &detached.line)
-	if c.reading {
-		*s = detached
+	reader, syntax := e.newFrame(fn).comparators(), comparator.FuncOf(fn.node)
+	var ordering comparator.Ordering
+	switch {
+	case n == 3 && fn.obj.Name() == "Less":
+		ordering = reader.Indexes(syntax, nil)
+	case n == 2:
+		ordering = reader.Elements(syntax)
 	}
-}
-
-func (c *codec) source(p **Source) {
-	once(c, &c.sources, p, func() {
-		s := fresh(c, p)
-		if !c.reading && s.name == "" && s.subject != nil {
-			s.name = types.ExprString(s.subject)
-		}
-		c.site(&s.Site)
-		number(c, &s.Kind)
-		c.string(&s.name)
-		c.string(&s.Detail)
-		c.flags(&s.JSON)
-	})
-}
-
-func (c *codec) tie(p **Tie) {
-	once(c, &c.ties, p, func() {
-		t := fresh(c, p)
-		c.site(&t.Site)
-		number(c, &t.Kind)
-		c.flags(&t.Stable)
-		c.string(&t.By)
-		c.string(&t.KeyField)
-		list(c, &t.keys, c.string)
-		list(c, &t.Ordering.Keys, c.key)
-		c.loc(&t.delegate)
-	})
-}
-
-func (c *codec) sink(s *Sink) {
-	c.site(&s.Site)
-	number(c, &s.Class)
-	number(c, &s.distance)
-	c.string(&s.Name)
-	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)
+	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares("") {
+		return nil
+	}
+	return ordering.Keys
 }

@@ -29,7 +29,7 @@ var Analyzer = &analysis.Analyzer{
 	Doc:        "follow values that differ from run to run, for detvet's analyzers",
 	Run:        run,
 	ResultType: reflect.TypeFor[*Result](),
-	FactTypes:  []analysis.Fact{new(summaryFact)},
+	FactTypes:  []analysis.Fact{new(summariesFact)},
 }
 
 func run(pass *analysis.Pass) (any, error) {

@@ -29,7 +29,7 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info, ExportObjectFact: func(types.Object, analysis.Fact) {}}
+	return &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info, ExportPackageFact: func(analysis.Fact) {}}
 }
 
 func analyse(pass *analysis.Pass) Findings {

@@ -1,0 +1,286 @@
+package flow
+
+import (
+	"encoding/binary"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// A codec writes a summary, or reads one. One set of methods does both, so that
+// the two cannot disagree. The format is private to one build of the tool.
+//
+// Positions become a file's base name and a line, so the bytes do not depend
+// on where the code is. Types and package-level variables are left out.
+type codec struct {
+	reading bool
+	data    []byte
+	fset    *token.FileSet
+	foreign bool // the summary comes from another module, whose findings the user does not see
+
+	strings []string
+	locs    []*loc
+	sources []*Source
+	ties    []*Tie
+}
+
+func encodeSummary(s *summary, fset *token.FileSet, module string) []byte {
+	c := &codec{fset: fset}
+	c.summary(s, &module)
+	return c.data
+}
+
+func decodeSummary(data []byte, module string) *summary {
+	c := &codec{reading: true, data: data}
+	s := new(summary)
+	c.summary(s, &module)
+	return s
+}
+
+func number[T ~uint8 | ~uint16 | ~int | ~int32](c *codec, p *T) {
+	if !c.reading {
+		c.data = binary.AppendUvarint(c.data, uint64(*p))
+		return
+	}
+	n, size := binary.Uvarint(c.data)
+	*p, c.data = T(n), c.data[size:]
+}
+
+func (c *codec) flags(bits ...*bool) {
+	n := 0
+	for i, bit := range bits {
+		if *bit {
+			n |= 1 << i
+		}
+	}
+	number(c, &n)
+	for i, bit := range bits {
+		if c.reading {
+			*bit = n&(1<<i) != 0
+		}
+	}
+}
+
+// once codes the zero value, a reference to an earlier item, or a new item.
+func once[T comparable](c *codec, table *[]T, p *T, code func()) {
+	var zero T
+	index := 0
+	if !c.reading && *p != zero {
+		index = slices.Index(*table, *p) + 2
+	}
+	number(c, &index)
+	switch {
+	case index == 1:
+		code()
+		*table = append(*table, *p)
+	case index > 1 && c.reading:
+		*p = (*table)[index-2]
+	}
+}
+
+func list[S ~[]T, T any](c *codec, p *S, item func(*T)) {
+	n := len(*p)
+	number(c, &n)
+	if c.reading && n > 0 {
+		*p = make(S, n)
+	}
+	for i := range *p {
+		item(&(*p)[i])
+	}
+}
+
+// fresh returns what p points to when writing, and sets it to a new T when reading.
+func fresh[T any](c *codec, p **T) *T {
+	if c.reading {
+		*p = new(T)
+	}
+	return *p
+}
+
+func optional[T any](c *codec, p **T, code func(*T)) {
+	present := *p != nil
+	if c.flags(&present); present {
+		code(fresh(c, p))
+	}
+}
+
+func (c *codec) string(p *string) {
+	once(c, &c.strings, p, func() {
+		n := len(*p)
+		if number(c, &n); c.reading {
+			*p, c.data = string(c.data[:n]), c.data[n:]
+		} else {
+			c.data = append(c.data, *p...)
+		}
+	})
+}
+
+func (c *codec) summary(s *summary, module *string) {
+	from := *module
+	c.string(&from)
+	c.foreign = from != *module
+	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial)
+	number(c, &s.role)
+	list(c, &s.results, c.value)
+	list(c, &s.stores, func(st *store) {
+		c.loc(&st.at)
+		c.value(&st.v)
+		c.marks(&st.via)
+	})
+	list(c, &s.effects, func(e *effect) {
+		present := e.to != nil
+		if c.flags(&present); present {
+			c.value(&e.to)
+		}
+		c.marks(&e.data)
+		c.sink(&e.sink)
+	})
+	list(c, &s.callbacks, func(cb *callback) {
+		c.loc(&cb.fn)
+		list(c, &cb.args, c.value)
+	})
+	list(c, &s.sorts, c.loc)
+	list(c, &s.keys, c.key)
+}
+
+func (c *codec) key(k *comparator.Key) {
+	c.string(&k.Path)
+	number(c, &k.Kind)
+}
+
+// loc codes an input or a detached cell. A package-level variable becomes an
+// operand that no call has.
+func (c *codec) loc(p **loc) {
+	const noOperand = 1 << 10
+	once(c, &c.locs, p, func() {
+		l := fresh(c, p)
+		param := l.param
+		if l.global != nil {
+			param = noOperand
+		}
+		number(c, &param)
+		if param == 0 {
+			c.value(&l.first)
+			return
+		}
+		c.loc(&l.parent)
+		c.string(&l.step)
+		if c.reading {
+			l.param, l.cell = param, l
+			if l.parent != nil {
+				l.depth = l.parent.depth + 1
+				if l.step != stepDeref {
+					l.cell = l.parent.cell
+				}
+			}
+		}
+	})
+}
+
+func (c *codec) value(p **value) {
+	empty := !c.reading && (*p).isEmpty()
+	if c.flags(&empty); empty {
+		if c.reading {
+			*p = stable
+		}
+		return
+	}
+	v := fresh(c, p)
+	c.marks(&v.marks)
+	list(c, &v.from, c.loc)
+	list(c, &v.refs, c.loc)
+	list(c, &v.fields, func(f *field) {
+		c.string(&f.step)
+		c.value(&f.v)
+	})
+}
+
+func (c *codec) marks(p *marks) {
+	list(c, p, func(p **mark) {
+		m := fresh(c, p)
+		number(c, &m.state)
+		number(c, &m.take)
+		number(c, &m.how)
+		number(c, &m.hops)
+		number(c, &m.ops)
+		number(c, &m.flags)
+		c.string(&m.part)
+		switch {
+		case m.state == tagged:
+			number(c, &m.trait)
+		case m.symbolic():
+			c.loc(&m.input)
+		default:
+			c.source(&m.src)
+			if number(c, &m.told); c.foreign && m.state != member {
+				m.told, m.flags = 0, m.flags|foreign
+			}
+		}
+		switch {
+		case m.state == added:
+			c.loc(&m.slot)
+		case m.take == takeAll:
+			read := fresh(c, &m.read)
+			number(c, &read.format)
+			number(c, &read.maps)
+			c.string(&read.name)
+		case m.state != derived:
+			c.tie(&m.tie)
+			optional(c, &m.cut, c.site)
+		}
+	})
+	if c.foreign { // what another module has chosen or numbered, its user cannot repair
+		*p = p.only(func(m *mark) bool { return m.src == nil || m.state != varying || m.how == Joined })
+	}
+}
+
+func (c *codec) site(s *Site) {
+	detached := *s
+	if !c.reading {
+		detached = s.detach(c.fset)
+	}
+	c.string(&detached.text)
+	c.string(&detached.file)
+	number(c, &detached.line)
+	if c.reading {
+		*s = detached
+	}
+}
+
+func (c *codec) source(p **Source) {
+	once(c, &c.sources, p, func() {
+		s := fresh(c, p)
+		if !c.reading && s.name == "" && s.subject != nil {
+			s.name = types.ExprString(s.subject)
+		}
+		c.site(&s.Site)
+		number(c, &s.Kind)
+		c.string(&s.name)
+		c.string(&s.Detail)
+		c.flags(&s.JSON)
+	})
+}
+
+func (c *codec) tie(p **Tie) {
+	once(c, &c.ties, p, func() {
+		t := fresh(c, p)
+		c.site(&t.Site)
+		number(c, &t.Kind)
+		c.flags(&t.Stable)
+		c.string(&t.By)
+		c.string(&t.KeyField)
+		list(c, &t.keys, c.string)
+		list(c, &t.Ordering.Keys, c.key)
+		c.loc(&t.delegate)
+	})
+}
+
+func (c *codec) sink(s *Sink) {
+	c.site(&s.Site)
+	number(c, &s.Class)
+	number(c, &s.distance)
+	c.string(&s.Name)
+	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)
+}
