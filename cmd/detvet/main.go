@@ -87,9 +87,12 @@ func tuneForVet() {
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 	}
-	if os.Getenv("GOGC") == "" {
-		const first, later = 1600, 50 // percent; the first is of the runtime's least goal, 4 MiB
-		debug.SetGCPercent(first)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		noLimit := debug.SetMemoryLimit(64 << 20)
+		runtime.AddCleanup(new([64]byte), func(limit int64) { // after the first collection
+			debug.SetGCPercent(40)
+			debug.SetMemoryLimit(limit)
+		}, noLimit)
 	}
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
 )
 
@@ -115,7 +116,7 @@ func (x *exporter) marks(ms marks) marks {
 		}
 		x.concrete = x.concrete || m.src != nil
 		if told := x.told[m.src]; told&^m.told != 0 {
-			return m.with(func(c *mark) { c.told |= told })
+			return m.with(func(c *mark) { c.told, c.teller = c.told|told, cmp.Or(c.teller, x.fn) })
 		}
 		return m
 	})

@@ -55,6 +55,9 @@ func (f *frame) report(m *mark, sink Sink) {
 		cut.Class = model.Cut
 		f.report(m, cut)
 	}
+	if m.teller == f.fn {
+		m = m.with(func(c *mark) { c.told = 0 }) // by this very function, which is recursive
+	}
 	f.spend(len(f.hits) / 16)
 	if slices.ContainsFunc(f.hits, func(h hit) bool { return h.sink.Class == sink.Class && h.sink.JSON == sink.JSON && h.m.same(m) }) {
 		return

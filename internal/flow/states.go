@@ -92,14 +92,15 @@ const (
 // of the function instead, and says what becomes of the order of whatever a
 // caller passes there.
 type mark struct {
-	state state
-	how   How
-	take  take
-	ops   ops
-	flags flags
-	trait model.Trait
-	hops  uint8         // the calls that it has come through
-	told  model.Classes // the sinks at which a callee has reported it
+	state  state
+	how    How
+	take   take
+	ops    ops
+	flags  flags
+	trait  model.Trait
+	hops   uint8         // the calls that it has come through
+	told   model.Classes // the sinks at which a callee has reported it
+	teller *function     // that callee, if it is in this package
 
 	src   *Source
 	input *loc

@@ -191,3 +191,19 @@ func CleanTemplateImports() in.Result {
 		page.Execute(w, struct{ Names, Imports []string }{in.Names(), lib.Keys(in.Counts())})
 	})
 }
+
+func Outline(v any) string {
+	m, ok := v.(map[string]any)
+	if !ok {
+		return fmt.Sprint(v)
+	}
+	var b strings.Builder
+	for _, k := range lib.Keys(m) { // want `the text that Outline returns`
+		b.WriteString(Outline(m[k]))
+	}
+	return b.String()
+}
+
+func LeakyRecursiveText() string {
+	return Outline(map[string]any{"a": 1, "b": 2, "c": 3, "d": 4})
+}
