@@ -44,10 +44,11 @@ func TestStable(t *testing.T) {
 		want []string
 	}{
 		"sorted (a+b)": {func() []byte { return fmt.Append(nil, slices.Sorted(maps.Keys(two)), time.Unix(0, 0).UTC()) }, nil},
-		"map order":    {func() []byte { reused = fmt.Append(reused[:0], slices.Collect(maps.Keys(two))); return reused }, []string{"in one process", "[b a]", "-run '^TestStable$/^map_order$'"}},
-		"process":      {func() []byte { return fmt.Append(nil, os.Getpid()) }, []string{"in a fresh process\n"}},
-		"zone":         {func() []byte { return fmt.Append(nil, time.Unix(0, 0)) }, []string{"with TZ=Pacific/"}},
-		"locale":       {func() []byte { return []byte(os.Getenv("LANG")) }, []string{"with LC_ALL="}},
+		//detvet:ignore the leak that Stable must find
+		"map order": {func() []byte { reused = fmt.Append(reused[:0], slices.Collect(maps.Keys(two))); return reused }, []string{"in one process", "[b a]", "-run '^TestStable$/^map_order$'"}},
+		"process":   {func() []byte { return fmt.Append(nil, os.Getpid()) }, []string{"in a fresh process\n"}},
+		"zone":      {func() []byte { return fmt.Append(nil, time.Unix(0, 0)) }, []string{"with TZ=Pacific/"}},
+		"locale":    {func() []byte { return []byte(os.Getenv("LANG")) }, []string{"with LC_ALL="}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

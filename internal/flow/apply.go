@@ -19,9 +19,8 @@ type application struct {
 	round    *loop           // of the callback that is being called
 
 	// Of the store whose value is being made:
-	via     marks
-	storing bool // it is further from the caller than p.field
-	deep    bool // and than p.field.field
+	via        marks
+	storeDepth uint8
 }
 
 // shallowStore is the depth of p.field, which is as sure a way out of a call as a result.
@@ -60,13 +59,14 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	for i, st := range s.stores {
 		places[i], a.via = a.place(st.at), a.marks(st.via)
 		places[i].via, places[i].replayed = places[i].via.union(a.via), true
-		a.storing = st.at.depth > shallowStore || st.at.global != nil
-		a.deep = st.at.depth > 2*shallowStore
-		if values[i] = a.value(st.v); a.deep { // a callee's own numbering
+		if a.storeDepth = st.at.depth; st.at.global != nil {
+			a.storeDepth = shallowStore + 1
+		}
+		if values[i] = a.value(st.v); st.at.depth > 2*shallowStore { // a callee's own numbering
 			values[i] = f.walk(values[i], nil, func(v *value) *value { return v.withMarks(v.marks.each(uncounted)) })
 		}
 	}
-	a.via, a.storing, a.deep = nil, false, false
+	a.via, a.storeDepth = nil, 0
 
 	for i, st := range s.stores {
 		switch p := places[i]; {
@@ -196,7 +196,7 @@ func (a *application) value(v *value) *value {
 		}
 		// What the content has inherited from the header stays on the header.
 		out = out.withMarks(out.marks.only(func(m *mark) bool { return m.state != entry }))
-		if a.deep { // or goroutines would race on it
+		if a.storeDepth > shallowStore+1 { // so far away, goroutines would race on it
 			deps = deps.only(func(m *mark) bool { return m.loop == nil || !m.loop.concurrent })
 		}
 		out = a.extended(base.plus(a.via), out, deps, a.at)
@@ -259,7 +259,7 @@ func (a *application) marks(ms marks) marks {
 func (a *application) bring(m *mark) *mark {
 	a.hasOrder = true
 	a.hasCuts = a.hasCuts || m.isCut()
-	if a.storing {
+	if a.storeDepth > shallowStore {
 		m = m.with(func(c *mark) { c.flags |= stored })
 	}
 	if m.isFrail() {

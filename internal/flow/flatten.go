@@ -69,7 +69,7 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 	if v.isBlank() || t == errorType || is[*types.Chan](t) || r.format >= model.JSON && holdsFuncs(t) {
 		return
 	}
-	if t != nil && r.ownText(v, t, counts) {
+	if t != nil && r.ownText(v, t) {
 		return
 	}
 	if r.depth > 0 && (r.format == model.Fmt || r.format == model.FmtGo) && is[*types.Pointer](t) {
@@ -193,7 +193,7 @@ func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
 }
 
 // ownText reads a value through its String or Marshal method, if the format calls one.
-func (r *flattener) ownText(v *value, t types.Type, counts bool) bool {
+func (r *flattener) ownText(v *value, t types.Type) bool {
 	if types.IsInterface(t) {
 		return false // a caller may know the type
 	}
@@ -202,7 +202,7 @@ func (r *flattener) ownText(v *value, t types.Type, counts bool) bool {
 		return false
 	}
 	fn, recv := r.method(operand{v: v, typ: t}, nil, method.Name())
-	if !counts || fn == nil || r.formatting >= maxInlineDepth/2 || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
+	if r.tagsOnly || fn == nil || r.formatting >= maxInlineDepth/2 || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
 		r.out = r.out.union(r.dependence(v))
 		return true
 	}

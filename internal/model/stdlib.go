@@ -207,6 +207,7 @@ var stdlib = []Table{
 	{"testing", []Group{
 		{"common.Fatal* common.Skip common.Skipf TB.Fatal* TB.Skip TB.Skipf", fatal},
 		{"common.Log* common.Error* TB.Log* TB.Error*", logs},
+		{"T.* B.* F.* TB.* common.*", measure},
 	}},
 
 	// Time.

@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+//detvet:ignore these are the leaks that replay must find
 func program(name string, args []string) {
 	var keys []string
 	for k := range map[string]bool{"a": true, "b": true, "c": true, "d": true, "e": true} {
