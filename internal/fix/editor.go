@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -12,7 +13,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/astutil"
 )
 
 // An editor builds the edits of one fix, around one node.
@@ -33,21 +33,37 @@ func newEditor(pass *analysis.Pass, n ast.Node) *editor {
 	if n == nil || pass.ReadFile == nil {
 		return nil
 	}
-	i := slices.IndexFunc(pass.Files, func(f *ast.File) bool { return f.FileStart <= n.Pos() && n.Pos() < f.FileEnd })
-	if i < 0 || ast.IsGenerated(pass.Files[i]) { // or is what cgo has made of the user's file
+	file, decl := declarationAt(pass, n.Pos())
+	if decl == nil || ast.IsGenerated(file) { // or is what cgo has made of the user's file
 		return nil
 	}
-	e := &editor{imports: map[string]string{}, pass: pass, info: pass.TypesInfo, file: pass.Files[i], tokens: pass.Fset.File(n.Pos())}
+	e := &editor{imports: map[string]string{}, pass: pass, info: pass.TypesInfo, file: file, tokens: pass.Fset.File(n.Pos())}
 	var err error
 	if e.source, err = pass.ReadFile(e.tokens.Name()); err != nil || len(e.source) != e.tokens.Size() {
 		return nil
 	}
-	e.path, _ = astutil.PathEnclosingInterval(e.file, n.Pos(), n.End())
-	if i = slices.Index(e.path, n); i < 0 {
+	ast.PreorderStack(decl, []ast.Node{file}, func(inner ast.Node, stack []ast.Node) bool {
+		if inner == n {
+			e.path = append(slices.Clone(stack), n)
+			slices.Reverse(e.path)
+		}
+		return e.path == nil && contains(inner, n)
+	})
+	if e.path == nil {
 		return nil
 	}
-	e.path = e.path[i:]
 	return e
+}
+
+// declarationAt returns the top-level declaration of the package that holds pos, or nil.
+func declarationAt(pass *analysis.Pass, pos token.Pos) (*ast.File, ast.Decl) {
+	for _, file := range pass.Files {
+		i, _ := slices.BinarySearchFunc(file.Decls, pos, func(d ast.Decl, pos token.Pos) int { return cmp.Compare(d.End()-1, pos) })
+		if i < len(file.Decls) && file.Decls[i].Pos() <= pos {
+			return file, file.Decls[i]
+		}
+	}
+	return nil, nil
 }
 
 // done returns the fix, or nil if a part of it could not be made.
@@ -63,7 +79,7 @@ func (e *editor) done(advice string) *Fix {
 }
 
 func (e *editor) replace(pos, end token.Pos, text string) {
-	if bytes.Contains(e.source, []byte("\r\n")) {
+	if first, _, _ := bytes.Cut(e.source, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
 	e.fix.add([]analysis.TextEdit{{Pos: pos, End: end, NewText: []byte(text)}})

@@ -17,18 +17,6 @@ const maxReached = 200
 // reaches reports whether test holds for a node in body, or in the code of this
 // package that body may run.
 func (e *editor) reaches(body ast.Node, test func(ast.Node) bool) bool {
-	code := map[types.Object]ast.Node{}
-	methods := map[string][]ast.Node{}
-	for _, file := range e.pass.Files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-				code[e.info.Defs[decl.Name]] = decl.Body
-				if decl.Recv != nil {
-					methods[decl.Name.Name] = append(methods[decl.Name.Name], decl.Body)
-				}
-			}
-		}
-	}
 	queue := []ast.Node{body}
 	enqueue := func(nodes ...ast.Node) {
 		for _, n := range nodes {
@@ -42,10 +30,7 @@ func (e *editor) reaches(body ast.Node, test func(ast.Node) bool) bool {
 			name, _ := n.(*ast.Ident)
 			switch obj := e.info.Uses[name].(type) {
 			case *types.Func:
-				enqueue(code[obj.Origin()])
-				if recv := obj.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-					enqueue(methods[obj.Name()]...)
-				}
+				enqueue(e.bodiesOf(obj)...)
 			case *types.Var:
 				enqueue(e.literalsOf(obj)...)
 			}
@@ -55,6 +40,26 @@ func (e *editor) reaches(body ast.Node, test func(ast.Node) bool) bool {
 		}
 	}
 	return false
+}
+
+// bodiesOf returns the code in this package that a call of fn may run.
+func (e *editor) bodiesOf(fn *types.Func) (bodies []ast.Node) {
+	add := func(d ast.Decl) {
+		if decl, ok := d.(*ast.FuncDecl); ok && decl.Body != nil && decl.Name.Name == fn.Name() {
+			bodies = append(bodies, decl.Body)
+		}
+	}
+	if recv := fn.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
+		for _, file := range e.pass.Files {
+			for _, decl := range file.Decls {
+				add(decl)
+			}
+		}
+	} else if fn.Pkg() == e.pass.Pkg {
+		_, decl := declarationAt(e.pass, fn.Pos())
+		add(decl)
+	}
+	return bodies
 }
 
 // assigned returns the expressions that the enclosing declaration assigns to a variable.

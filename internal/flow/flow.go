@@ -174,6 +174,8 @@ func (e *engine) findings(functions []*function) Findings {
 		drift bool
 	}
 	index := map[key]int{}
+	// Test files may be analysed later, while analyzers read these, so they get copies.
+	sources, ties := map[*Source]*Source{}, map[*Tie]*Tie{}
 	for _, fn := range functions {
 		out.Used = append(out.Used, fn.ignores...)
 		for _, h := range fn.hits {
@@ -188,6 +190,7 @@ func (e *engine) findings(functions []*function) Findings {
 				}
 				continue
 			}
+			flow.Source, flow.Tie = copyOnce(sources, flow.Source), copyOnce(ties, flow.Tie)
 			k := key{at, flow.owner == KeyDrift}
 			if _, ok := index[k]; !ok {
 				index[k] = len(out.Leaks)
@@ -206,6 +209,13 @@ func (e *engine) findings(functions []*function) Findings {
 		return cmp.Or(cmp.Compare(p.Filename, q.Filename), cmp.Compare(p.Offset, q.Offset))
 	})
 	return out
+}
+
+func copyOnce[T any](copies map[*T]*T, p *T) *T {
+	if p != nil && copies[p] == nil {
+		copies[p] = new(*p)
+	}
+	return copies[p]
 }
 
 func (f Flow) rank() []int {

@@ -140,7 +140,7 @@ func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
 		l.receives = true
 		return elem.plus(l.entries(order, partKey))
 	}
-	if len(order) == 0 || f.fn.shape(f.info).receivesAgain(e) { // <-c + <-c
+	if len(order) == 0 || f.searchShape().receivesAgain(e) { // <-c + <-c
 		return elem
 	}
 	return elem.plus(f.cut(order.only(func(m *mark) bool { return !m.symbolic() }), Picked, partKey, e))

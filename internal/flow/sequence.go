@@ -91,7 +91,7 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 			return elem.plus(selecting).plus(l.entries(order, partKey))
 		}
 	}
-	if !isEnd || f.isSmall(cells) || f.fn.shape(f.info).visitsRest(f.info, e) {
+	if !isEnd || f.isSmall(cells) || f.searchShape().visitsRest(f.info, e) {
 		return elem.plus(selecting) // an index that was searched for
 	}
 	return elem.plus(f.cut(f.ofSeveral(order), Picked, partKey, e))
@@ -162,7 +162,7 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 // isCutBy reports whether a slice expression keeps elements by their rank, as
 // opposed to dropping spare room, one element or the part that has been handled.
 func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
-	shape := f.fn.shape(f.info)
+	shape := f.searchShape()
 	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) {
 		return false
 	}

@@ -67,6 +67,13 @@ func (fn *function) shape(info *types.Info) *shape {
 	return s
 }
 
+// searchShape returns the shape, for a search of its lists.
+func (f *frame) searchShape() *shape {
+	s := f.fn.shape(f.info)
+	f.spend((len(s.indexes) + len(s.tails) + len(s.receives)) / 16)
+	return s
+}
+
 // isPosition reports whether e is computed from a counter or by a search.
 func (s *shape) isPosition(info *types.Info, e ast.Expr) bool {
 	switch e := e.(type) {
