@@ -46,7 +46,7 @@ func (f *frame) address(p place) *value {
 	if len(p.locs) > maxTargets {
 		p.locs = p.locs[:maxTargets]
 	}
-	return &value{refs: p.locs, marks: p.via}
+	return &value{refs: p.locs, marks: p.via.each(uncounted)} // &rows[i] does not show i
 }
 
 // locate returns the place that an expression names. One that is not

@@ -177,6 +177,8 @@ func (f *frame) isEmptyLiteral(e ast.Expr) bool {
 		return f.isEmptyLiteral(e.X)
 	case *ast.CompositeLit:
 		return len(e.Elts) == 0
+	case *ast.CallExpr: // new(T)
+		return len(e.Args) == 1 && f.info.Types[e.Args[0]].IsType()
 	}
 	return f.info.Types[e].IsNil()
 }

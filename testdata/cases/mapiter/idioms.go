@@ -3,6 +3,7 @@ package mapiter
 import (
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"text/template"
@@ -206,4 +207,21 @@ func Outline(v any) string {
 
 func LeakyRecursiveText() string {
 	return Outline(map[string]any{"a": 1, "b": 2, "c": 3, "d": 4})
+}
+
+func CleanComparedWithNew() bool {
+	return reflect.DeepEqual(&pair{shuffled: lib.Keys(in.Counts())}, new(pair))
+}
+
+func CleanPointersToSlots() string {
+	rows, i := make([]lib.Entry, 20), 0
+	var list []*lib.Entry
+	for k := range in.Counts() {
+		row := &rows[i]
+		row.Word = k
+		list = append(list, row)
+		i++
+	}
+	slices.SortFunc(list, func(a, b *lib.Entry) int { return strings.Compare(a.Word, b.Word) })
+	return list[0].Word
 }
