@@ -46,6 +46,8 @@ func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
 		if len(args) == 2 {
 			f.copy(first, args[1], e)
 		}
+	case "close":
+		f.closed()
 	case "clear":
 		f.reset(first.v)
 	case "delete":

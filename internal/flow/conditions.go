@@ -180,7 +180,7 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []guard) {
 	for _, l := range f.loops {
 		a, b := x, y
-		if !a.v.marks.has(entry, l) {
+		if !a.v.marks.has(entry, l) || op != token.EQL && op != token.NEQ && a.v.marks.has(filling, l) && b.v.marks.has(entry, l) {
 			a, b = b, a
 		}
 		entries, other := a.v.marks.entriesOf(l), b.v.marks
@@ -200,11 +200,11 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		case isEquality && all.has(filling, l) && !other.has(filling, l): // groups[x] == nil
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
-			g.kind, g.part = unseenEntry, entries[0].part
+			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)
 			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
 		case all.has(running, l) || all.has(filling, l):
 			g.kind = betterEntry
-			f.rankByPart(l, a, entries, other.has(running, l) && !a.v.marks.has(running, l), e)
+			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l), e)
 		case other.has(entry, l):
 			if _, ok := ast.Unparen(x.e).(*ast.IndexExpr); ok && !isEquality {
 				g.kind = merging

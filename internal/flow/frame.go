@@ -49,6 +49,7 @@ type frame struct {
 	journal
 	addresses map[*loc]marks            // for input cells: the inputs that chose where they were written
 	resets    []*loc                    // writers that have been emptied
+	consumers []func()                  // goroutines that wait for a channel to be closed
 	goroutine ast.Node                  // the go statement that is running, if it is in no loop
 	told      map[*Source]model.Classes // the sinks that each source has been reported at
 	hasOrder  bool                      // some value has a concrete source
@@ -74,6 +75,7 @@ type activation struct {
 	syntax  *comparator.Func
 	sig     *types.Signature
 	results []*loc
+	start   int32 // its first tick
 }
 
 // A jump is a path that has left by break, continue, goto or return, and has
@@ -122,7 +124,7 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 // if the body never returns.
 func (f *frame) run(fn *comparator.Func, sig *types.Signature, operands []*value) []*value {
 	outer, jumps, defers, guards := f.act, len(f.jumps), len(f.defers), f.mem.guards
-	act := &activation{syntax: fn, sig: sig}
+	act := &activation{syntax: fn, sig: sig, start: f.tick}
 	f.act = act
 	for i, name := range fn.Params() {
 		if name != nil && i < len(operands) {

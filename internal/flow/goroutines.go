@@ -18,7 +18,13 @@ func (f *frame) spawn(at ast.Node, run func()) {
 		outer := f.goroutine
 		f.goroutine = at
 		run()
-		f.goroutine = outer
+		if f.goroutine = outer; len(f.loops) == 0 && f.drains(at) {
+			f.consumers = append(f.consumers, func() {
+				f.goroutine = at
+				run()
+				f.goroutine = nil
+			})
+		}
 		return
 	}
 	parent := f.loops[len(f.loops)-1]
@@ -43,6 +49,34 @@ func (f *frame) spawn(at ast.Node, run func()) {
 		run()
 	})
 	f.mem.guards = guards
+}
+
+// drains reports whether a goroutine is a literal that ranges over a channel.
+func (f *frame) drains(spawn ast.Node) bool {
+	call, _ := spawn.(*ast.CallExpr)
+	if s, ok := spawn.(*ast.GoStmt); ok {
+		call = s.Call
+	}
+	return call != nil && slices.ContainsFunc(append([]ast.Expr{call.Fun}, call.Args...), func(e ast.Expr) bool {
+		lit, ok := e.(*ast.FuncLit)
+		return ok && slices.ContainsFunc(lit.Body.List, func(s ast.Stmt) bool {
+			loop, ok := s.(*ast.RangeStmt)
+			return ok && is[*types.Chan](f.info.TypeOf(loop.X))
+		})
+	})
+}
+
+// closed runs again the goroutines that were started to drain a channel,
+// now that all has been sent to it.
+func (f *frame) closed() {
+	if len(f.loops) > 0 || f.goroutine != nil {
+		return
+	}
+	consumers := f.consumers
+	f.consumers = nil
+	for _, run := range consumers {
+		run()
+	}
 }
 
 func counterOf(l *loop) ast.Expr {

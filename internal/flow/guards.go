@@ -8,15 +8,16 @@ import (
 
 // A guard is a condition that holds on a path.
 type guard struct {
-	kind    guardKind
-	loop    *loop
-	node    ast.Node
-	part    string // unseenEntry: what is looked up
-	absent  bool   // unseenEntry: it is known not to have been seen
-	aliases bool   // likelyOneEntry: case "url", "urls"
-	marks   marks  // onEntry
-	cells   []*loc // small
-	tick    int32
+	kind     guardKind
+	loop     *loop
+	node     ast.Node
+	part     string // unseenEntry: what is looked up
+	absent   bool   // unseenEntry: it is known not to have been seen
+	tiesBest bool   // unseenEntry: v == most, after v > most
+	aliases  bool   // likelyOneEntry: case "url", "urls"
+	marks    marks  // onEntry
+	cells    []*loc // small
+	tick     int32
 
 	next  *guard
 	depth int

@@ -41,7 +41,7 @@ type loop struct {
 	checksAgreement bool // it compares each entry with the one that it has kept
 
 	ranking comparator.Ordering // what a best-so-far test compares
-	best    []*loc              // what is assigned under that test
+	best    []*loc              // what is assigned under that test, or folded
 	tie     *Tie                // the ties that it may leave
 	ties    bool                // and whether it does
 }
@@ -169,10 +169,10 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 	if f.mem = end.mem; f.mem == nil {
 		return
 	}
-	// best := list[0] is no pick if the loop goes on to look for a better one.
+	// The first entry is no pick if the loop goes on to improve on it.
 	for _, at := range l.best {
 		f.put(at, f.get(at).mapMarks(func(m *mark) *mark {
-			if m.state == varying && m.how == Picked {
+			if m.state == varying && m.how == Picked || m.isEntryOf(l) && m.how == 0 && m.tie == nil {
 				return nil
 			}
 			return m

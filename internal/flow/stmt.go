@@ -73,10 +73,24 @@ func (f *frame) stmt(s ast.Stmt, label types.Object) {
 	case *ast.GoStmt:
 		f.spawn(s, func() { f.call(s.Call) })
 	case *ast.DeferStmt:
-		if c, operands, ok := f.prepare(s.Call); ok {
-			f.defers = append(f.defers, deferred{c, operands, s.Call})
-		}
+		f.deferStmt(s)
 	}
+}
+
+func (f *frame) deferStmt(s *ast.DeferStmt) {
+	c, operands, ok := f.prepare(s.Call)
+	switch {
+	case !ok:
+	case f.inOwnLoop() && f.dependenceOf(operands).any((*mark).isEntry):
+		f.invoke(c, operands, s.Call) // a loop's deferred calls run in its order, reversed
+	default:
+		f.defers = append(f.defers, deferred{c, operands, s.Call})
+	}
+}
+
+// inOwnLoop reports whether the innermost loop is inside the running function.
+func (f *frame) inOwnLoop() bool {
+	return len(f.loops) > 0 && f.loops[len(f.loops)-1].start > f.act.start
 }
 
 // land merges the jumps since the first'th that arrive here into the current path.

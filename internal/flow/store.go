@@ -114,6 +114,9 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		}
 		return f.putAway(l, v, entries)
 	case isFold:
+		if fold == 0 && !slices.Contains(l.best, p.locs[0]) {
+			l.best = append(l.best, p.locs[0])
+		}
 		return f.accumulate(l, v, fold, at)
 	case len(entries) == 0:
 		return v
@@ -224,6 +227,17 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	if i := strings.LastIndexByte(address[0].part, '['); i > 0 {
 		index = address[0].part[:i]
 	}
+	if f.guard(betterEntry, l) != nil && l.tie != nil && !v.marks.has(filling, l) { // the best of each group
+		return v.mapMarks(func(m *mark) *mark {
+			switch {
+			case !m.isEntryOf(l):
+				return m
+			case comparator.Within(m.part, index):
+				return nil
+			}
+			return m.with(func(c *mark) { c.tie = l.tie })
+		})
+	}
 	seen := f.guard(unseenEntry, l)
 	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
 	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
@@ -311,6 +325,10 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 	how, at := Limited, f.limit(l)
 	if at == nil {
 		seen := f.guard(unseenEntry, l)
+		if seen != nil && seen.tiesBest { // all the best entries are kept, so there is no choice
+			l.ranking.Opaque = true
+			return nil
+		}
 		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !comparator.Within(m.part, seen.part) && !m.hidden() }) {
 			return nil
 		}

@@ -135,7 +135,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return nil
 		}
 		c := m.vary(Joined)
-		if trait != model.Hasher && (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info) {
+		if sink.Class == model.Write && (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info) {
 			progress = progress.add(c)
 			return nil
 		}

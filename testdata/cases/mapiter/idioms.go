@@ -225,3 +225,24 @@ func CleanPointersToSlots() string {
 	slices.SortFunc(list, func(a, b *lib.Entry) int { return strings.Compare(a.Word, b.Word) })
 	return list[0].Word
 }
+
+func LeakyDeferredInLoop() in.Result {
+	return in.Capture(func(w io.Writer) {
+		for k := range in.Counts() { // want `reaches the output`
+			defer fmt.Fprint(w, k)
+		}
+	})
+}
+
+func CleanDeferredSorts() string {
+	groups := map[int][]string{}
+	for k, n := range in.Counts() {
+		groups[n] = append(groups[n], k)
+	}
+	func() {
+		for _, names := range groups {
+			defer slices.Sort(names)
+		}
+	}()
+	return fmt.Sprint(groups)
+}

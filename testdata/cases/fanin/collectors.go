@@ -1,0 +1,79 @@
+package fanin
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+	"sync"
+
+	"example.com/cases/in"
+)
+
+func LeakyCollectorStartedFirst() in.Result {
+	results, done := make(chan string), make(chan bool)
+	var out []string
+	go func() {
+		for r := range results {
+			out = append(out, r)
+		}
+		done <- true
+	}()
+	var wg sync.WaitGroup
+	for _, name := range in.Names() {
+		wg.Go(func() { results <- in.Slow(name) }) // want `.`
+	}
+	wg.Wait()
+	close(results)
+	<-done
+	return in.Hash(out...)
+}
+
+func CleanCollectorSorts() in.Result {
+	results, done := make(chan string), make(chan bool)
+	var out []string
+	go func() {
+		for r := range results {
+			out = append(out, r)
+		}
+		slices.Sort(out)
+		done <- true
+	}()
+	var wg sync.WaitGroup
+	for _, name := range in.Names() {
+		wg.Go(func() { results <- in.Slow(name) })
+	}
+	wg.Wait()
+	close(results)
+	<-done
+	return in.Hash(out...)
+}
+
+func LeakyEncodedAsTheyFinish() in.Result {
+	return in.Capture(func(w io.Writer) {
+		var mu sync.Mutex
+		var wg sync.WaitGroup
+		for _, name := range in.Names() {
+			wg.Go(func() { // want `.`
+				r := in.Slow(name)
+				mu.Lock()
+				defer mu.Unlock()
+				json.NewEncoder(w).Encode(r)
+			})
+		}
+		wg.Wait()
+	})
+}
+
+func CleanChannelEach() in.Result {
+	var results []chan string
+	for _, name := range in.Names() {
+		c := make(chan string, 1)
+		results = append(results, c)
+		go func() { c <- in.Slow(name) }()
+	}
+	var out []string
+	for _, c := range results {
+		out = append(out, <-c)
+	}
+	return in.Hash(out...)
+}
