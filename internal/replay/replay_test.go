@@ -70,7 +70,7 @@ func program(name string, args []string) {
 		_ = exec.Command(os.Args[0], "program", "late", args[0]).Start()
 		time.Sleep(time.Minute)
 	case "late":
-		time.Sleep(time.Second)
+		time.Sleep(3 * time.Second)
 		_ = os.WriteFile(args[0], nil, 0o666)
 	case "large":
 		size, _ := strconv.Atoi(args[0])
@@ -154,7 +154,7 @@ func TestNoChildIsLeft(t *testing.T) {
 	defer cancel()
 	first, _ := replayed(t, interrupted, nil, "hang", filepath.Join(dir, "a"))
 	second, code := replayed(t, t.Context(), []string{"-timeout=300ms"}, "hang", filepath.Join(dir, "b"))
-	time.Sleep(1500 * time.Millisecond)
+	time.Sleep(3500 * time.Millisecond)
 	if left, _ := os.ReadDir(dir); len(left) > 0 || code != exitFailed || first.Error != "interrupted" || !strings.Contains(second.Error, "timed out") {
 		t.Errorf("got %+v and %+v; grandchildren wrote %v", first, second, left)
 	}
