@@ -1,7 +1,9 @@
 package main
 
 import (
+	"go/build"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +45,33 @@ func TestAllOfGo(t *testing.T) {
 		{"vendor", "-- go.mod --\nmodule m\n\ngo 1.26\n\nrequire example.com/dep v1.0.0\n-- vendor/modules.txt --\n# example.com/dep v1.0.0\n## explicit\nexample.com/dep\n" +
 			"-- vendor/example.com/dep/dep.go --\n" + dependency + "-- a.go --\n" + dependent, []string{"-mod=vendor"}, "a.go:5"},
 		{"workspace", "-- go.work --\ngo 1.26\n\nuse (\n.\n./dep\n)\n-- dep/go.mod --\nmodule example.com/dep\n\ngo 1.26\n-- dep/dep.go --\n" + dependency + "-- a.go --\n" + dependent, nil, "a.go:5"},
+		{"go 1.27 promoted field", `-- go.mod --
+module m
+
+go 1.27
+-- a.go --
+package a
+import ("maps"; "slices")
+type base struct{ keys, sorted []string }
+type box struct{ base }
+func First(m map[string]int) string { return box{keys: slices.Collect(maps.Keys(m))}.keys[0] }
+func Least(m map[string]int) string { return box{keys: slices.Collect(maps.Keys(m)), sorted: slices.Sorted(maps.Keys(m))}.sorted[0] }
+`, nil, "a.go:5"},
+		{"go 1.27 generic method", `-- go.mod --
+module m
+
+go 1.27
+-- set/set.go --
+package set
+type Set[K comparable] map[K]bool
+func (s Set[K]) Map[T any](f func(K) T) (out []T) { for k := range s { out = append(out, f(k)) }; return out }
+func (s Set[K]) Zeros[T any]() []T { return make([]T, len(s)) }
+-- a.go --
+package a
+import ("m/set"; "strconv")
+func First(s set.Set[int]) string { return s.Map[string](strconv.Itoa)[0] }
+func Zero(s set.Set[int]) string { return s.Zeros[string]()[0] }
+`, nil, "a.go:3"},
 		{"json v2", `-- a.go --
 package a
 import "encoding/json/v2"
@@ -54,6 +83,9 @@ func Unknown(m map[string]int, o json.Options) ([]byte, error) { return json.Mar
 		t.Run(c.name, func(t *testing.T) {
 			if _, err := exec.LookPath("gcc"); err != nil && c.name == "cgo" {
 				t.Skip("no C compiler")
+			}
+			if strings.HasPrefix(c.name, "go 1.27") && !slices.Contains(build.Default.ReleaseTags, "go1.27") {
+				t.Skip("needs Go 1.27")
 			}
 			dir := testtool.Module(t, c.files)
 			vet(t, dir, append(c.args, ".")...).Expect(t, 1).ExpectPlaces(t, dir, c.want)

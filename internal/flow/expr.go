@@ -317,10 +317,24 @@ func (f *frame) structLiteral(e *ast.CompositeLit, t types.Type, s *types.Struct
 			fv = f.optionField(t, member.Name(), elt, fv)
 		}
 		if !fv.isEmpty() {
-			v = v.withField(member.Name(), fv)
+			_, path, _ := types.LookupFieldOrMethod(s, false, member.Pkg(), member.Name())
+			v = f.withPath(v, s, path, fv)
 		}
 	}
 	return v
+}
+
+// withPath sets a field of a struct. From Go 1.27 on, a literal may name a promoted one.
+func (f *frame) withPath(v *value, t types.Type, path []int, fv *value) *value {
+	s, ok := core(t).(*types.Struct)
+	if !ok || len(path) == 0 {
+		return v
+	}
+	member := s.Field(path[0])
+	if len(path) > 1 {
+		fv = f.withPath(v.raw(member.Name()), member.Type(), path[1:], fv)
+	}
+	return v.withField(member.Name(), fv)
 }
 
 // keyStep returns the step that a map index takes: one of its own for a

@@ -135,6 +135,7 @@ func (e *engine) readLeftovers(functions []*function) {
 			byOwner[left.owner] = append(byOwner[left.owner], left)
 		}
 	}
+	atSource := map[way]bool{}
 	for _, fn := range functions {
 		if fn.obj == nil || fn.summary.opaque {
 			continue
@@ -145,10 +146,27 @@ func (e *engine) readLeftovers(functions []*function) {
 		}
 		if len(fields) > 0 || len(byOwner[nil]) > 0 && fn.runs > 0 {
 			e.complete(fn)
-			e.protect(fn, func() { fn.hits = append(fn.hits, e.newFrame(fn).replay(fields, byOwner[nil])...) })
+			e.protect(fn, func() {
+				for _, h := range e.newFrame(fn).replay(fields, byOwner[nil]) {
+					fn.hits = append(fn.hits, h)
+					atSource[h.way()] = atSource[h.way()] || h.m.call == nil
+				}
+			})
 		}
 	}
+	// A caller of both ends has the same leak, and its source is the better place.
+	for _, fn := range functions {
+		fn.hits = slices.DeleteFunc(fn.hits, func(h hit) bool { return h.m.call != nil && atSource[h.way()] })
+	}
 }
+
+// A way is the two ends of a leak.
+type way struct {
+	from *Source
+	to   Site
+}
+
+func (h hit) way() way { return way{h.m.src, h.sink.Site} }
 
 // replay applies a function's summary to a receiver and to variables that hold leftovers.
 func (f *frame) replay(fields, globals []leftover) []hit {

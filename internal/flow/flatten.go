@@ -34,10 +34,11 @@ type flattener struct {
 	// tagsOnly limits it to the fields that have a json tag.
 	tagsOnly bool
 
-	out   marks
-	depth int
-	left  int
-	path  []*loc
+	out      marks
+	inReader bool // the value is being read as a stream
+	depth    int
+	left     int
+	path     []*loc
 }
 
 // maxFlatten bounds the parts of one value that are read.
@@ -78,6 +79,10 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 	}
 	if counts {
 		r.add(v.marks)
+	}
+	if r.format == model.Raw && !r.inReader && r.isReader(t) {
+		r.inReader = true
+		defer func() { r.inReader = false }()
 	}
 
 	var steps []string
@@ -175,7 +180,7 @@ func (r *flattener) pointee(l *loc, t types.Type, counts bool) {
 }
 
 func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
-	if step == stepWriter || step == stepResult {
+	if step == stepWriter || step == stepResult || r.inReader && !r.holdsStream(typeAt(t, step)) {
 		return
 	}
 	if s, ok := core(t).(*types.Struct); ok {
@@ -190,6 +195,12 @@ func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
 	r.depth++
 	r.visit(v.raw(step), typeAt(t, step), counts)
 	r.depth--
+}
+
+// holdsStream reports whether a part of a reader may hold what it gives. The
+// others, such as the header of a gzip.Reader, are about the stream.
+func (e *engine) holdsStream(t types.Type) bool {
+	return t != nil && (model.IsText(t) || e.isReader(t) || is[*types.Slice](t) && e.isReader(typeAt(t, stepElem)))
 }
 
 // ownText reads a value through its String or Marshal method, if the format calls one.
@@ -280,4 +291,18 @@ func (e *engine) writerTrait(t types.Type) model.Trait {
 		e.writerCache[named] = trait
 	}
 	return trait
+}
+
+func (e *engine) isReader(t types.Type) bool {
+	named := model.Named(t)
+	if named == nil {
+		return false
+	}
+	query := typeQuery{t: named, format: model.Raw}
+	fn, ok := e.methodCache[query]
+	if !ok {
+		fn = model.Method(named, "Read")
+		e.methodCache[query] = fn
+	}
+	return fn != nil
 }

@@ -22,7 +22,7 @@ type loop struct {
 	start int32 // cells born before this tick outlive a round
 
 	overMap    bool
-	overTable  bool // a literal at package level, whose author has seen to it that one entry matches
+	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
 	overParam  bool // a map that any caller may pass
 	concurrent bool
 	order      marks // of concurrent rounds
@@ -389,10 +389,11 @@ func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 }
 
 func (f *frame) isTable(x ast.Expr) bool {
+	isFilled := func(e ast.Expr) bool {
+		lit, ok := ast.Unparen(e).(*ast.CompositeLit)
+		return ok && len(lit.Elts) > 0
+	}
 	v, _ := f.info.Uses[nameIn(x)].(*types.Var)
 	init := f.initializers[v]
-	return init != nil && slices.ContainsFunc(init.node.(*ast.ValueSpec).Values, func(e ast.Expr) bool {
-		lit, ok := e.(*ast.CompositeLit)
-		return ok && len(lit.Elts) > 0
-	})
+	return isFilled(x) || init != nil && slices.ContainsFunc(init.node.(*ast.ValueSpec).Values, isFilled)
 }

@@ -244,6 +244,10 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		}
 		return
 	}
+	if adds := f.addingBranch(s); adds != nil {
+		f.block(adds.List)
+		return
+	}
 	yes, no := f.test(s.Cond)
 	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
 		no = append(no, guard{kind: verbose})
@@ -276,6 +280,41 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	f.stmt(s.Else, nil)
 	f.mem = f.merge(taken, f.mem)
 	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
+}
+
+// addingBranch returns the branch that adds to a container, if the other only
+// starts it with its first element. The one then stands for both:
+//
+//	if m == nil { m = map[K]V{k: v} } else { m[k] = v }
+func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
+	other, ok := s.Else.(*ast.BlockStmt)
+	test, isBinary := s.Cond.(*ast.BinaryExpr)
+	if !ok || !isBinary || len(other.List) != 1 || len(s.Body.List) != 1 {
+		return nil
+	}
+	for _, pair := range [][2]*ast.BlockStmt{{s.Body, other}, {other, s.Body}} {
+		start, ok1 := pair[0].List[0].(*ast.AssignStmt)
+		add, ok2 := pair[1].List[0].(*ast.AssignStmt)
+		if !ok1 || !ok2 {
+			return nil
+		}
+		_, isLiteral := start.Rhs[0].(*ast.CompositeLit)
+		if x := start.Lhs[0]; isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X))) && sameExpr(x, addedTo(add)) {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+// addedTo returns x for x = append(x, …) and for x[k] = v, or nil.
+func addedTo(s *ast.AssignStmt) ast.Expr {
+	if call, ok := s.Rhs[0].(*ast.CallExpr); ok && comparator.NameOf(call.Fun) == "append" && len(call.Args) > 0 && sameExpr(s.Lhs[0], call.Args[0]) {
+		return s.Lhs[0]
+	}
+	if index, ok := s.Lhs[0].(*ast.IndexExpr); ok {
+		return index.X
+	}
+	return nil
 }
 
 func leavesLoop(body *ast.BlockStmt) bool {

@@ -99,7 +99,7 @@ var stdlib = []Table{
 	{"math math/bits unicode html", []Group{{"*", derive}}},
 	{"regexp", []Group{{"Compile* MustCompile*", measure}, {"*", derive}}},
 	{"math/big", []Group{{"*", measure}}},
-	{"net/url", []Group{{"QueryEscape PathEscape Values.Encode", derive}}},
+	{"net/url", []Group{{"QueryEscape PathEscape Values.Encode", derive}, {"ParseQuery URL.Query", measure}}},
 	{"go/format", []Group{{"Source", Row{Op: Gofmt, Data: Only(0)}}}},
 
 	// Writers.
@@ -109,6 +109,8 @@ var stdlib = []Table{
 		{"MultiWriter", Row{Op: Wrap, Data: From(0)}},
 		{"WriteFile", Row{Op: Consume, Data: Only(1), Class: Write}},
 		{"ReadAll NopCloser", derive},
+		{"LimitReader TeeReader NewSectionReader", Row{Op: Derive, Data: Only(0)}},
+		{"MultiReader", join},
 	}},
 	{"os", []Group{
 		{"Stdout", option(Stdout)},

@@ -246,3 +246,68 @@ func CleanDeferredSorts() string {
 	}()
 	return fmt.Sprint(groups)
 }
+
+func CleanStartedWithFirst() in.Result {
+	var copied map[string]int
+	var keys []string
+	for k, n := range in.Counts() {
+		if copied == nil {
+			copied = map[string]int{k: n}
+		} else {
+			copied[k] = n
+		}
+		if len(keys) > 0 {
+			keys = append(keys, k)
+		} else {
+			keys = []string{k}
+		}
+	}
+	slices.Sort(keys)
+	return in.Hash(fmt.Sprint(copied, keys))
+}
+
+func LeakyStartedWithFirst() in.Result {
+	var keys []string
+	for k := range in.Counts() { // want `.`
+		if keys == nil {
+			keys = []string{k}
+		} else {
+			keys = append(keys, k)
+		}
+	}
+	return in.Hash(keys...)
+}
+
+func CleanTableInPlace() string {
+	for format, magic := range map[string]string{"gif": "GIF8", "pdf": "%PDF"} {
+		if strings.HasPrefix("%PDF-1.7", magic) {
+			return format
+		}
+	}
+	return ""
+}
+
+func LeakyTableInPlace() (text string) {
+	for format := range map[string]string{"gif": "GIF8", "pdf": "%PDF", "zip": "PK", "exe": "MZ"} { // want `.`
+		text += format
+	}
+	return text
+}
+
+type Checker struct{ missing []string }
+
+func (c *Checker) Load() {
+	c.missing = nil
+	for k := range in.Counts() { // want `.`
+		c.missing = append(c.missing, k)
+	}
+}
+
+func (c *Checker) Sum() in.Result { return in.Hash(c.missing...) }
+
+// The leak is reported once, in Load.
+func LeakyBothEnds() in.Result {
+	var c Checker
+	c.Load()
+	return c.Sum()
+}
