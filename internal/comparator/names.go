@@ -75,6 +75,7 @@ func NewKey(path string, t types.Type) Key {
 		key.Kind = Plain
 	case basic != nil && basic.Info()&types.IsFloat != 0:
 		key.Kind = Measure
+	case key.Kind == Plain && strings.HasPrefix(path, "."): // supported[a.Type] gives each type a place
 	case strings.HasSuffix(path, "]") && !strings.HasSuffix(path, "[]"):
 		key.Kind = Lookup
 	}

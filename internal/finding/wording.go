@@ -116,6 +116,8 @@ func (f Finding) SortAdvice() string {
 		return "collect the keys, sort them, and range over those"
 	case f.Source.Node == nil && f.How != flow.Joined:
 		return fmt.Sprintf("sort what %s gives before it is used", Short(flow.Site{Node: call}.Text()))
+	case f.Source.Node != f.Leak.At && !f.Sortable:
+		return "sort the entries at " + f.Source.Where(f.Pass.Fset)
 	case f.Source.Node != f.Leak.At:
 		return fmt.Sprintf("sort in %s, or sort what it gives", Short(flow.Site{Node: call}.Text()))
 	}

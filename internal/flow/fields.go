@@ -135,7 +135,7 @@ func (e *engine) readLeftovers(functions []*function) {
 			byOwner[left.owner] = append(byOwner[left.owner], left)
 		}
 	}
-	atSource := map[way]bool{}
+	calls := map[way]ast.Node{} // the one call that starts each leak, or nil
 	for _, fn := range functions {
 		if fn.obj == nil || fn.summary.opaque {
 			continue
@@ -148,15 +148,23 @@ func (e *engine) readLeftovers(functions []*function) {
 			e.complete(fn)
 			e.protect(fn, func() {
 				for _, h := range e.newFrame(fn).replay(fields, byOwner[nil]) {
+					if other, ok := calls[h.way()]; ok && other != h.m.call {
+						calls[h.way()] = nil
+					} else {
+						calls[h.way()] = h.m.call
+					}
 					fn.hits = append(fn.hits, h)
-					atSource[h.way()] = atSource[h.way()] || h.m.call == nil
 				}
 			})
 		}
 	}
-	// A caller of both ends has the same leak, and its source is the better place.
+	// A leak that several calls start is one leak, and stands at its source.
 	for _, fn := range functions {
-		fn.hits = slices.DeleteFunc(fn.hits, func(h hit) bool { return h.m.call != nil && atSource[h.way()] })
+		for i, h := range fn.hits {
+			if call, ok := calls[h.way()]; ok && call == nil && e.canStand(h.m.src.Node, fn) {
+				fn.hits[i].m = h.m.with(func(c *mark) { c.call = nil })
+			}
+		}
 	}
 }
 

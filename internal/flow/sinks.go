@@ -71,8 +71,8 @@ func (s Sink) harmedBy(m *mark) bool {
 	switch {
 	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted:
 		return false
-	case m.flags&foreign != 0 && s.Node == nil && s.stream && s.Class != model.Hash && m.flags&sortable == 0:
-		return false // how another module writes its own data
+	case s.stream && s.Class != model.Hash && s.isForeignWrite(m):
+		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
 		return false // one element is compared, not the sequence
 	case s.Class == model.Cut && kind != CallerOrder:
@@ -88,6 +88,11 @@ func (s Sink) harmedBy(m *mark) bool {
 		return s.Class == model.Hash || s.Class == model.Compare || m.src.JSON && (s.stream || s.Class == model.Text || s.Class == model.Write)
 	}
 	return true
+}
+
+// isForeignWrite reports whether another module is writing its own data, which its user cannot repair.
+func (s Sink) isForeignWrite(m *mark) bool {
+	return s.Node == nil && m.flags&(foreign|sortable) == foreign
 }
 
 // use notes that a value matters, which makes a cut after ties a leak.

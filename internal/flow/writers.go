@@ -229,6 +229,7 @@ func (f *frame) writeThrough(to operand, data marks, sink Sink) bool {
 			return false
 		}
 	}
+	data = data.only(func(m *mark) bool { return !sink.isForeignWrite(m) })
 	f.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv, {v: scalar(data)}}, sink.Node)
 	if sink.Class == model.Encode {
 		f.reach(data, sink)

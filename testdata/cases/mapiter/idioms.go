@@ -311,3 +311,17 @@ func LeakyBothEnds() in.Result {
 	c.Load()
 	return c.Sum()
 }
+
+type Registry struct{ names []string }
+
+func (r *Registry) load() {
+	r.names = nil
+	for k := range in.Counts() { // want `.`
+		r.names = append(r.names, k)
+	}
+}
+
+// Both methods start one leak.
+func (r *Registry) Open()          { r.load() }
+func (r *Registry) Reload()        { r.load() }
+func (r *Registry) Sum() in.Result { return in.Hash(r.names...) }

@@ -77,3 +77,15 @@ func (c *cursor) visit(m map[string]int) {
 		c.current = e
 	}
 }
+
+type Offer struct{ Type, From string }
+
+func Preferred(offers []Offer, supported map[string]int) string {
+	slices.SortFunc(offers, func(a, b Offer) int { return supported[a.Type] - supported[b.Type] })
+	return offers[0].Type
+}
+
+func Popular(offers []Offer, votes map[string]int) string {
+	slices.SortFunc(offers, func(a, b Offer) int { return votes[a.Type] - votes[b.Type] }) // want `.`
+	return offers[0].From
+}
