@@ -243,8 +243,11 @@ func (a *application) marks(ms marks) marks {
 			out = out.union(a.derived(m))
 		case m.state == entry:
 			if a.round != nil {
-				out = out.union(a.round.entries(marks{a.bring(m).as(shuffled)}, m.part))
+				a.round.receives = a.round.receives || m.flags&arriving != 0
+				order := a.bring(m).with(func(c *mark) { c.state, c.flags = shuffled, c.flags&^arriving })
+				out = out.union(a.round.entries(marks{order}, m.part))
 			}
+		case m.src != nil && m.src.Kind == Zone && slices.ContainsFunc(a.operands, isClock):
 		case m.src != nil:
 			out = out.add(a.bring(m))
 		default:

@@ -41,6 +41,25 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 	return f.truth(f.eval(e).marks, e)
 }
 
+// claim returns a guard if cond says that the entry has something which it was
+// asked for. One of the entries is likely to be its only owner:
+//
+//	if v, ok := mount.Resolve(path); ok { return v }
+func (f *frame) claim(cond ast.Expr) []guard {
+	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.EQL && f.info.TypeOf(b.X) == errorType && f.info.Types[b.Y].IsNil() {
+		cond = b.X
+	}
+	name, ok := cond.(*ast.Ident)
+	if !ok || !f.inUnorderedLoop() || f.fn.shape(f.info).asked[f.info.Uses[name]] == nil {
+		return nil
+	}
+	l := f.loops[len(f.loops)-1]
+	if !f.eval(f.fn.shape(f.info).asked[f.info.Uses[name]]).marks.has(entry, l) {
+		return nil
+	}
+	return []guard{{kind: likelyOneEntry, loop: l}}
+}
+
 // interval returns a guard for v.start <= x && x < v.end, which is likely to
 // hold for one entry only.
 func interval(e *ast.BinaryExpr, left []guard) []guard {
@@ -254,32 +273,6 @@ func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
 		return guard{kind: likelyOneEntry, loop: l}, true
 	}
 	return guard{}, false
-}
-
-// asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
-func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
-	switch e := ast.Unparen(cond).(type) {
-	case *ast.UnaryExpr:
-		asks, negated = f.asksVerbosity(e.X)
-		return asks, !negated
-	case *ast.BinaryExpr:
-		if e.Op == token.LAND {
-			if asks, negated = f.asksVerbosity(e.Y); asks && !negated {
-				return true, false
-			}
-		}
-		if asks, negated = f.asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
-			return asks && negated == (e.Op == token.LOR), negated
-		}
-		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
-	case *ast.StarExpr:
-		return f.asksVerbosity(e.X)
-	case *ast.SelectorExpr:
-		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
-			return true, false
-		}
-	}
-	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
 }
 
 // isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.

@@ -32,7 +32,7 @@ func (f *frame) drift(c *libraryCall) *value {
 		if c.Op == model.InZone && !isLocal {
 			instant = exposed(instant)
 		}
-		if (c.Op == model.LocalTime || isLocal) && first.v.marks.trait(model.Clock) == model.NoTrait {
+		if (c.Op == model.LocalTime || isLocal) && !isClock(first) {
 			return scalar(instant.add(&mark{state: shuffled, src: f.namedSource(Zone, c.at, c.name)}))
 		}
 	}
@@ -57,3 +57,6 @@ func exposed(ms marks) marks {
 		return m
 	})
 }
+
+// isClock reports whether a time is the present one, which varies on purpose.
+func isClock(o operand) bool { return o.v.marks.trait(model.Clock) != model.NoTrait }

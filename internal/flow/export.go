@@ -107,7 +107,11 @@ func (x *exporter) marks(ms marks) marks {
 	return ms.each(func(m *mark) *mark {
 		switch {
 		case m.state == entry && x.entries && m.live() && x.guard(oneEntry, m.loop) == nil:
-			m = m.with(func(c *mark) { c.loop = nil })
+			m = m.with(func(c *mark) {
+				if c.loop = nil; m.loop.isArrival(x.info) {
+					c.flags |= arriving
+				}
+			})
 		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, m.isFrail() && m.hops >= maxFrailHops:
 			return nil
 		}

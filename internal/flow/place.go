@@ -15,6 +15,7 @@ type place struct {
 	weak     bool   // it is one of many elements, and the others keep their values
 	replayed bool   // a callee stores here
 	bulk     bool   // it is an unknown part of a slice
+	inText   bool   // it is some of the bytes of a text
 	key      *value // for a map's element
 	keyType  types.Type
 }
@@ -136,7 +137,7 @@ func (f *frame) locateText(x, index ast.Expr) place {
 	} else {
 		p = f.locate(x)
 	}
-	if index != nil {
+	if p.inText = true; index != nil {
 		p.via = p.via.union(f.eval(index).content().ofRound().only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(""))
 	}
 	return p

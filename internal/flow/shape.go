@@ -13,9 +13,11 @@ import (
 type shape struct {
 	// positions are the variables that count, or that a search has set.
 	positions map[types.Object]bool
-	bounds    map[types.Object]bool // are given a constant, a parameter or a minimum somewhere
-	singles   map[types.Object]int  // the uses of the variables that start as a literal with one entry
-	tails     []*ast.SliceExpr      // s[i:]
+	bounds    map[types.Object]bool     // are given a constant, a parameter or a minimum somewhere
+	singles   map[types.Object]int      // the uses of the variables that start as a literal with one entry
+	results   map[ast.Node]types.Object // the variable that a call's first result declares
+	asked     map[types.Object]ast.Expr // x, for the ok or err of v, ok := x.Find(…)
+	tails     []*ast.SliceExpr          // s[i:]
 	indexes   []*ast.IndexExpr
 	receives  []*ast.UnaryExpr
 }
@@ -24,7 +26,8 @@ func (fn *function) shape(info *types.Info) *shape {
 	if fn.syntaxShape != nil {
 		return fn.syntaxShape
 	}
-	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, singles: map[types.Object]int{}}
+	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, singles: map[types.Object]int{},
+		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -43,6 +46,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		case *ast.RangeStmt:
 			note(n.Key)
 		case *ast.AssignStmt:
+			s.noteCall(info, n)
 			for i, lhs := range n.Lhs {
 				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {
 					note(lhs)
@@ -111,6 +115,20 @@ func (s *shape) receivesAgain(e *ast.UnaryExpr) bool {
 func (s *shape) visitsRest(info *types.Info, first *ast.IndexExpr) bool {
 	return slices.ContainsFunc(s.tails, func(tail *ast.SliceExpr) bool { return sameExpr(tail.X, first.X) }) ||
 		slices.ContainsFunc(s.indexes, func(o *ast.IndexExpr) bool { return sameExpr(o.X, first.X) && s.isPosition(info, o.Index) })
+}
+
+func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
+	call, ok := assign.Rhs[0].(*ast.CallExpr)
+	if !ok || len(assign.Lhs) < 2 || len(assign.Rhs) > 1 {
+		return
+	}
+	if first, ok := assign.Lhs[0].(*ast.Ident); ok {
+		s.results[call] = info.Defs[first]
+	}
+	last, ok := assign.Lhs[len(assign.Lhs)-1].(*ast.Ident)
+	if method, isSelector := call.Fun.(*ast.SelectorExpr); ok && isSelector && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
+		s.asked[info.ObjectOf(last)] = method.X
+	}
 }
 
 func (s *shape) noteValue(info *types.Info, name *ast.Ident, value ast.Expr) {

@@ -147,7 +147,7 @@ func (f *frame) consume(c *libraryCall) *value {
 	data := f.data(c)
 	if c.Class == model.Compare {
 		f.reach(f.compared(c, data), c.sink(c.Class))
-	} else {
+	} else if c.Class != model.Encode || len(data) == 0 || !f.isOnlyLogged(c.at) {
 		f.reach(data, c.sink(c.Class))
 	}
 	return f.derive(c, data)

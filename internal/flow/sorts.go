@@ -17,6 +17,9 @@ func (f *frame) sorting(c *libraryCall) *value {
 		return f.sortingByLess(c)
 	}
 	if isScalar(list.typ) {
+		if c.Op == model.Sort {
+			f.fill(list, list.v.content().ofRound(), c.at)
+		}
 		return list.v
 	}
 	header, elem := f.sequence(list, c.at), typeAt(list.typ, stepElem)

@@ -84,6 +84,7 @@ const (
 	followed                     // reached through a pointer that was picked
 	stored                       // has come out of a call as a side effect
 	gofmted                      // symbolic: the input goes through gofmt
+	arriving                     // an entry that a callback is given as goroutines finish
 )
 
 // A mark is one fact about a value. Marks are immutable.

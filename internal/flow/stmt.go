@@ -249,6 +249,9 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		return
 	}
 	yes, no := f.test(s.Cond)
+	if leavesLoop(s.Body) {
+		yes = append(yes, f.claim(s.Cond)...)
+	}
 	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
 		no = append(no, guard{kind: verbose})
 	} else if asks {

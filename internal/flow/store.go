@@ -104,7 +104,7 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return v
 	case f.guard(oneEntry, l) != nil || hasInfo(p.typ, types.IsBoolean) && len(address) == 0:
 		return f.putAway(l, v, nil)
-	case len(address) > 0:
+	case len(address) > 0 && !(p.inText && isFold && fold&opJoin == 0): // but for bits[k/8] |= 1 << (k%8)
 		return f.keepByEntry(l, p, v, address, fold)
 	case inTable && p.via.has(running, l): // keys[i] = k; i++
 		if p.key != nil {

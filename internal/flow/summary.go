@@ -170,6 +170,9 @@ func (x *exporter) effects() []effect {
 	for _, e := range all {
 		x.spend(len(out))
 		last := -1
+		if e.to == stdout && e.sink.Class == model.Write && x.answers() {
+			e.sink.Class = model.Log
+		}
 		e.data = x.marks(e.data)
 		for i, o := range out {
 			if o.sink.Class == e.sink.Class && o.sink.JSON == e.sink.JSON && o.sink.Key == e.sink.Key && sameWriter(o.to, e.to) {

@@ -104,7 +104,7 @@ func IsText(t types.Type) bool {
 	default:
 		return false
 	}
-	basic, ok := elem.Underlying().(*types.Basic)
+	basic, ok := types.Unalias(elem).(*types.Basic)
 	return ok && basic.Kind() == types.Byte
 }
 

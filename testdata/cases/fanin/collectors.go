@@ -2,6 +2,7 @@ package fanin
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -76,4 +77,30 @@ func CleanChannelEach() in.Result {
 		out = append(out, <-c)
 	}
 	return in.Hash(out...)
+}
+
+func eachInParallel(names []string, visit func(string)) {
+	var wg sync.WaitGroup
+	var mu sync.Mutex
+	for _, name := range names {
+		wg.Go(func() {
+			result := in.Slow(name)
+			mu.Lock()
+			defer mu.Unlock()
+			visit(result)
+		})
+	}
+	wg.Wait()
+}
+
+func PrintAsTheyArrive(names []string) {
+	eachInParallel(names, func(name string) { fmt.Println(name) })
+}
+
+func PrintAfterwards(names []string) {
+	var all []string
+	eachInParallel(names, func(name string) { all = append(all, name) }) // want `.`
+	for _, name := range all {
+		fmt.Println(name)
+	}
 }

@@ -189,3 +189,11 @@ func CleanSeedBehindTable() string {
 	}
 	return fmt.Sprint(slices.Contains(shards[maphash.String(seed, "ant")%8], "ant"))
 }
+
+func localDay(t time.Time) string { return t.Local().Format(time.DateOnly) }
+
+func NameOfToday() in.Result { return in.Hash(localDay(time.Now())) }
+
+func localHour(t time.Time) string { return t.Local().Format(time.TimeOnly) } // want `.`
+
+func LeakyLocalInHelper() in.Result { return in.Hash(localHour(time.Unix(noon, 0).UTC())) }

@@ -3,6 +3,7 @@ package mapiter
 import (
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -325,3 +326,25 @@ func (r *Registry) load() {
 func (r *Registry) Open()          { r.load() }
 func (r *Registry) Reload()        { r.load() }
 func (r *Registry) Sum() in.Result { return in.Hash(r.names...) }
+
+type mount struct{ prefix string }
+
+func (m mount) resolve(path string) (string, bool) { return strings.CutPrefix(path, m.prefix) }
+
+func CleanAskedEach() string {
+	for _, m := range maps.Collect(slices.All([]mount{{"/a"}, {"/b"}, {"/c"}})) {
+		if rest, ok := m.resolve("/b/file"); ok {
+			return m.prefix + rest
+		}
+	}
+	return ""
+}
+
+func LeakyFirstSuffix() string {
+	for name := range in.Counts() { // want `decides which entry`
+		if rest, ok := strings.CutSuffix(name, "t"); ok {
+			return rest
+		}
+	}
+	return ""
+}

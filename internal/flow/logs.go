@@ -1,0 +1,89 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// This file tells diagnostic output from a program's results.
+
+// isOnlyLogged reports whether a call's result is put in a variable that goes
+// nowhere but to loggers:
+//
+//	b, _ := json.Marshal(x)
+//	log.Printf("%s", b)
+func (f *frame) isOnlyLogged(call ast.Node) bool {
+	result := f.fn.shape(f.info).results[call]
+	if result == nil {
+		return false
+	}
+	logged, used := false, false
+	ast.PreorderStack(f.fn.node, nil, func(n ast.Node, stack []ast.Node) bool {
+		f.spend(1)
+		if name, ok := n.(*ast.Ident); ok && f.info.Uses[name] == result {
+			if f.inLog(stack) {
+				logged = true
+			} else {
+				used = true
+			}
+		}
+		return !used
+	})
+	return logged && !used
+}
+
+// inLog reports whether the innermost call on a path, other than a conversion, is of a logger.
+func (f *frame) inLog(path []ast.Node) bool {
+	for i := len(path) - 1; i >= 0; i-- {
+		call, ok := path[i].(*ast.CallExpr)
+		if !ok {
+			return false
+		}
+		if fn, ok := f.info.Uses[nameIn(call.Fun)].(*types.Func); ok {
+			row := model.Func(fn.Origin())
+			return row != nil && row.Class == model.Log
+		} else if !f.info.Types[call.Fun].IsType() {
+			return false
+		}
+	}
+	return false
+}
+
+// asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
+func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		asks, negated = f.asksVerbosity(e.X)
+		return asks, !negated
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND {
+			if asks, negated = f.asksVerbosity(e.Y); asks && !negated {
+				return true, false
+			}
+		}
+		if asks, negated = f.asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
+			return asks && negated == (e.Op == token.LOR), negated
+		}
+		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
+	case *ast.StarExpr:
+		return f.asksVerbosity(e.X)
+	case *ast.SelectorExpr:
+		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
+			return true, false
+		}
+	}
+	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
+}
+
+// answers reports whether the function only says yes or no. What it prints is a prompt or a diagnostic.
+func (f *frame) answers() bool {
+	if f.fn.obj == nil {
+		return false
+	}
+	results := f.fn.obj.Signature().Results()
+	return results.Len() > 0 && hasInfo(results.At(0).Type(), types.IsBoolean)
+}

@@ -1,0 +1,48 @@
+package mapiter
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/cases/in"
+)
+
+type level uint8
+
+func levels() map[level]bool { return map[level]bool{1: true, 3: true, 9: true, 12: true, 20: true} }
+
+func CleanBitSet() in.Result {
+	bits, counts := make([]byte, 3), make([]byte, 3)
+	for n := range levels() {
+		bits[2-n/8] |= 1 << (n % 8)
+		counts[n/8]++
+	}
+	return in.Hash(string(bits), string(counts))
+}
+
+func LeakyMixedBytes() in.Result {
+	sums := make([]byte, 2)
+	for n := range levels() { // want `.`
+		sums[0] = sums[0]*31 + byte(n)
+	}
+	return in.Hash(string(sums))
+}
+
+func CleanSortedBytes() in.Result {
+	var named []level
+	var plain []byte
+	for n := range levels() {
+		named, plain = append(named, n), append(plain, byte(n))
+	}
+	slices.Sort(named)
+	slices.Sort(plain)
+	return in.Hash(fmt.Sprint(named), string(plain))
+}
+
+func LeakyUnsortedBytes() in.Result {
+	var named []level
+	for n := range levels() { // want `.`
+		named = append(named, n)
+	}
+	return in.Hash(fmt.Sprint(named))
+}

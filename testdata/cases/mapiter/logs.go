@@ -1,0 +1,39 @@
+package mapiter
+
+import (
+	"encoding/xml"
+	"fmt"
+	"log"
+	"maps"
+	"slices"
+)
+
+func LogEncoded(m map[string]int) {
+	text, _ := xml.Marshal(slices.Collect(maps.Keys(m)))
+	log.Printf("%s", string(text))
+}
+
+func SendEncoded(m map[string]int, out chan<- []byte) {
+	text, _ := xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
+	log.Printf("%s", text)
+	out <- text
+}
+
+func confirm(name string) (yes bool) {
+	fmt.Printf("delete %s? ", name)
+	fmt.Scan(&yes)
+	return yes
+}
+
+func announce(name string) { fmt.Println(name) }
+
+func Prompt(m map[string]int) {
+	for name := range m {
+		if confirm(name) {
+			delete(m, name)
+		}
+	}
+	for name := range m { // want `reaches the output of fmt.Println`
+		announce(name)
+	}
+}
