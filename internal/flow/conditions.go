@@ -129,6 +129,7 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 		case model.IsNamed(operands[0].typ, "time", "Time"):
 			return f.relation(token.LSS, operands[0], operands[1], e)
 		}
+		f.noteNesting(c, operands)
 		if f.rankBy(c, operands, e) {
 			var guards []guard
 			for _, l := range f.loops {
@@ -216,12 +217,12 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 				continue // i > 0 is about a separator
 			}
 			g.kind = withinLimit
-		case isEquality && all.has(filling, l) && !other.has(filling, l): // groups[x] == nil
+		case isEquality && all.has(filling, l) && !other.has(filling, l) && !isIdentityField(entries[0].part): // groups[x] == nil
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)
 			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
-		case all.has(running, l) || all.has(filling, l):
+		case all.has(running, l) || all.has(filling, l) && !isEquality:
 			g.kind = betterEntry
 			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l), e)
 		case other.has(entry, l):

@@ -135,7 +135,6 @@ func (e *engine) readLeftovers(functions []*function) {
 			byOwner[left.owner] = append(byOwner[left.owner], left)
 		}
 	}
-	calls := map[way]ast.Node{} // the one call that starts each leak, or nil
 	for _, fn := range functions {
 		if fn.obj == nil || fn.summary.opaque {
 			continue
@@ -148,33 +147,13 @@ func (e *engine) readLeftovers(functions []*function) {
 			e.complete(fn)
 			e.protect(fn, func() {
 				for _, h := range e.newFrame(fn).replay(fields, byOwner[nil]) {
-					if other, ok := calls[h.way()]; ok && other != h.m.call {
-						calls[h.way()] = nil
-					} else {
-						calls[h.way()] = h.m.call
-					}
+					h.leftover = true
 					fn.hits = append(fn.hits, h)
 				}
 			})
 		}
 	}
-	// A leak that several calls start is one leak, and stands at its source.
-	for _, fn := range functions {
-		for i, h := range fn.hits {
-			if call, ok := calls[h.way()]; ok && call == nil && e.canStand(h.m.src.Node, fn) {
-				fn.hits[i].m = h.m.with(func(c *mark) { c.call = nil })
-			}
-		}
-	}
 }
-
-// A way is the two ends of a leak.
-type way struct {
-	from *Source
-	to   Site
-}
-
-func (h hit) way() way { return way{h.m.src, h.sink.Site} }
 
 // replay applies a function's summary to a receiver and to variables that hold leftovers.
 func (f *frame) replay(fields, globals []leftover) []hit {

@@ -41,6 +41,7 @@ type loop struct {
 	checksAgreement bool // it compares each entry with the one that it has kept
 
 	ranking comparator.Ordering // what a best-so-far test compares
+	nested  []string            // parts of the entry that are tested as prefixes of one thing
 	best    []*loc              // what is assigned under that test, or folded
 	tie     *Tie                // the ties that it may leave
 	ties    bool                // and whether it does

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"go/ast"
+	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 )
@@ -60,6 +62,31 @@ func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e
 	}
 }
 
+// noteNesting records the part of an entry in a test like HasPrefix(path, key).
+// Of the entries that pass it, no two are as long as each other. A function
+// outside the standard library's text packages is taken to be such a test.
+func (f *frame) noteNesting(c callee, operands []operand) {
+	if c.fn != nil && c.fn.Pkg() != nil && slices.Contains([]string{"strings", "bytes", "slices", "regexp", "path", "path/filepath"}, c.fn.Pkg().Path()) {
+		if !strings.HasSuffix(c.fn.Name(), "Prefix") && !strings.HasSuffix(c.fn.Name(), "Suffix") {
+			return
+		}
+		operands = operands[1:]
+	}
+	for _, l := range f.loops {
+		for _, o := range operands {
+			if entries := o.v.marks.entriesOf(l); len(entries) == 1 && o.typ != nil && isScalar(o.typ) && len(l.nested) < maxGuards {
+				l.nested = append(l.nested, entries[0].part)
+			}
+		}
+	}
+}
+
+// isLongestMatch reports whether a key is the length of a part that nests.
+func (l *loop) isLongestMatch(key comparator.Key) bool {
+	part, isLength := strings.CutSuffix(key.Path, "!len")
+	return isLength && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
+}
+
 // leavesTies reports whether a best-so-far loop has a choice between equals.
 func (l *loop) leavesTies() bool {
 	isKey := func(path string) comparator.Role {
@@ -68,7 +95,7 @@ func (l *loop) leavesTies() bool {
 		}
 		return comparator.NoRole
 	}
-	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties {
+	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties || slices.ContainsFunc(l.ranking.Keys, l.isLongestMatch) {
 		return false
 	}
 	for _, key := range l.ranking.Keys {

@@ -11,8 +11,9 @@ import (
 
 // A hit is a concrete order that has reached a sink.
 type hit struct {
-	m    *mark
-	sink Sink
+	m        *mark
+	sink     Sink
+	leftover bool // the order was left in a field or a variable
 }
 
 // An effect is a sink that a function's inputs reach, or a write to an input.
@@ -62,7 +63,7 @@ func (f *frame) report(m *mark, sink Sink) {
 	if slices.ContainsFunc(f.hits, func(h hit) bool { return h.sink.Class == sink.Class && h.sink.JSON == sink.JSON && h.m.same(m) }) {
 		return
 	}
-	f.hits = append(f.hits, hit{m, sink})
+	f.hits = append(f.hits, hit{m: m, sink: sink})
 }
 
 // harmedBy reports whether a concrete mark is a leak at this sink.

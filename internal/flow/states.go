@@ -237,6 +237,12 @@ func isLikelyUnique(part string) bool {
 	return part != partValue
 }
 
+// isIdentityField reports whether the part is a field that is named like an ID.
+func isIdentityField(part string) bool {
+	i := strings.LastIndexAny(part, ".[~!")
+	return i >= 0 && part[i] == '.' && comparator.IsIdentity(part[i+1:])
+}
+
 // marks is a set of marks, immutable like them.
 type marks []*mark
 

@@ -348,3 +348,36 @@ func LeakyFirstSuffix() string {
 	}
 	return ""
 }
+
+func headers() (names []string) {
+	for k := range in.Counts() { // want `.`
+		names = append(names, k)
+	}
+	return names
+}
+
+func sign(names []string) in.Result { return in.Hash(names...) }
+
+// Many calls lead one order into one hash.
+func LeakyGet() in.Result    { return sign(headers()) }
+func LeakyPut() in.Result    { return sign(headers()) }
+func LeakyPost() in.Result   { return sign(headers()) }
+func LeakyDelete() in.Result { return sign(headers()) }
+
+type peer struct{ ID, Name, Endpoint string }
+
+func CleanEditsOneAndNamesAnother() in.Result {
+	peers, ours := map[string]peer{"a": {ID: "a", Name: "x"}, "b": {ID: "b", Name: "y"}}, ""
+	edit, self := peer{ID: in.Slow("a"), Endpoint: "e"}, in.Slow("b")
+	for i := range peers {
+		p := peers[i]
+		if p.ID == edit.ID {
+			p.Endpoint = edit.Endpoint
+			peers[edit.ID] = p
+		}
+		if p.ID == self {
+			ours = p.Name
+		}
+	}
+	return in.Hash(ours, peers["a"].Endpoint)
+}

@@ -3,6 +3,7 @@ package tiesort
 import (
 	"fmt"
 	"sort"
+	"strings"
 
 	"example.com/cases/in"
 )
@@ -51,4 +52,59 @@ func CleanMostOfEachGroup() string {
 		}
 	}
 	return fmt.Sprint(most)
+}
+
+func CleanLongestPrefix() string {
+	best := ""
+	for k := range in.Counts() {
+		if strings.HasPrefix("hare/brained", k+"/") && len(k) > len(best) {
+			best = k
+		}
+	}
+	return best
+}
+
+func CleanLongestSuffix() string {
+	size, count := 0, 0
+	for k, n := range in.Counts() {
+		if !strings.HasSuffix("elephant", k) {
+			continue
+		}
+		if len(k) > size {
+			size, count = len(k), n
+		}
+	}
+	return fmt.Sprint(count)
+}
+
+func isUnder(zone, host string) bool { return strings.HasSuffix(host, "."+zone) }
+
+func CleanClosestZone() string {
+	best := ""
+	for zone := range in.Counts() {
+		if isUnder(zone, "www.kiwi") && len(zone) > len(best) {
+			best = zone
+		}
+	}
+	return best
+}
+
+func LeakyLongestSubstring() string {
+	best := ""
+	for k := range in.Counts() {
+		if strings.Contains("a dog, a cat and a bee", k) && len(k) > len(best) { // want `choosing by length`
+			best = k
+		}
+	}
+	return best
+}
+
+func LeakyLongestCompletion() string {
+	best, typed := "", ""
+	for k := range in.Counts() {
+		if strings.HasPrefix(k, typed) && len(k) > len(best) { // want `choosing by length`
+			best = k
+		}
+	}
+	return best
 }

@@ -1,0 +1,148 @@
+package flow
+
+import (
+	"cmp"
+	"go/ast"
+	"slices"
+
+	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// This file turns the hits of functions into findings: who owns each, where it
+// stands, and which ones are the same leak.
+
+func (h hit) flow() Flow {
+	m := h.m
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, owner: MapIter, told: m.told}
+	switch kind := m.src.Kind; {
+	case kind == Goroutines:
+		f.owner = FanIn
+	case kind >= Zone:
+		f.owner = KeyDrift
+	case m.tie != nil:
+		f.owner = TieSort
+	case kind == Encoder || h.sink.JSON || m.flags&inJSON != 0:
+		f.owner = JSONKeys
+	}
+	return f
+}
+
+// stand returns where a flow is reported, or nil.
+func (e *engine) stand(f Flow, fn *function) ast.Node {
+	candidates := []ast.Node{f.Call, f.Source.Node, f.Sink.Via, f.Sink.Node}
+	if f.owner == TieSort {
+		candidates = slices.Insert(candidates, 0, f.Tie.Node)
+	}
+	for _, n := range candidates {
+		if e.canStand(n, fn) {
+			return n
+		}
+	}
+	return nil
+}
+
+// A way is the two ends of a leak.
+type way struct {
+	from *Source
+	to   Site
+}
+
+// maxRepeats is the number of calls at which one leak may be reported.
+const maxRepeats = 3
+
+// repeats returns the ways that so many calls lead into that they are better
+// reported once, at the source. The calls that fill a field count as many, as
+// none of them is nearer to its reader than another.
+func (e *engine) repeats(functions []*function) map[way]bool {
+	calls, left, repeats := map[way][]ast.Node{}, map[way]bool{}, map[way]bool{}
+	for _, fn := range functions {
+		for _, h := range fn.hits {
+			w := way{h.m.src, h.sink.Site}
+			if !repeats[w] && !slices.Contains(calls[w], h.m.call) {
+				calls[w] = append(calls[w], h.m.call)
+			}
+			left[w] = left[w] || h.leftover
+			repeats[w] = len(calls[w]) > maxRepeats || left[w] && len(calls[w]) > 1
+		}
+	}
+	return repeats
+}
+
+// findings groups the hits of some functions into leaks.
+func (e *engine) findings(functions []*function) Findings {
+	out := Findings{Failures: e.failures}
+	e.failures = nil
+	type key struct {
+		at    ast.Node
+		drift bool
+	}
+	index := map[key]int{}
+	// Test files may be analysed later, while analyzers read these, so they get copies.
+	sources, ties := map[*Source]*Source{}, map[*Tie]*Tie{}
+	repeats := e.repeats(functions)
+	for _, fn := range functions {
+		out.Used = append(out.Used, fn.ignores...)
+		for _, h := range fn.hits {
+			flow := h.flow()
+			at := e.stand(flow, fn)
+			if at == nil || fn.generated {
+				continue
+			}
+			if ignore := e.ignoreFor(at, flow); ignore != nil {
+				if flow.Counts(model.AllClasses) {
+					out.Used = append(out.Used, ignore)
+				}
+				continue
+			}
+			if repeats[way{h.m.src, h.sink.Site}] && e.canStand(flow.Source.Node, fn) {
+				flow.Call, flow.Sortable = nil, false
+				at = e.stand(flow, fn)
+			}
+			flow.Source, flow.Tie = copyOnce(sources, flow.Source), copyOnce(ties, flow.Tie)
+			k := key{at, flow.owner == KeyDrift}
+			if _, ok := index[k]; !ok {
+				index[k] = len(out.Leaks)
+				out.Leaks = append(out.Leaks, Leak{At: at})
+			}
+			out.Leaks[index[k]].Flows = append(out.Leaks[index[k]].Flows, flow)
+		}
+	}
+	for i := range out.Leaks {
+		leak := &out.Leaks[i]
+		slices.SortStableFunc(leak.Flows, func(a, b Flow) int { return slices.Compare(a.rank(), b.rank()) })
+		leak.Owner = leak.Flows[0].owner
+	}
+	slices.SortStableFunc(out.Leaks, func(a, b Leak) int {
+		p, q := e.pass.Fset.Position(a.At.Pos()), e.pass.Fset.Position(b.At.Pos())
+		return cmp.Or(cmp.Compare(p.Filename, q.Filename), cmp.Compare(p.Offset, q.Offset))
+	})
+	return out
+}
+
+func copyOnce[T any](copies map[*T]*T, p *T) *T {
+	if p != nil && copies[p] == nil {
+		copies[p] = new(*p)
+	}
+	return copies[p]
+}
+
+func (f Flow) rank() []int {
+	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class)}
+	if f.Counts(f.owner.DefaultSinks()) {
+		rank[0] = 0
+	}
+	return rank
+}
+
+// ignoreFor returns the directive that covers a finding's place or its source, or nil.
+func (e *engine) ignoreFor(at ast.Node, f Flow) *directive.Ignore {
+	for _, n := range []ast.Node{at, f.Call, f.Source.Node} {
+		if n != nil {
+			if ignore := e.directives.IgnoreAt(n.Pos()); ignore != nil {
+				return ignore
+			}
+		}
+	}
+	return nil
+}
