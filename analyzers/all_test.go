@@ -2,6 +2,7 @@ package analyzers_test
 
 import (
 	"fmt"
+	"go/ast"
 	"go/format"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/analysis/analysistest"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/detvet/detvet/analyzers"
 	"github.com/detvet/detvet/internal/testtool"
@@ -21,6 +24,30 @@ var cases = filepath.Join(testtool.Root(), "testdata", "cases")
 func TestCases(t *testing.T) {
 	for _, a := range analyzers.All {
 		t.Run(a.Name, func(t *testing.T) { analysistest.Run(t, cases, a, "./"+a.Name) })
+	}
+}
+
+// TestCases runs each analyzer on its own folder only.
+func TestCleanCasesAreCleanForEveryAnalyzer(t *testing.T) {
+	pkgs, err := packages.Load(&packages.Config{Dir: cases, Mode: packages.LoadAllSyntax | packages.NeedModule}, "./...")
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph, err := checker.Analyze(analyzers.All, pkgs, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, action := range graph.Roots {
+		for _, file := range action.Package.Syntax {
+			for _, decl := range file.Decls {
+				fn, ok := decl.(*ast.FuncDecl)
+				for _, d := range action.Diagnostics {
+					if ok && strings.HasPrefix(fn.Name.Name, "Clean") && fn.Pos() <= d.Pos && d.Pos < fn.End() {
+						t.Errorf("%s: %s reports: %s", fn.Name, action.Analyzer, d.Message)
+					}
+				}
+			}
+		}
 	}
 }
 

@@ -125,7 +125,10 @@ func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*va
 		if v == nil {
 			v = stable
 		}
-		out[i] = f.coerce(v, c.sig.Results().At(i).Type(), at)
+		t := c.sig.Results().At(i).Type()
+		if out[i] = f.coerce(v, t, at); is[*types.Slice](t) && f.mem != nil && f.isOfSmall(operands) {
+			f.cure(out[i])
+		}
 	}
 	return out, exits
 }

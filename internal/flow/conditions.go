@@ -174,7 +174,7 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 
 // lengthTest matches len(x) op n, where one outcome leaves x at most one element.
 func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok bool) {
-	list := lenOf(x)
+	list := f.measured(x)
 	if list == nil {
 		return guard{}, false, false
 	}
@@ -189,11 +189,22 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 	if n > 1 {
 		return guard{}, false, false
 	}
-	g = guard{kind: small, cells: f.eval(list).targets()}
+	g = guard{kind: small, node: list, cells: f.eval(list).targets()}
 	if is[*types.Slice](f.info.TypeOf(list)) {
 		g.part = stepElem
 	}
 	return g, op == token.EQL || op == token.LSS || op == token.LEQ, true
+}
+
+// measured returns x for len(x), x.Len() and the like, or nil.
+func (f *frame) measured(e ast.Expr) ast.Expr {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 0 {
+		method, ok := call.Fun.(*ast.SelectorExpr)
+		if ok && f.info.Selections[method] != nil && slices.Contains([]string{"Len", "Size", "Count", "Cardinality"}, method.Sel.Name) {
+			return method.X
+		}
+	}
+	return lenOf(e)
 }
 
 // relation returns the guards that x op y gives each running loop.
@@ -224,7 +235,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
 		case all.has(running, l) || all.has(filling, l) && !isEquality:
 			g.kind = betterEntry
-			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l), e)
+			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l) && !f.areOtherFields(a.e, b.e), e)
 		case other.has(entry, l):
 			if _, ok := ast.Unparen(x.e).(*ast.IndexExpr); ok && !isEquality {
 				g.kind = merging
@@ -246,6 +257,14 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		yes, no = append(yes, g), append(no, opposite)
 	}
 	return yes, no
+}
+
+// areOtherFields reports whether x and y are different fields of one type. To
+// compare next.Start with last.End joins neighbours, and ranks nothing.
+func (f *frame) areOtherFields(x, y ast.Expr) bool {
+	a, ok1 := ast.Unparen(x).(*ast.SelectorExpr)
+	b, ok2 := ast.Unparen(y).(*ast.SelectorExpr)
+	return ok1 && ok2 && a.Sel.Name != b.Sel.Name && f.info.Selections[a] != nil && types.Identical(f.info.TypeOf(a.X), f.info.TypeOf(b.X))
 }
 
 // isCountBound reports whether a counter that is compared with e is being limited.

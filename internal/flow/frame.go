@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
@@ -149,6 +150,10 @@ func (f *frame) run(fn *comparator.Func, sig *types.Signature, operands []*value
 	f.jumps = f.jumps[:jumps]
 	if f.mem == nil {
 		f.mem = failed
+	}
+	if outer == nil { // a function that returns before it sorts an input is taken to have no need to
+		f.sorted = slices.DeleteFunc(f.sorted, func(s sortedCell) bool { return !s.cell.isInput() })
+		f.sortedOnSomePaths(0, false)
 	}
 	for i := len(f.defers) - 1; i >= defers && f.mem != nil; i-- {
 		d := f.defers[i]

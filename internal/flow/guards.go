@@ -60,6 +60,17 @@ func (f *frame) isSmall(cells []*loc) bool {
 	return false
 }
 
+// isOfSmall reports whether a call lists a collection that has one element at
+// most: its only operand is one whose length has been tested.
+func (f *frame) isOfSmall(operands []operand) bool {
+	for g, n := f.mem.guards, 0; g != nil && n < maxGuards && len(operands) == 1; g, n = g.next, n+1 {
+		if list, ok := g.node.(ast.Expr); ok && g.kind == small && sameExpr(list, operands[0].e) {
+			return true
+		}
+	}
+	return false
+}
+
 func commonGuards(a, b *guard) *guard {
 	for a != b {
 		if a == nil || b == nil {

@@ -101,6 +101,14 @@ func (l *loc) inEntries() bool {
 	return false
 }
 
+// behindEntries is like inEntries, but also looks back through pointers.
+func (l *loc) behindEntries() bool {
+	for l != nil && !isEntryStep(l.step) {
+		l = l.parent
+	}
+	return l != nil
+}
+
 // writtenCells calls visit for the nearest cells below l that may have been written.
 func (l *loc) writtenCells(visit func(*loc)) {
 	if !l.dirty {

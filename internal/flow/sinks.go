@@ -155,9 +155,9 @@ func (f *frame) consume(c *libraryCall) *value {
 }
 
 // compared returns the marks that can change the outcome of a comparison: none
-// against an empty value, and not those that both sides have.
+// against a value that has no order to differ in, and not those that both sides have.
 func (f *frame) compared(c *libraryCall, data marks) marks {
-	if len(data) == 0 || slices.ContainsFunc(c.operands, func(o operand) bool { return f.isEmptyLiteral(o.e) }) {
+	if len(data) == 0 || slices.ContainsFunc(c.operands, func(o operand) bool { return f.isTinyLiteral(o.e) }) {
 		return nil
 	}
 	x, y := c.operand(0), c.operand(1)
@@ -177,12 +177,14 @@ func leadsTo(from, to *loc) bool {
 	return to != nil
 }
 
-func (f *frame) isEmptyLiteral(e ast.Expr) bool {
+// isTinyLiteral reports whether e is empty, or a list of one string or number.
+func (f *frame) isTinyLiteral(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.UnaryExpr:
-		return f.isEmptyLiteral(e.X)
+		return f.isTinyLiteral(e.X)
 	case *ast.CompositeLit:
-		return len(e.Elts) == 0
+		list, isList := core(f.info.TypeOf(e)).(*types.Slice)
+		return len(e.Elts) == 0 || len(e.Elts) == 1 && isList && is[*types.Basic](list.Elem())
 	case *ast.CallExpr: // new(T)
 		return len(e.Args) == 1 && f.info.Types[e.Args[0]].IsType()
 	}

@@ -153,11 +153,16 @@ func visible(m, result *mark) *mark {
 // p, and by which operations.
 func foldOf(own marks, p place) (through ops, ok bool) {
 	for _, m := range own {
-		if m.state == running && m.slot != nil && slices.ContainsFunc(p.locs, func(l *loc) bool { return within(m.slot, l) || within(l, m.slot) }) {
+		if m.isKeptAt(p) {
 			through, ok = through|m.ops, true
 		}
 	}
 	return through, ok
+}
+
+// isKeptAt reports whether the mark is that of what earlier rounds left at p.
+func (m *mark) isKeptAt(p place) bool {
+	return m.state == running && m.slot != nil && slices.ContainsFunc(p.locs, func(l *loc) bool { return within(m.slot, l) || within(l, m.slot) })
 }
 
 // within reports whether inner is outer or a field of it.
@@ -209,6 +214,12 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	if !l.again {
 		l.stores[p.locs[0]]++
 	}
+	v = v.withMarks(v.marks.each(func(m *mark) *mark {
+		if m.loop == l && m.isKeptAt(p) { // groups[g].total += n
+			return uncounted(m)
+		}
+		return m
+	}))
 	if limit := f.limit(l); limit != nil && p.key != nil {
 		f.markTable(p, address.each(func(m *mark) *mark { return f.selection(m, Limited, "", limit) }))
 	}
@@ -274,14 +285,16 @@ func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 	if i := slices.IndexFunc(entries, func(m *mark) bool { return !m.hidden() }); i >= 0 {
 		numbered = entries[i].with(func(c *mark) { c.state = entry }).vary(Numbered)
 	}
-	counter := func(m *mark) *mark {
-		if m.state == running && m.flags&counts != 0 && !(m.slot != nil && m.slot.inEntries() && v.marks.has(folded, l)) {
-			return numbered
-		}
-		return m
-	}
 	// The objects of this round keep their entries, as the round may still use them.
-	v = f.rewrite(l, v, counter)
+	v = f.walk(v, l.inRound, func(part *value) *value {
+		isTotal := part.marks.has(folded, l) || v.marks.has(folded, l)
+		return part.withMarks(part.marks.each(func(m *mark) *mark {
+			if m.loop == l && m.state == running && m.flags&counts != 0 && !(isTotal && m.slot.behindEntries()) {
+				return numbered
+			}
+			return m
+		}))
+	})
 	for _, cell := range v.refs {
 		if content := f.get(cell); cell.made >= l.start && content.marks.has(grown, l) && !entries.any(func(m *mark) bool { return m.flags&shared != 0 }) {
 			f.put(cell, content.withMarks(content.marks.only(func(m *mark) bool { return m.loop != l }))) // out[k] = append(prefix, k)

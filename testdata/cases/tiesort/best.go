@@ -108,3 +108,21 @@ func LeakyLongestCompletion() string {
 	}
 	return best
 }
+
+type stretch struct{ From, To int }
+
+// A test of one field against another joins neighbours, and ranks nothing.
+func CleanJoinsStretches() string {
+	var all, joined []stretch
+	for k, n := range in.Counts() {
+		all = append(all, stretch{n * 10, n*10 + len(k)})
+	}
+	sort.Slice(all, func(i, j int) bool { return all[i].From < all[j].From })
+	open := stretch{}
+	for _, s := range all {
+		if s.From > open.To {
+			joined, open = append(joined, stretch{From: open.From}), s
+		}
+	}
+	return fmt.Sprint(len(joined), open.From)
+}
