@@ -240,6 +240,9 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			if _, ok := ast.Unparen(x.e).(*ast.IndexExpr); ok && !isEquality {
 				g.kind = merging
 			}
+		case (op == token.GTR || op == token.GEQ) && a.e == x.e && isMajority(y.e):
+			yes, no = append(yes, guard{kind: likelyOneEntry, loop: l}), append(no, g)
+			continue
 		case isEquality:
 			if match, ok := f.match(l, a, b, entries); ok {
 				if op == token.EQL {

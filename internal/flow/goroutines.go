@@ -37,7 +37,7 @@ func (f *frame) spawn(at ast.Node, run func()) {
 		f.assume([]guard{{kind: oneEntry, loop: parent}}, false)
 		l.entries(l.order, partKey)
 		for _, local := range locals {
-			if v := f.mem.get(local); len(v.funcs) == 0 && !slices.ContainsFunc(v.targets(), l.outlives) || v.marks.has(entry, parent) || f.isRangeVariable(parent, local) {
+			if v := f.mem.get(local); len(v.funcs) == 0 && !slices.ContainsFunc(v.targets(), l.outlives) || v.marks.has(entry, parent) || f.isElement(parent, local) {
 				f.put(local, v.plus(l.entries(l.order, partOf(v, parent))))
 			}
 		}
@@ -86,13 +86,41 @@ func counterOf(l *loop) ast.Expr {
 	return nil
 }
 
-func (f *frame) isRangeVariable(l *loop, local *loc) bool {
-	s, ok := l.node.(*ast.RangeStmt)
-	return ok && slices.ContainsFunc([]ast.Expr{s.Key, s.Value}, func(e ast.Expr) bool {
+// isElement reports whether a variable is declared by a range clause, or as
+// what the loop's counter selects: w := workers[i].
+func (f *frame) isElement(l *loop, local *loc) bool {
+	declares := func(e ast.Expr) bool {
 		name, _ := e.(*ast.Ident)
 		obj, _ := f.info.Defs[name].(*types.Var)
 		return obj != nil && f.vars[obj] == local
+	}
+	counter := counterOf(l)
+	if s, ok := l.node.(*ast.RangeStmt); ok {
+		if counter = s.Key; declares(s.Key) || declares(s.Value) {
+			return true
+		}
+	}
+	return counter != nil && slices.ContainsFunc(statementsOf(l.node), func(s ast.Stmt) bool {
+		assign, ok := s.(*ast.AssignStmt)
+		return ok && slices.ContainsFunc(assign.Lhs, declares) && slices.ContainsFunc(assign.Rhs, func(e ast.Expr) bool {
+			if address, ok := e.(*ast.UnaryExpr); ok {
+				e = address.X
+			}
+			index, ok := e.(*ast.IndexExpr)
+			return ok && sameExpr(index.Index, counter)
+		})
 	})
+}
+
+// statementsOf returns the body of a for statement, or nil.
+func statementsOf(loop ast.Node) []ast.Stmt {
+	switch s := loop.(type) {
+	case *ast.ForStmt:
+		return s.Body.List
+	case *ast.RangeStmt:
+		return s.Body.List
+	}
+	return nil
 }
 
 // partOf returns which part of l's entry a value is.
@@ -105,17 +133,8 @@ func partOf(v *value, l *loop) string {
 
 // waitsInRound reports whether each round of a loop waits for its goroutines.
 func waitsInRound(loop ast.Node) bool {
-	var body *ast.BlockStmt
-	switch s := loop.(type) {
-	case *ast.ForStmt:
-		body = s.Body
-	case *ast.RangeStmt:
-		body = s.Body
-	default:
-		return false
-	}
 	started := false
-	for _, s := range body.List {
+	for _, s := range statementsOf(loop) {
 		var e ast.Expr
 		switch s := s.(type) {
 		case *ast.GoStmt:

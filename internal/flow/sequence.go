@@ -233,7 +233,7 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 			continue
 		}
 		entries := deps.entriesOf(l)
-		content = content.mapFields(func(_ string, v *value) *value { return f.putAway(l, v, entries) })
+		content = withTotals(content).mapFields(func(_ string, v *value) *value { return f.putAway(l, v, entries) })
 		content = content.plus(marks{{state: filling, loop: l}})
 		if !header.marks.entriesOf(l).any(func(m *mark) bool { return m.flags&shared == 0 }) {
 			content = content.plus(f.growth(l, entries, at))

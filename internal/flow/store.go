@@ -226,7 +226,8 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	if p.replayed && !p.locs[0].inEntries() && v.marks.has(folded, l) { // a callee's count of its own
 		return f.putAway(l, v, nil)
 	}
-	if address.any(func(m *mark) bool { return m.flags&shared == 0 }) || len(v.refs) > 0 {
+	isWhole := v.marks.any(func(m *mark) bool { return m.state == entry && m.loop == l && m.part == partID })
+	if address.any(func(m *mark) bool { return m.flags&shared == 0 }) || len(v.refs) > 0 && !isWhole {
 		return f.putAway(l, v, address)
 	}
 
@@ -252,8 +253,9 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	seen := f.guard(unseenEntry, l)
 	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
 	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
+	isPlain := isScalar(p.typ) && !hasInfo(p.typ, types.IsBoolean)
 	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && !v.marks.has(filling, l) && !v.marks.has(running, l) &&
-		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && isScalar(p.typ) && !hasInfo(p.typ, types.IsBoolean) && (firstWins || collides) {
+		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && (isPlain && (firstWins || collides) || isWhole && firstWins) {
 		return v.mapMarks(func(m *mark) *mark {
 			if m.isEntryOf(l) && comparator.Within(m.part, index) {
 				return nil
@@ -286,10 +288,9 @@ func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 		numbered = entries[i].with(func(c *mark) { c.state = entry }).vary(Numbered)
 	}
 	// The objects of this round keep their entries, as the round may still use them.
-	v = f.walk(v, l.inRound, func(part *value) *value {
-		isTotal := part.marks.has(folded, l) || v.marks.has(folded, l)
-		return part.withMarks(part.marks.each(func(m *mark) *mark {
-			if m.loop == l && m.state == running && m.flags&counts != 0 && !(isTotal && m.slot.behindEntries()) {
+	v = f.walk(v, l.inRound, func(v *value) *value {
+		return withTotals(v).withMarks(v.marks.each(func(m *mark) *mark {
+			if m.loop == l && m.state == running && m.flags&counts != 0 {
 				return numbered
 			}
 			return m
@@ -305,6 +306,19 @@ func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 			return m
 		}
 		return l.member(m)
+	})
+}
+
+// withTotals returns v with its totals told from counters. A total belongs to
+// one element of a container, and is still in the field where it was kept.
+func withTotals(v *value) *value {
+	return v.mapFields(func(step string, field *value) *value {
+		return field.withMarks(field.marks.each(func(m *mark) *mark {
+			if m.state == running && m.slot.behindEntries() && m.slot.step == step {
+				return uncounted(m)
+			}
+			return m
+		}))
 	})
 }
 

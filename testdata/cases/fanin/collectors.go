@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/cases/in"
@@ -103,4 +104,40 @@ func PrintAfterwards(names []string) {
 	for _, name := range all {
 		fmt.Println(name)
 	}
+}
+
+type lane struct{ log *strings.Builder }
+
+func (l *lane) note(s string) { l.log.WriteString(in.Slow(s)) }
+
+func CleanEachHasItsOwnLane() string {
+	names := in.Names()
+	lanes := make([]*lane, len(names))
+	for i := range lanes {
+		lanes[i] = &lane{new(strings.Builder)}
+	}
+	var wg sync.WaitGroup
+	for i := range lanes {
+		own := lanes[i]
+		wg.Go(func() { own.note(names[i]) })
+	}
+	wg.Wait()
+	return lanes[0].log.String()
+}
+
+func LeakyAllShareOneLane() string {
+	names, lanes := in.Names(), []*lane{{new(strings.Builder)}}
+	var wg sync.WaitGroup
+	var mu sync.Mutex
+	for i := range names {
+		shared := lanes[0]
+		wg.Go(func() { // want `goroutines finish`
+			in.Slow("")
+			mu.Lock()
+			defer mu.Unlock()
+			shared.note(names[i])
+		})
+	}
+	wg.Wait()
+	return lanes[0].log.String()
 }

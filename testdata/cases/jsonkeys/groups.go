@@ -2,6 +2,7 @@ package jsonkeys
 
 import (
 	"encoding/json"
+	"slices"
 
 	"example.com/cases/in"
 )
@@ -74,4 +75,56 @@ func LeakyGroupsNumberedAsTheyCome() ([]byte, error) {
 		t.Count++
 	}
 	return json.Marshal(all)
+}
+
+func CleanTotalsInAList() ([]byte, error) {
+	var all []tally
+	index := map[int]int{}
+	for name, n := range in.Counts() {
+		i, found := index[len(name)]
+		if !found {
+			i = len(all)
+			index[len(name)], all = i, append(all, tally{ID: len(name)})
+		}
+		all[i].Count += n
+	}
+	slices.SortFunc(all, func(a, b tally) int { return a.ID - b.ID })
+	return json.Marshal(all)
+}
+
+func LeakyNumberedWithinGroups() ([]byte, error) {
+	sizes, places := map[int]int{}, map[string]int{}
+	for name := range in.Counts() { // want `decides the numbers`
+		places[name] = sizes[len(name)]
+		sizes[len(name)]++
+	}
+	return json.Marshal(places)
+}
+
+func tallies() map[string]*tally {
+	all := map[string]*tally{}
+	for i, name := range in.Names() {
+		all[name] = &tally{ID: i, Most: i % 2}
+	}
+	return all
+}
+
+func LeakyFirstOfEachGroup() ([]byte, error) {
+	first := map[int]*tally{}
+	for _, t := range tallies() { // want `decides which entry`
+		if _, ok := first[t.Most]; !ok {
+			first[t.Most] = t
+		}
+	}
+	return json.Marshal(first)
+}
+
+func CleanFirstOfEachID() ([]byte, error) {
+	first := map[int]*tally{}
+	for _, t := range tallies() {
+		if _, ok := first[t.ID]; !ok {
+			first[t.ID] = t
+		}
+	}
+	return json.Marshal(first)
 }

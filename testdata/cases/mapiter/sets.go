@@ -105,3 +105,25 @@ func CleanSortedOnTheWayIn() in.Result {
 	t.add(new(int), keySet(in.Counts()).list())
 	return in.Hash(fmt.Sprint(t.unique[12].Labels))
 }
+
+func CleanMajority() string {
+	votes, voters := map[bool]int{}, len(in.Names())
+	for _, name := range in.Names() {
+		votes[len(name) == 3]++
+	}
+	for choice, n := range votes {
+		if n > voters/2 {
+			return fmt.Sprint(choice)
+		}
+	}
+	return ""
+}
+
+func LeakyEnoughVotes() string {
+	for choice, n := range in.Counts() { // want `decides which entry`
+		if n > len(in.Names())/4 {
+			return choice
+		}
+	}
+	return ""
+}
