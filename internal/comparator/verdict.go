@@ -94,6 +94,9 @@ func (o Ordering) Judge(elem types.Type, role func(path string) Role) Verdict {
 		if key.Path == "" || role(key.Path) == MapKey {
 			return NoTies
 		}
+		if o.coversOwnerOf(key, elem) {
+			return Unknown
+		}
 	}
 	if elem != nil && isStruct(elem) && len(o.Remaining(elem)) == 0 {
 		return NoTies
@@ -106,6 +109,23 @@ func (o Ordering) Judge(elem types.Type, role func(path string) Role) Verdict {
 		return Ties
 	}
 	return Unknown
+}
+
+// coversOwnerOf reports whether the key is a field of a struct within the
+// element, and all the other fields of that struct are keys too.
+func (o Ordering) coversOwnerOf(key Key, elem types.Type) bool {
+	steps := strings.Split(key.Path, ".")
+	if elem == nil || len(steps) != 3 || steps[0] != "" || !isStruct(elem) {
+		return false
+	}
+	for owner := range structOf(elem).Fields() {
+		if s := structOf(owner.Type()); s != nil && owner.Name() == steps[1] {
+			return s.NumFields() > 1 && !slices.ContainsFunc(slices.Collect(s.Fields()), func(field *types.Var) bool {
+				return !o.Compares("." + owner.Name() + "." + field.Name())
+			})
+		}
+	}
+	return false
 }
 
 // Remaining returns the fields of a struct, or of a pointer to one, that the

@@ -41,40 +41,6 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 	return f.truth(f.eval(e).marks, e)
 }
 
-// claim returns a guard if cond says that the entry has something which it was
-// asked for. One of the entries is likely to be its only owner:
-//
-//	if v, ok := mount.Resolve(path); ok { return v }
-func (f *frame) claim(cond ast.Expr) []guard {
-	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.EQL && f.info.TypeOf(b.X) == errorType && f.info.Types[b.Y].IsNil() {
-		cond = b.X
-	}
-	name, ok := cond.(*ast.Ident)
-	if !ok || !f.inUnorderedLoop() || f.fn.shape(f.info).asked[f.info.Uses[name]] == nil {
-		return nil
-	}
-	l := f.loops[len(f.loops)-1]
-	if !f.eval(f.fn.shape(f.info).asked[f.info.Uses[name]]).marks.has(entry, l) {
-		return nil
-	}
-	return []guard{{kind: likelyOneEntry, loop: l}}
-}
-
-// interval returns a guard for v.start <= x && x < v.end, which is likely to
-// hold for one entry only.
-func interval(e *ast.BinaryExpr, left []guard) []guard {
-	x, ok1 := ast.Unparen(e.X).(*ast.BinaryExpr)
-	y, ok2 := ast.Unparen(e.Y).(*ast.BinaryExpr)
-	if len(left) == 0 || left[0].kind != onEntry || !ok1 || !ok2 || x.Op == token.EQL || x.Op == token.NEQ || y.Op == token.EQL || y.Op == token.NEQ {
-		return nil
-	}
-	alike := func(a, b ast.Expr) bool { return types.ExprString(a) == types.ExprString(b) }
-	if alike(x.Y, y.X) || alike(x.X, y.X) || alike(x.Y, y.Y) {
-		return []guard{{kind: likelyOneEntry, loop: left[0].loop}}
-	}
-	return nil
-}
-
 func both(a, b []guard) []guard {
 	all := slices.Concat(a, b)
 	return all[:min(len(all), maxGuards)]
@@ -124,7 +90,7 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 	results, _ := f.invoke(c, operands, e)
 	if len(operands) == 2 {
 		switch name := comparator.NameOf(e.Fun); {
-		case name == "Equal" || name == "EqualFold" || name == "Equals" || name == "Identical" || name == "DeepEqual":
+		case model.IsEquality(name):
 			return f.relation(token.EQL, operands[0], operands[1], e)
 		case model.IsNamed(operands[0].typ, "time", "Time"):
 			return f.relation(token.LSS, operands[0], operands[1], e)
@@ -147,7 +113,11 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 	for _, o := range operands { // the result of less(a, b) depends on both
 		ms = ms.union(o.v.marks.only(func(m *mark) bool { return m.state == running }))
 	}
-	return f.truth(ms, e)
+	yes, no = f.truth(ms, e)
+	if last := len(yes) - 1; last >= 0 && yes[last].kind == onEntry && f.isLookup(yes[last].loop, c, operands) {
+		yes = append(yes, guard{kind: likelyOneEntry, loop: yes[last].loop})
+	}
+	return yes, no
 }
 
 // comparison returns the guards for x op y.
@@ -279,23 +249,6 @@ func (f *frame) isCountBound(e ast.Expr) bool {
 	// i < len(s)-1 is about a separator too, and best == nil about the first round.
 	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
 	return e != nil && hasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
-}
-
-// match returns the guard for a part of the entry that equals something which
-// is the same in every round.
-func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
-	part := entries[0].part
-	isKey := isOwn(part) && part != partID || a.v.marks.any(func(m *mark) bool { return m.state == member && m.part == partKey })
-	isConstant := f.info.Types[b.e].Value != nil
-	switch {
-	case comparator.NameOf(b.e) == "nil":
-	case isKey && (isConstant || l == f.loops[len(f.loops)-1]):
-		return guard{kind: oneEntry, loop: l}, true
-	case part == partValue && l.overParam: // nothing says that the values of any map are unique
-	case isKey, isLikelyUnique(part), !isConstant && !strings.Contains(part, "!"): // a reverse lookup
-		return guard{kind: likelyOneEntry, loop: l}, true
-	}
-	return guard{}, false
 }
 
 // isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.

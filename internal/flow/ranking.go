@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
 )
 
 // This file finds out what a loop that keeps the best entry so far compares.
@@ -64,9 +65,9 @@ func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e
 
 // noteNesting records the part of an entry in a test like HasPrefix(path, key).
 // Of the entries that pass it, no two are as long as each other. A function
-// outside the standard library's text packages is taken to be such a test.
+// that is not known is taken to be such a test.
 func (f *frame) noteNesting(c callee, operands []operand) {
-	if c.fn != nil && c.fn.Pkg() != nil && slices.Contains([]string{"strings", "bytes", "slices", "regexp", "path", "path/filepath"}, c.fn.Pkg().Path()) {
+	if c.fn != nil && model.IsSearch(c.fn) {
 		if !strings.HasSuffix(c.fn.Name(), "Prefix") && !strings.HasSuffix(c.fn.Name(), "Suffix") {
 			return
 		}

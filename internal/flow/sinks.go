@@ -72,6 +72,8 @@ func (s Sink) harmedBy(m *mark) bool {
 	switch {
 	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted:
 		return false
+	case m.tie != nil && m.tie.delegate != nil: // sorted by a comparator that is not known
+		return false
 	case s.stream && s.Class != model.Hash && s.isForeignWrite(m):
 		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):

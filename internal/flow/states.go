@@ -246,7 +246,8 @@ func isIdentityField(part string) bool {
 // marks is a set of marks, immutable like them.
 type marks []*mark
 
-// maxMarks bounds the marks of one value. Concrete ones are kept first.
+// maxMarks bounds the marks of one value. Concrete ones are kept first, and
+// one more part of an entry gives way to anything else that a loop knows.
 const maxMarks = 12
 
 func (ms marks) add(m *mark) marks {
@@ -260,6 +261,11 @@ func (ms marks) add(m *mark) marks {
 		return ms
 	}
 	i := slices.IndexFunc(ms, (*mark).symbolic)
+	for j := maxMarks - 1; i < 0 && j >= maxMarks/2 && m.state != entry; j-- {
+		if ms[j].state == entry {
+			i = j
+		}
+	}
 	if i < 0 {
 		return ms
 	}

@@ -122,6 +122,8 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return v
 	case own.has(filling, l) && is[*types.Slice](p.typ): // list = merge(list, x), which may sort
 		return f.putAway(l, v, entries)
+	case p.replayed && is[*types.Map](p.typ) && len(v.from)+len(v.refs) > 1: // a callee makes the map if it is nil
+		return f.putAway(l, v, nil)
 	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement, l.overTable && f.guard(onEntry, l) != nil:
 		return f.putAway(l, v, nil)
 	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:

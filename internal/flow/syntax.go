@@ -3,10 +3,6 @@ package flow
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
-	"strings"
-
-	"github.com/detvet/detvet/internal/comparator"
 )
 
 // sameExpr reports whether two simple expressions are spelled alike.
@@ -43,15 +39,6 @@ func lenOf(e ast.Expr) ast.Expr {
 		}
 	}
 	return nil
-}
-
-// isMajority reports whether e is more than half of something: n/2, n/2 + 1, or a quorum.
-func isMajority(e ast.Expr) bool {
-	if b, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
-		return b.Op == token.QUO && sameExpr(b.Y, &ast.BasicLit{Value: "2"}) || b.Op == token.ADD && isMajority(b.X)
-	}
-	name := strings.ToLower(comparator.NameOf(e))
-	return strings.Contains(name, "quorum") || strings.Contains(name, "majority")
 }
 
 // isPath reports whether e can be evaluated again with no effect.

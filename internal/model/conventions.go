@@ -116,3 +116,21 @@ func IsVerbosity(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "debug") || strings.Contains(name, "verbos") || name == "trace" || name == "vflag" || name == "tracing"
 }
+
+// IsEquality reports whether a function with this name tests two values for equality.
+func IsEquality(name string) bool {
+	return name == "Equal" || name == "EqualFold" || name == "Equals" || name == "Identical" || name == "DeepEqual"
+}
+
+// IsSearch reports whether a predicate looks for a part or a pattern, of which
+// one text or list may have many.
+func IsSearch(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return false
+	}
+	switch fn.Pkg().Path() {
+	case "strings", "bytes", "slices", "regexp", "path", "path/filepath":
+		return true
+	}
+	return false
+}

@@ -2,7 +2,10 @@ package tiesort
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"slices"
+	"sort"
 
 	"example.com/cases/in"
 	"example.com/cases/lib"
@@ -88,4 +91,45 @@ func Preferred(offers []Offer, supported map[string]int) string {
 func Popular(offers []Offer, votes map[string]int) string {
 	slices.SortFunc(offers, func(a, b Offer) int { return votes[a.Type] - votes[b.Type] }) // want `.`
 	return offers[0].From
+}
+
+type Dialect struct{ Compare func(a, b []byte) int }
+
+func sortedWith(compare func(a, b []byte) int) (names []string) {
+	for name := range in.Counts() {
+		names = append(names, name)
+	}
+	sort.Slice(names, func(i, j int) bool { return compare([]byte(names[i]), []byte(names[j])) < 0 })
+	return names
+}
+
+// The caller's comparator is not known.
+func Listing(d *Dialect) string { return fmt.Sprint(sortedWith(d.Compare)) }
+
+type setting struct{ Algorithm, Level int }
+
+type usage struct {
+	setting setting
+	bytes   int
+}
+
+func usages() (all []usage) {
+	for s, n := range map[setting]int{{1, 1}: 5, {1, 2}: 6, {2, 1}: 7, {2, 2}: 8} {
+		all = append(all, usage{s, n})
+	}
+	return all
+}
+
+func CleanAllFieldsOfTheKey() string {
+	all := usages()
+	slices.SortFunc(all, func(a, b usage) int {
+		return cmp.Or(a.setting.Algorithm-b.setting.Algorithm, a.setting.Level-b.setting.Level)
+	})
+	return fmt.Sprint(all)
+}
+
+func LeakyOneFieldOfTheKey() string {
+	all := usages()
+	slices.SortFunc(all, func(a, b usage) int { return a.setting.Level - b.setting.Level }) // want `sorting by Level`
+	return fmt.Sprint(all)
 }

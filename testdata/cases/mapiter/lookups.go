@@ -1,0 +1,107 @@
+package mapiter
+
+import (
+	"net/netip"
+	"regexp"
+	"strings"
+
+	"example.com/cases/in"
+)
+
+type host struct {
+	name, alias string
+	network     netip.Prefix
+	pattern     *regexp.Regexp
+	serves      func(string) bool
+}
+
+func (h *host) isCalled(name string) bool { return h.name == name || strings.EqualFold(h.alias, name) }
+func (h *host) startsLike(s string) bool  { return h.name == s || strings.HasPrefix(h.alias, s) }
+
+func hosts() map[string]*host {
+	all := map[string]*host{}
+	for i, name := range in.Names() {
+		network := netip.PrefixFrom(netip.AddrFrom4([4]byte{10, byte(i)}), 16)
+		all[name] = &host{name, "www." + name, network, regexp.MustCompile(name), func(s string) bool { return s == name }}
+	}
+	return all
+}
+
+func CleanOwnerOfAnAddress() string {
+	addr := netip.MustParseAddr("10.3.0.1")
+	for name, h := range hosts() {
+		if h.network.Contains(addr) {
+			return name
+		}
+	}
+	return ""
+}
+
+func CleanHostThatServes() string {
+	want := in.Slow("cat")
+	for name, h := range hosts() {
+		if h.serves(want) {
+			return name
+		}
+	}
+	return ""
+}
+
+func CleanHostByAnyOfItsNames() string {
+	want := in.Slow("www.cat")
+	for name, h := range hosts() {
+		if !h.isCalled(want) {
+			continue
+		}
+		return name
+	}
+	return ""
+}
+
+func LeakyHostThatStartsAlike() string {
+	want := in.Slow("www")
+	for name, h := range hosts() { // want `decides which entry`
+		if h.startsLike(want) {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyFirstPatternThatMatches() string {
+	text := in.Slow("cat and dog")
+	for name, h := range hosts() { // want `decides which entry`
+		if h.pattern.MatchString(text) {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyAllThatServe() string {
+	var names []string
+	addr := netip.MustParsePrefix("10.0.0.0/8")
+	for name, h := range hosts() { // want `map order`
+		if h.network.Overlaps(addr) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+type wide struct{ A, B, C, D, E, F, G, H, I, J, K, L, M string }
+
+func put[K comparable, V any](m *map[K]V, k K, v V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[k] = v
+}
+
+func CleanMapMadeOnFirstUse() in.Result {
+	var all map[string]wide
+	for name, w := range map[string]wide{"a": {A: "x"}, "b": {A: "y"}} {
+		put(&all, name, wide{w.A + "", w.B + "", w.C + "", w.D + "", w.E + "", w.F + "", w.G + "", w.H + "", w.I + "", w.J + "", w.K + "", w.L + "", w.M + ""})
+	}
+	return in.Hash(all["a"].A)
+}
