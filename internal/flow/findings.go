@@ -48,22 +48,29 @@ type way struct {
 	to   Site
 }
 
+func (h hit) way() way {
+	if h.sink.Class == model.Cut && h.m.tie != nil { // any use of what is left is the same harm
+		return way{h.m.src, h.m.tie.Site}
+	}
+	return way{h.m.src, h.sink.Site}
+}
+
 // maxRepeats is the number of calls at which one leak may be reported.
 const maxRepeats = 3
 
 // repeats returns the ways that so many calls lead into that they are better
-// reported once, at the source. The calls that fill a field count as many, as
-// none of them is nearer to its reader than another.
+// reported once, at the source. Two are enough if they fill a field, as neither
+// is nearer to its reader, or if the way is reported at its source anyway.
 func (e *engine) repeats(functions []*function) map[way]bool {
-	calls, left, repeats := map[way][]ast.Node{}, map[way]bool{}, map[way]bool{}
+	calls, twice, repeats := map[way][]ast.Node{}, map[way]bool{}, map[way]bool{}
 	for _, fn := range functions {
 		for _, h := range fn.hits {
-			w := way{h.m.src, h.sink.Site}
+			w := h.way()
 			if !repeats[w] && !slices.Contains(calls[w], h.m.call) {
 				calls[w] = append(calls[w], h.m.call)
 			}
-			left[w] = left[w] || h.leftover
-			repeats[w] = len(calls[w]) > maxRepeats || left[w] && len(calls[w]) > 1
+			twice[w] = twice[w] || h.leftover || h.m.call == nil
+			repeats[w] = len(calls[w]) > maxRepeats || twice[w] && len(calls[w]) > 1
 		}
 	}
 	return repeats
@@ -95,7 +102,7 @@ func (e *engine) findings(functions []*function) Findings {
 				}
 				continue
 			}
-			if repeats[way{h.m.src, h.sink.Site}] && e.canStand(flow.Source.Node, fn) {
+			if repeats[h.way()] && e.canStand(flow.Source.Node, fn) {
 				flow.Call, flow.Sortable = nil, false
 				at = e.stand(flow, fn)
 			}
