@@ -114,7 +114,7 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 		ms = ms.union(o.v.marks.only(func(m *mark) bool { return m.state == running }))
 	}
 	yes, no = f.truth(ms, e)
-	if last := len(yes) - 1; last >= 0 && yes[last].kind == onEntry && f.isLookup(yes[last].loop, c, operands) {
+	if last := len(yes) - 1; last >= 0 && yes[last].kind == onEntry && (f.isLookup(yes[last].loop, c, operands) || yes[last].loop.meetsLongestFirst(ms)) {
 		yes = append(yes, guard{kind: likelyOneEntry, loop: yes[last].loop})
 	}
 	return yes, no
@@ -125,11 +125,11 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 	if op == token.EQL || op == token.NEQ {
 		f.compareText(x, y, e)
 	}
-	if x.typ == errorType && comparator.NameOf(y.e) == "nil" {
+	if comparator.NameOf(y.e) == "nil" && (x.typ == errorType || is[*types.Interface](x.typ) && model.HasMethod(x.typ, "Error")) {
 		if op == token.NEQ {
 			return []guard{{kind: errorSet}}, nil
 		}
-		return nil, []guard{{kind: errorSet}}
+		return nil, []guard{{kind: errorSet, absent: true}}
 	}
 	if f.inUnorderedLoop() {
 		yes, no = f.relation(op, x, y, e)

@@ -12,7 +12,7 @@ type guard struct {
 	loop     *loop
 	node     ast.Node
 	part     string // unseenEntry: what is looked up
-	absent   bool   // unseenEntry: it is known not to have been seen
+	absent   bool   // unseenEntry: it is known not to have been seen; errorSet: the test was err == nil
 	tiesBest bool   // unseenEntry: v == most, after v > most
 	aliases  bool   // likelyOneEntry: case "url", "urls"
 	marks    marks  // onEntry

@@ -83,9 +83,17 @@ func (f *frame) noteNesting(c callee, operands []operand) {
 }
 
 // isLongestMatch reports whether a key is the length of a part that nests.
-func (l *loop) isLongestMatch(key comparator.Key) bool {
-	part, isLength := strings.CutSuffix(key.Path, "!len")
+func (l *loop) isLongestMatch(key string) bool {
+	part, isLength := strings.CutSuffix(key, "!len")
 	return isLength && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
+}
+
+// meetsLongestFirst reports whether a test with these marks asks for a part that
+// nests, of entries that have been sorted by its length.
+func (l *loop) meetsLongestFirst(test marks) bool {
+	return test.entriesOf(l).any(func(m *mark) bool {
+		return m.tie != nil && slices.ContainsFunc(m.tie.keys, l.isLongestMatch)
+	})
 }
 
 // leavesTies reports whether a best-so-far loop has a choice between equals.
@@ -96,10 +104,13 @@ func (l *loop) leavesTies() bool {
 		}
 		return comparator.NoRole
 	}
-	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties || slices.ContainsFunc(l.ranking.Keys, l.isLongestMatch) {
+	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties {
 		return false
 	}
 	for _, key := range l.ranking.Keys {
+		if l.isLongestMatch(key.Path) {
+			return false
+		}
 		l.tie.keys = append(l.tie.keys, key.Path)
 	}
 	if l.tie.By == "" {

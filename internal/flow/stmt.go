@@ -142,11 +142,13 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 	f.leave(j)
 }
 
-// fails reports whether a return statement gives an error for certain.
+// fails reports whether a return statement gives an error, or gives up after one.
 func (f *frame) fails(s *ast.ReturnStmt) bool {
 	results := f.act.sig.Results()
 	if results.Len() == 0 || results.At(results.Len()-1).Type() != errorType {
-		return false
+		// What has been gathered is handed back as it is, right where the error is met.
+		g := f.mem.guards
+		return g != nil && g.kind == errorSet && !g.absent && f.inOwnLoop() && len(s.Results) == 1 && isPath(s.Results[0])
 	}
 	if len(s.Results) == results.Len() {
 		last := s.Results[len(s.Results)-1]

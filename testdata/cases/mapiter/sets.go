@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 
 	"example.com/cases/in"
 )
@@ -126,4 +127,50 @@ func LeakyEnoughVotes() string {
 		}
 	}
 	return ""
+}
+
+type problem interface {
+	error
+	Line() int
+}
+
+func checked(check func(string) problem) (names []string) {
+	for name := range in.Counts() {
+		names = append(names, name)
+		if p := check(name); p != nil {
+			return names
+		}
+	}
+	sort.Strings(names)
+	return names
+}
+
+func CleanUnsortedOnlyAfterAnError() string {
+	return fmt.Sprint(checked(func(string) problem { return nil }))
+}
+
+func LeakyUnsortedAfterAMatch() string {
+	var names []string
+	for name, n := range in.Counts() { // want `map order`
+		if names = append(names, name); n == 1 {
+			return fmt.Sprint(names)
+		}
+	}
+	sort.Strings(names)
+	return fmt.Sprint(names)
+}
+
+func cachedOrListed() []string {
+	if n, err := strconv.Atoi("no"); err == nil {
+		return make([]string, n)
+	}
+	var names []string
+	for name := range in.Counts() {
+		names = append(names, name)
+	}
+	return names
+}
+
+func LeakyAfterACacheMiss() string {
+	return fmt.Sprint(cachedOrListed()) // want `map order`
 }

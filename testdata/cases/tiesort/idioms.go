@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
+	"strings"
 
 	"example.com/cases/in"
 	"example.com/cases/lib"
@@ -132,4 +134,32 @@ func LeakyOneFieldOfTheKey() string {
 	all := usages()
 	slices.SortFunc(all, func(a, b usage) int { return a.setting.Level - b.setting.Level }) // want `sorting by Level`
 	return fmt.Sprint(all)
+}
+
+func longestFirst() (names []string) {
+	for name := range in.Counts() {
+		names = append(names, name)
+	}
+	slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) })
+	return names
+}
+
+func CleanFirstSuffixOfTheLongest() string {
+	for _, name := range longestFirst() {
+		if strings.HasSuffix("elephant", name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyFirstSubstringOfTheLongest() string {
+	names := slices.Collect(maps.Keys(in.Counts()))
+	slices.SortFunc(names, func(a, b string) int { return len(b) - len(a) }) // want `sorting by length`
+	for _, name := range names {
+		if strings.Contains("cat and dog", name) {
+			return name
+		}
+	}
+	return ""
 }
