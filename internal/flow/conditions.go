@@ -60,7 +60,9 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 		case ms.has(running, l):
 			g.kind, l.ranking.Opaque = betterEntry, true
 		}
-		yes = append(yes, g)
+		if yes = append(yes, g); g.kind == onEntry && model.IsSoleRole(comparator.NameOf(e)) {
+			yes = append(yes, guard{kind: likelyOneEntry, loop: l})
+		}
 		g.absent = true
 		no = append(no, g)
 	}

@@ -82,10 +82,10 @@ func (f *frame) noteNesting(c callee, operands []operand) {
 	}
 }
 
-// isLongestMatch reports whether a key is the length of a part that nests.
+// isLongestMatch reports whether a key is the length of a part that nests, in bytes or in segments.
 func (l *loop) isLongestMatch(key string) bool {
-	part, isLength := strings.CutSuffix(key, "!len")
-	return isLength && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
+	part, measure, _ := strings.Cut(key, "!")
+	return (measure == "len" || measure == "Count") && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
 }
 
 // meetsLongestFirst reports whether a test with these marks asks for a part that

@@ -134,3 +134,12 @@ func IsSearch(fn *types.Func) bool {
 	}
 	return false
 }
+
+// IsSoleRole reports whether a flag with this name is likely to be set for one member of a group.
+func IsSoleRole(name string) bool {
+	switch strings.TrimPrefix(strings.ToLower(name), "is") {
+	case "leader", "primary", "master", "default", "current", "self":
+		return true
+	}
+	return false
+}

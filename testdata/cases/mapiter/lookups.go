@@ -105,3 +105,27 @@ func CleanMapMadeOnFirstUse() in.Result {
 	}
 	return in.Hash(all["a"].A)
 }
+
+type member struct{ IsLeader, IsVoter bool }
+
+func members() map[string]member {
+	return map[string]member{"a": {true, true}, "b": {false, true}, "c": {false, true}}
+}
+
+func CleanTheLeader() string {
+	for name, m := range members() {
+		if m.IsLeader {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyAVoter() string {
+	for name, m := range members() { // want `decides which entry`
+		if m.IsVoter {
+			return name
+		}
+	}
+	return ""
+}

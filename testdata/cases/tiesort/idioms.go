@@ -163,3 +163,14 @@ func LeakyFirstSubstringOfTheLongest() string {
 	}
 	return ""
 }
+
+func CleanDeepestZone() string {
+	zones := slices.Collect(maps.Keys(map[string]bool{"org": true, "a.org": true, "b.org": true}))
+	sort.Slice(zones, func(i, j int) bool { return strings.Count(zones[i], ".") > strings.Count(zones[j], ".") })
+	for _, zone := range zones {
+		if strings.HasSuffix("www.a.org", "."+zone) {
+			return zone
+		}
+	}
+	return ""
+}
