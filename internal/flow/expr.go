@@ -254,6 +254,10 @@ func (f *frame) arithmetic(op token.Token, x, y *value, t types.Type) marks {
 		return ms.then("~|").through(opOr)
 	case token.SHL:
 		return ms.then("~<<").through(opShift)
+	case token.QUO:
+		if len(y.content()) == 0 { // not in a*b/gcd(a, b)
+			ms = ms.through(opShift)
+		}
 	}
 	return ms.then("!" + op.String()) // a modulus or a mask keeps a sum commutative
 }

@@ -49,6 +49,9 @@ func (f *frame) sorting(c *libraryCall) *value {
 		content := f.deref(header)
 		return content.field(stepElem).plus(f.cut(f.tied(content, tie), Picked, partKey, c.at))
 	}
+	if c.With == 0 {
+		return f.compactEqual(header, c.at)
+	}
 	return f.compact(header, tie, c.at)
 }
 
@@ -313,6 +316,17 @@ func (f *frame) compact(header *value, equal *Tie, at ast.Node) *value {
 		return header
 	}
 	return f.sibling(header, f.reorder(content, f.cut(content.order(), Deduped, "", at)))
+}
+
+// compactEqual drops repeats in a row, which in an unsorted list are neighbours by chance.
+func (f *frame) compactEqual(header *value, at ast.Node) *value {
+	content := f.contents(header)
+	order := content.order()
+	unsorted := order.only(func(m *mark) bool { return m.state == shuffled && m.tie == nil && !m.symbolic() })
+	if len(unsorted) == 0 || f.roleAt(content.raw(stepElem), "") == comparator.MapKey {
+		return header
+	}
+	return f.sibling(header, f.reorder(content, order.union(f.cut(unsorted, Deduped, "", at))))
 }
 
 // sortingByLess interprets sort.Sort and container/heap, which call a Less method.

@@ -29,7 +29,7 @@ const (
 	Sorted               // returns a sorted copy
 	SortByLess           // sorts operand 0 by its Less method
 	Extreme              // the least or greatest element by operand With
-	Compact              // keeps one element of each run that operand With calls equal
+	Compact              // keeps one element of each run that is equal, or that operand With calls so
 	Push                 // adds operand 1 to the heap at operand 0
 	Pop                  // takes the least element off the heap
 	Emit                 // writes Data to operand With

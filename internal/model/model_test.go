@@ -76,7 +76,7 @@ func describe(row Row) string {
 		Split: "undoes a join", Gofmt: "sorts an import block", Keys: "source", Values: "source", Entries: "source",
 		Each: "source", Current: "source", Copy: "keeps order", Indexed: "keeps order", Append: "keeps order",
 		Insert: "keeps order at an end; elsewhere taken to keep a list sorted", Gather: "goes back into a map",
-		Sort: "sorts", Sorted: "sorts", SortByLess: "sorts", Extreme: "picks by a comparator", Compact: "dedupes by a comparator",
+		Sort: "sorts", Sorted: "sorts", SortByLess: "sorts", Extreme: "picks by a comparator", Compact: "drops repeats in a row",
 		Push: "sorts", Pop: "picks by a comparator", Emit: "writes", Print: "writes to standard output", Consume: "sink",
 		Wrap: "forwards to a writer", Reset: "empties", Fill: "passes order on", Spawn: "starts a goroutine",
 		Option: "setting", Configure: "setting", LocalTime: "local time", InZone: "changes the zone",

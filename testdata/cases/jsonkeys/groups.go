@@ -128,3 +128,62 @@ func CleanFirstOfEachID() ([]byte, error) {
 	}
 	return json.Marshal(first)
 }
+
+func LeakyDealtRoundRobin() ([]byte, error) {
+	shards, i := make([][]string, 3), 0
+	for name := range in.Counts() { // want `decides the numbers`
+		shards[i%3] = append(shards[i%3], name)
+		i++
+	}
+	for _, shard := range shards {
+		slices.Sort(shard)
+	}
+	return json.Marshal(shards)
+}
+
+func CleanDealtByName() ([]byte, error) {
+	shards := make([][]string, 3)
+	for name := range in.Counts() {
+		shards[len(name)%3] = append(shards[len(name)%3], name)
+	}
+	for _, shard := range shards {
+		slices.Sort(shard)
+	}
+	return json.Marshal(shards)
+}
+
+func LeakyCompactedBeforeTheSort() ([]byte, error) {
+	var counts []int
+	for _, n := range in.Counts() { // want `decides which entries`
+		counts = append(counts, n)
+	}
+	counts = slices.Compact(counts)
+	slices.Sort(counts)
+	return json.Marshal(counts)
+}
+
+func CleanKeysHaveNoRepeats() ([]byte, error) {
+	var names []string
+	for name := range in.Counts() {
+		names = append(names, name)
+	}
+	names = slices.Compact(names)
+	slices.Sort(names)
+	return json.Marshal(names)
+}
+
+func LeakyMovingAverage() ([]byte, error) {
+	average := 0
+	for _, n := range in.Counts() { // want `map order`
+		average = (average + n*100) / 2
+	}
+	return json.Marshal(average)
+}
+
+func CleanSumOfHalves() ([]byte, error) {
+	sum := 0
+	for _, n := range in.Counts() {
+		sum += n / 2
+	}
+	return json.Marshal(sum / 3)
+}
