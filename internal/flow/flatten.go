@@ -233,7 +233,7 @@ func (r *flattener) typeSources(t types.Type) {
 		return
 	}
 	facts := r.typeFacts(t, r.reading, r.depth > 0)
-	if facts.writesMap {
+	if facts.writesMap && !r.leavesMapsOut(r.subject) {
 		m := r.drifting(Encoder, r.at, r.subject, r.name)
 		m.src.JSON = r.format == model.JSON
 		r.out = r.out.add(m)
@@ -241,6 +241,21 @@ func (r *flattener) typeSources(t types.Type) {
 	if facts.printsAddress {
 		r.out = r.out.add(r.drifting(Address, r.at, r.subject, facts.addressPath))
 	}
+}
+
+// leavesMapsOut reports whether e is a struct literal that sets no field with a map in it.
+func (r *flattener) leavesMapsOut(e ast.Expr) bool {
+	lit := r.fn.shape(r.info).literalOf(r.info, e)
+	if lit == nil || !is[*types.Struct](r.info.TypeOf(lit)) {
+		return false
+	}
+	return !slices.ContainsFunc(lit.Elts, func(field ast.Expr) bool {
+		if pair, ok := field.(*ast.KeyValueExpr); ok {
+			field = pair.Value
+		}
+		t := r.info.TypeOf(field)
+		return !r.info.Types[field].IsNil() && (types.IsInterface(t) || r.typeFacts(t, r.reading, true).writesMap) && !r.leavesMapsOut(field)
+	})
 }
 
 type typeQuery struct {

@@ -383,7 +383,7 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isSmall(header.targets()) || f.fn.shape(f.info).isSingle(f.info, subject) {
+	if lit := f.fn.shape(f.info).literalOf(f.info, subject); lit != nil && len(lit.Elts) == 1 || f.isSmall(header.targets()) {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}

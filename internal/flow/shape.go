@@ -14,7 +14,7 @@ type shape struct {
 	// positions are the variables that count, or that a search has set.
 	positions map[types.Object]bool
 	bounds    map[types.Object]bool     // are given a constant, a parameter or a minimum somewhere
-	singles   map[types.Object]int      // the uses of the variables that start as a literal with one entry
+	literals  map[types.Object]*literal // the variables that start as one
 	results   map[ast.Node]types.Object // the variable that a call's first result declares
 	asked     map[types.Object]ast.Expr // x, for the ok or err of v, ok := x.Find(…)
 	tails     []*ast.SliceExpr          // s[i:]
@@ -22,11 +22,17 @@ type shape struct {
 	receives  []*ast.UnaryExpr
 }
 
+// A literal is the first value of a variable, and how often that is named afterwards.
+type literal struct {
+	value *ast.CompositeLit
+	uses  int
+}
+
 func (fn *function) shape(info *types.Info) *shape {
 	if fn.syntaxShape != nil {
 		return fn.syntaxShape
 	}
-	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, singles: map[types.Object]int{},
+	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
@@ -38,8 +44,8 @@ func (fn *function) shape(info *types.Info) *shape {
 	ast.Inspect(fn.node, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
-			if len(s.singles) > 0 && s.singles[info.Uses[n]] > 0 {
-				s.singles[info.Uses[n]]++
+			if len(s.literals) > 0 && s.literals[info.Uses[n]] != nil {
+				s.literals[info.Uses[n]].uses++
 			}
 		case *ast.IncDecStmt:
 			note(n.X)
@@ -132,8 +138,8 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 }
 
 func (s *shape) noteValue(info *types.Info, name *ast.Ident, value ast.Expr) {
-	if lit, ok := value.(*ast.CompositeLit); ok && len(lit.Elts) == 1 && info.Defs[name] != nil {
-		s.singles[info.Defs[name]] = 1
+	if lit := literalIn(value); lit != nil && info.Defs[name] != nil {
+		s.literals[info.Defs[name]] = &literal{value: lit}
 	} else if c := info.Types[value].Value; s.isBound(info, value) && (c == nil || c.String() != "0") {
 		s.bounds[info.ObjectOf(name)] = true
 	}
@@ -154,8 +160,23 @@ func (s *shape) isBound(info *types.Info, e ast.Expr) bool {
 	return info.Types[e].Value != nil
 }
 
-// isSingle reports whether x is a literal with one entry, or a variable that is set to one and used only here.
-func (s *shape) isSingle(info *types.Info, x ast.Expr) bool {
-	lit, ok := ast.Unparen(x).(*ast.CompositeLit)
-	return ok && len(lit.Elts) == 1 || s.singles[info.Uses[nameIn(x)]] == 2
+// literalOf returns the literal that x is, or that a variable which is used only here was set to, or nil.
+func (s *shape) literalOf(info *types.Info, x ast.Expr) *ast.CompositeLit {
+	if address, ok := x.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		x = address.X
+	}
+	name, _ := x.(*ast.Ident)
+	if first := s.literals[info.Uses[name]]; first != nil && first.uses == 1 {
+		return first.value
+	}
+	return literalIn(x)
+}
+
+// literalIn returns T{…} for itself and for &T{…}, or nil.
+func literalIn(e ast.Expr) *ast.CompositeLit {
+	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok {
+		e = address.X
+	}
+	lit, _ := ast.Unparen(e).(*ast.CompositeLit)
+	return lit
 }
