@@ -78,21 +78,3 @@ func version() string {
 	}
 	return "(devel)"
 }
-
-// tuneForVet sets up the runtime for one package. go vet starts a process for
-// each, as many at a time as there are cores, so a second thread only competes.
-// Most end before their heap reaches 64 MiB, and need no garbage collection. The
-// others decide the peak memory, and collect more often than usual.
-func tuneForVet() {
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(1)
-	}
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		noLimit := debug.SetMemoryLimit(64 << 20)
-		runtime.AddCleanup(new([64]byte), func(limit int64) { // after the first collection
-			debug.SetGCPercent(40)
-			debug.SetMemoryLimit(limit)
-		}, noLimit)
-	}
-}

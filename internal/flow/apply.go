@@ -13,7 +13,7 @@ type application struct {
 	operands []operand
 	at       ast.Node
 
-	resolved map[*loc]operand
+	resolved []resolvedInput
 	objects  map[*loc]*value
 	returned map[*loc]*value // by the callbacks
 	round    *loop           // of the callback that is being called
@@ -21,6 +21,12 @@ type application struct {
 	// Of the store whose value is being made:
 	via        marks
 	storeDepth uint8
+}
+
+// A resolvedInput is an input of the callee, and the caller's value of it.
+type resolvedInput struct {
+	input *loc
+	operand
 }
 
 // shallowStore is the depth of p.field, which is as sure a way out of a call as a result.
@@ -32,7 +38,9 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 			f.cure(o.v)
 		}
 	}
-	a := &application{frame: f, callee: c, operands: operands, at: at}
+	a := &application{frame: f, callee: c, operands: operands, at: at, resolved: f.spare[:0]}
+	f.spare = nil
+	defer func() { f.spare = a.resolved }()
 	for _, l := range s.sorts {
 		f.sortAll(a.resolve(l).v, nil)
 	}
@@ -40,7 +48,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		a.callBack(cb)
 	}
 	if len(s.sorts)+len(s.callbacks) > 0 {
-		a.resolved = nil
+		a.resolved = a.resolved[:0]
 	}
 
 	// All that the summary says is in terms of memory before the call.
@@ -107,8 +115,10 @@ func (a *application) resolve(l *loc) operand {
 		}
 		return operand{v: stable}
 	}
-	if o, ok := a.resolved[l]; ok {
-		return o
+	for i := range a.resolved {
+		if a.resolved[i].input == l {
+			return a.resolved[i].operand
+		}
 	}
 	a.spend(1)
 	parent := a.resolve(l.parent)
@@ -126,10 +136,7 @@ func (a *application) resolve(l *loc) operand {
 	default:
 		o.v = parent.v.field(l.step)
 	}
-	if a.resolved == nil {
-		a.resolved = map[*loc]operand{}
-	}
-	a.resolved[l] = o
+	a.resolved = append(a.resolved, resolvedInput{l, o})
 	return o
 }
 
@@ -391,7 +398,7 @@ func (a *application) callBack(cb callback) {
 	a.round.overMap = len(cb.args) == 2
 	result := a.blank().targets()[0]
 	a.repeat(a.round, func() {
-		a.resolved, a.objects = nil, nil
+		a.resolved, a.objects = a.resolved[:0], nil
 		operands := make([]operand, len(cb.args))
 		for i, arg := range cb.args {
 			operands[i].v = a.value(arg)

@@ -44,8 +44,9 @@ type frame struct {
 	share      int  // the work after which it stops following its inputs
 	skipped    bool // has passed over a call to save work
 	work       int
-	formatting int            // String methods that are running for fmt
-	inlined    []*ast.FuncLit // the literals that are running
+	formatting int             // String methods that are running for fmt
+	inlined    []*ast.FuncLit  // the literals that are running
+	spare      []resolvedInput // room for the next application
 
 	journal
 	addresses map[*loc]marks            // for input cells: the inputs that chose where they were written

@@ -78,7 +78,10 @@ func (l *loc) initial() *value {
 }
 
 // symbol returns the mark that stands for some of the marks of input l.
-func (l *loc) symbol(t take) *mark {
+func (l *loc) symbol(t take) *mark { return l.symbolSet(t)[0] }
+
+// symbolSet returns the set of that one mark, with no allocation.
+func (l *loc) symbolSet(t take) marks {
 	if l.symbols == nil {
 		l.symbols = new([takeAll]*mark)
 	}
@@ -88,7 +91,7 @@ func (l *loc) symbol(t take) *mark {
 			l.symbols[t].state = shuffled
 		}
 	}
-	return l.symbols[t]
+	return l.symbols[t : t+1 : t+1]
 }
 
 // inEntries reports whether l is, or is inside, the elements or keys of a container.

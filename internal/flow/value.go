@@ -232,7 +232,7 @@ func (v *value) symbols(t take) marks {
 	var ms marks
 	for _, l := range v.from {
 		if l.isInput() {
-			ms = ms.add(l.symbol(t))
+			ms = ms.union(l.symbolSet(t))
 		}
 	}
 	return ms

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// smallHeap is the memory that a process may use before it collects garbage.
+	smallHeap = 112 << 20
+	// largeGrowth is the percentage by which a heap that needs more may grow.
+	largeGrowth = 40
+)
+
+// tuneForVet sets up the runtime for one package. go vet starts a process for
+// each, as many at a time as there are cores, so a second thread only competes.
+// Most end before they have used smallHeap, and need no garbage collection. The
+// others decide the peak memory, and collect more often than usual.
+func tuneForVet() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		preferHugePages(smallHeap)
+		debug.SetMemoryLimit(smallHeap)
+		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
+	}
+}
+
+// watchHeap lifts the limit once the live heap comes near it. It runs after each collection.
+func watchHeap(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(live); live[0].Value.Uint64() < smallHeap*100/(100+2*largeGrowth) {
+		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
+		return
+	}
+	debug.SetGCPercent(largeGrowth)
+	debug.SetMemoryLimit(math.MaxInt64)
+}
