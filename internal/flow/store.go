@@ -58,7 +58,7 @@ func (f *frame) store(p place, v *value, at ast.Node) {
 // step stores a value that is computed from the one that it replaces: n++.
 func (f *frame) step(p place, ms marks, at ast.Node) {
 	for _, l := range f.loops {
-		if slices.ContainsFunc(p.locs, l.outlives) {
+		if !l.muted && slices.ContainsFunc(p.locs, l.outlives) {
 			ms = ms.add(&mark{state: folded, loop: l})
 		}
 	}
