@@ -1,0 +1,190 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// This file interprets the statements that fork the path and merge it again.
+
+func (f *frame) ifStmt(s *ast.IfStmt) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	if constant := f.info.Types[s.Cond].Value; constant != nil { // if debug
+		if constant.String() == "true" {
+			f.block(s.Body.List)
+		} else {
+			f.stmt(s.Else, nil)
+		}
+		return
+	}
+	if adds := f.addingBranch(s); adds != nil {
+		f.block(adds.List)
+		return
+	}
+	yes, no := f.test(s.Cond)
+	if leavesLoop(s.Body) {
+		yes = append(yes, f.claim(s.Cond)...)
+	}
+	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
+		no = append(no, guard{kind: verbose})
+	} else if asks {
+		yes = append(yes, guard{kind: verbose})
+	}
+	other := f.mem.fork()
+
+	jumps, sorted := len(f.jumps), len(f.sorted)
+	f.assume(yes, leavesLoop(s.Body))
+	f.block(s.Body.List)
+	taken := f.mem
+
+	f.mem = other
+	if taken == nil {
+		var last jump // none after a panic
+		if len(f.jumps) > jumps {
+			last = f.jumps[len(f.jumps)-1]
+		}
+		// A limit that ends in a break has been noted by the loop. A limit or a
+		// duplicate that ends in an error selects nothing.
+		if last.tok != token.CONTINUE {
+			no = without(no, withinLimit)
+		}
+		if last.mem == nil || last.failed {
+			no = without(no, unseenEntry)
+		}
+	}
+	f.assume(no, false)
+	f.stmt(s.Else, nil)
+	f.mem = f.merge(taken, f.mem)
+	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
+}
+
+// addingBranch returns the branch that adds to a container, if the other only
+// starts it with its first element. The one then stands for both:
+//
+//	if m == nil { m = map[K]V{k: v} } else { m[k] = v }
+func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
+	other, ok := s.Else.(*ast.BlockStmt)
+	test, isBinary := s.Cond.(*ast.BinaryExpr)
+	if !ok || !isBinary || len(other.List) != 1 || len(s.Body.List) != 1 {
+		return nil
+	}
+	for _, pair := range [][2]*ast.BlockStmt{{s.Body, other}, {other, s.Body}} {
+		start, ok1 := pair[0].List[0].(*ast.AssignStmt)
+		add, ok2 := pair[1].List[0].(*ast.AssignStmt)
+		if !ok1 || !ok2 {
+			return nil
+		}
+		_, isLiteral := start.Rhs[0].(*ast.CompositeLit)
+		if x := start.Lhs[0]; isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X))) && sameExpr(x, addedTo(add)) {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+// addedTo returns x for x = append(x, …) and for x[k] = v, or nil.
+func addedTo(s *ast.AssignStmt) ast.Expr {
+	if call, ok := s.Rhs[0].(*ast.CallExpr); ok && comparator.NameOf(call.Fun) == "append" && len(call.Args) > 0 && sameExpr(s.Lhs[0], call.Args[0]) {
+		return s.Lhs[0]
+	}
+	if index, ok := s.Lhs[0].(*ast.IndexExpr); ok {
+		return index.X
+	}
+	return nil
+}
+
+func leavesLoop(body *ast.BlockStmt) bool {
+	if len(body.List) == 0 {
+		return false
+	}
+	switch last := body.List[len(body.List)-1].(type) {
+	case *ast.BranchStmt:
+		return last.Tok == token.BREAK
+	case *ast.ReturnStmt:
+		return true
+	}
+	return false
+}
+
+// clauses runs each clause of a switch or a select from the current memory.
+// enter sets a clause up and returns its body.
+func (f *frame) clauses(body *ast.BlockStmt, label types.Object, exhaustive bool, enter func(ast.Stmt) []ast.Stmt) {
+	start, jumps, sorted := f.mem, len(f.jumps), len(f.sorted)
+	var end *memory
+	for _, clause := range body.List {
+		if c, ok := clause.(*ast.CaseClause); ok && c.List == nil {
+			exhaustive = true
+		}
+		f.mem = start.fork()
+		list := enter(clause)
+		if n := len(f.jumps); n > jumps && f.jumps[n-1].tok == token.FALLTHROUGH {
+			f.land(n-1, token.FALLTHROUGH, nil)
+		}
+		first := len(f.jumps)
+		f.block(list)
+		f.land(first, token.BREAK, label)
+		end = f.merge(end, f.mem)
+	}
+	if !exhaustive {
+		end = f.merge(end, start)
+	}
+	f.mem = end
+	f.sortedOnSomePaths(sorted, false)
+}
+
+func (f *frame) switchStmt(s *ast.SwitchStmt, label types.Object) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	var tag operand
+	if s.Tag != nil {
+		tag = f.operand(s.Tag)
+	}
+	var earlier []guard // what the cases above have ruled out
+	f.clauses(s.Body, label, false, func(clause ast.Stmt) []ast.Stmt {
+		c := clause.(*ast.CaseClause)
+		f.assume(earlier, false)
+		var holds []guard
+		for i, e := range c.List {
+			var yes, no []guard
+			if s.Tag == nil {
+				yes, no = f.test(e)
+				earlier = append(earlier, without(no, withinLimit)...)
+				earlier = earlier[max(0, len(earlier)-maxGuards):]
+			} else {
+				yes, _ = f.comparison(token.EQL, tag, f.operand(e), e)
+			}
+			if i > 0 {
+				yes = either(holds, yes)
+			}
+			holds = yes
+		}
+		f.assume(holds, false)
+		return c.Body
+	})
+}
+
+func (f *frame) typeSwitch(s *ast.TypeSwitchStmt, label types.Object) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	var assertion ast.Expr
+	switch assign := s.Assign.(type) {
+	case *ast.AssignStmt:
+		assertion = assign.Rhs[0]
+	case *ast.ExprStmt:
+		assertion = assign.X
+	}
+	v := f.eval(ast.Unparen(assertion).(*ast.TypeAssertExpr).X)
+	f.clauses(s.Body, label, false, func(clause ast.Stmt) []ast.Stmt {
+		if obj, ok := f.info.Implicits[clause].(*types.Var); ok {
+			f.newVariable(obj, f.assert(v, obj.Type()))
+		}
+		return clause.(*ast.CaseClause).Body
+	})
+}
