@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A result is all that one run has produced.
@@ -39,8 +40,12 @@ func (r *result) equal(o *result) bool {
 }
 
 func (r *result) part(name string) *part {
-	if i := slices.IndexFunc(r.parts, func(p *part) bool { return p.name == name }); i >= 0 {
-		return r.parts[i]
+	if name == stdoutName {
+		return r.parts[0]
+	}
+	files := r.parts[1:]
+	if i, ok := slices.BinarySearchFunc(files, name, func(p *part, name string) int { return strings.Compare(p.name, name) }); ok {
+		return files[i]
 	}
 	return nil
 }
