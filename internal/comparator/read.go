@@ -152,15 +152,7 @@ func (c *reading) condition(e ast.Expr) {
 
 func isField(path string) bool { return path != "" && !strings.Contains(path, "!") }
 
-func isBool(t types.Type) bool { return hasInfo(t, types.IsBoolean) }
-
-func hasInfo(t types.Type, info types.BasicInfo) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
+func isBool(t types.Type) bool { return model.HasInfo(t, types.IsBoolean) }
 
 func (c *reading) add(path string, e ast.Expr) {
 	t := c.Info.TypeOf(e)
@@ -286,7 +278,7 @@ func (c *reading) binary(e *ast.BinaryExpr) term {
 	if x.side == 0 {
 		x = y
 	}
-	if hasInfo(c.Info.TypeOf(e), types.IsString) {
+	if model.HasInfo(c.Info.TypeOf(e), types.IsString) {
 		return x.then("~string")
 	}
 	return x.then("!value")
@@ -341,7 +333,7 @@ func (c *reading) callStep(e *ast.CallExpr, callee types.Object, operand ast.Exp
 		return "!time"
 	case isMethod || nameKind(name) != Plain:
 		return "~" + name
-	case c.Source(callee) != nil && hasInfo(c.Info.TypeOf(e), types.IsNumeric) && !strings.HasPrefix(strings.ToLower(name), "parse"):
+	case c.Source(callee) != nil && model.HasInfo(c.Info.TypeOf(e), types.IsNumeric) && !strings.HasPrefix(strings.ToLower(name), "parse"):
 		return "!" + name // a number that the program computes
 	}
 	return "~" + name

@@ -140,7 +140,7 @@ func (f *frame) coerce(v *value, t types.Type, at ast.Node) *value {
 		return stable
 	case v.isEmpty():
 		return f.zero(t)
-	case hasInfo(t, types.IsBoolean):
+	case model.HasInfo(t, types.IsBoolean):
 		return scalar(f.dependence(v))
 	case !isScalar(t):
 		if len(v.from)+len(v.refs) == 0 {

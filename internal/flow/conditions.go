@@ -131,7 +131,7 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 		if op == token.NEQ {
 			return []guard{{kind: errorSet}}, nil
 		}
-		return nil, []guard{{kind: errorSet, absent: true}}
+		return nil, []guard{{kind: errorSet, fallback: true}}
 	}
 	if f.inUnorderedLoop() {
 		yes, no = f.relation(op, x, y, e)
@@ -250,7 +250,7 @@ func (f *frame) isCountBound(e ast.Expr) bool {
 	}
 	// i < len(s)-1 is about a separator too, and best == nil about the first round.
 	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
-	return e != nil && hasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
+	return e != nil && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
 }
 
 // isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.

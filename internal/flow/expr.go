@@ -238,9 +238,9 @@ func (f *frame) arithmetic(op token.Token, x, y *value, t types.Type) marks {
 	switch {
 	case len(ms) == 0:
 		return nil
-	case hasInfo(t, types.IsString):
+	case model.HasInfo(t, types.IsString):
 		return ms.then("~+").through(opJoin)
-	case hasInfo(t, types.IsFloat|types.IsComplex):
+	case model.HasInfo(t, types.IsFloat|types.IsComplex):
 		return ms.then("~+").through(opFloat)
 	}
 	switch op {

@@ -119,7 +119,7 @@ func (e *engine) comparatorKeys(fn *function) []comparator.Key {
 	operands := operandTypes(sig)
 	n := len(operands)
 	if n < 2 || n > 3 || sig.Results().Len() != 1 || !types.Identical(operands[n-1], operands[n-2]) ||
-		!hasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
+		!model.HasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
 		return nil
 	}
 	reader, syntax := e.newFrame(fn).comparators(), comparator.FuncOf(fn.node)

@@ -58,22 +58,32 @@ func (h hit) way() way {
 // maxRepeats is the number of calls at which one leak may be reported.
 const maxRepeats = 3
 
-// repeats returns the ways that so many calls lead into that they are better
-// reported once, at the source. Two are enough if they fill a field, as neither
-// is nearer to its reader, or if the way is reported at its source anyway.
-func (e *engine) repeats(functions []*function) map[way]bool {
-	calls, twice, repeats := map[way][]ast.Node{}, map[way]bool{}, map[way]bool{}
+// starts holds the calls that lead into one way. Nil stands for the source itself.
+type starts struct {
+	calls    []ast.Node
+	leftover bool
+}
+
+// areMany reports whether the way is better reported once, at its source. Two
+// calls are enough if they fill a field, as neither is nearer to its reader, or
+// if the way is reported at its source anyway.
+func (s starts) areMany() bool {
+	return len(s.calls) > maxRepeats || len(s.calls) > 1 && (s.leftover || slices.Contains(s.calls, nil))
+}
+
+func startsOf(functions []*function) map[way]starts {
+	all := map[way]starts{}
 	for _, fn := range functions {
 		for _, h := range fn.hits {
-			w := h.way()
-			if !repeats[w] && !slices.Contains(calls[w], h.m.call) {
-				calls[w] = append(calls[w], h.m.call)
+			s := all[h.way()]
+			if !s.areMany() && !slices.Contains(s.calls, h.m.call) {
+				s.calls = append(s.calls, h.m.call)
 			}
-			twice[w] = twice[w] || h.leftover || h.m.call == nil
-			repeats[w] = len(calls[w]) > maxRepeats || twice[w] && len(calls[w]) > 1
+			s.leftover = s.leftover || h.leftover
+			all[h.way()] = s
 		}
 	}
-	return repeats
+	return all
 }
 
 // findings groups the hits of some functions into leaks.
@@ -87,7 +97,7 @@ func (e *engine) findings(functions []*function) Findings {
 	index := map[key]int{}
 	// Test files may be analysed later, while analyzers read these, so they get copies.
 	sources, ties := map[*Source]*Source{}, map[*Tie]*Tie{}
-	repeats := e.repeats(functions)
+	ways := startsOf(functions)
 	for _, fn := range functions {
 		out.Used = append(out.Used, fn.ignores...)
 		for _, h := range fn.hits {
@@ -102,7 +112,7 @@ func (e *engine) findings(functions []*function) Findings {
 				}
 				continue
 			}
-			if repeats[h.way()] && e.canStand(flow.Source.Node, fn) {
+			if ways[h.way()].areMany() && e.canStand(flow.Source.Node, fn) {
 				flow.Call, flow.Sortable = nil, false
 				at = e.stand(flow, fn)
 			}

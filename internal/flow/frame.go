@@ -113,7 +113,7 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 		l := f.newCell()
 		l.param = int32(i + 1)
 		f.params = append(f.params, l)
-		if t == errorType || hasInfo(t, types.IsBoolean) {
+		if t == errorType || model.HasInfo(t, types.IsBoolean) {
 			values = append(values, stable)
 		} else {
 			values = append(values, l.initial())

@@ -12,7 +12,8 @@ type guard struct {
 	loop     *loop
 	node     ast.Node
 	part     string // unseenEntry: what is looked up
-	absent   bool   // unseenEntry: it is known not to have been seen; errorSet: the test was err == nil
+	absent   bool   // unseenEntry: it is known not to have been seen
+	fallback bool   // errorSet: the path goes on after err == nil has failed
 	tiesBest bool   // unseenEntry: v == most, after v > most
 	aliases  bool   // likelyOneEntry: case "url", "urls"
 	marks    marks  // onEntry
@@ -41,34 +42,32 @@ const (
 // maxGuards bounds the conditions that are looked at; the latest count.
 const maxGuards = 32
 
-// guard returns the latest guard of a kind that holds for l, or nil.
-func (f *frame) guard(kind guardKind, l *loop) *guard {
+// latestGuard returns the latest guard of a kind that passes a test, or nil.
+func (f *frame) latestGuard(kind guardKind, test func(*guard) bool) *guard {
 	for g, n := f.mem.guards, 0; g != nil && n < maxGuards; g, n = g.next, n+1 {
-		if g.kind == kind && g.loop == l {
+		if g.kind == kind && test(g) {
 			return g
 		}
 	}
 	return nil
 }
 
+// guard returns the latest guard of a kind that holds for l, or nil.
+func (f *frame) guard(kind guardKind, l *loop) *guard {
+	return f.latestGuard(kind, func(g *guard) bool { return g.loop == l })
+}
+
 func (f *frame) isSmall(cells []*loc) bool {
-	for g, n := f.mem.guards, 0; g != nil && n < maxGuards; g, n = g.next, n+1 {
-		if g.kind == small && len(cells) > 0 && slices.Contains(g.cells, cells[0]) {
-			return true
-		}
-	}
-	return false
+	return len(cells) > 0 && f.latestGuard(small, func(g *guard) bool { return slices.Contains(g.cells, cells[0]) }) != nil
 }
 
 // isOfSmall reports whether a call lists a collection that has one element at
 // most: its only operand is one whose length has been tested.
 func (f *frame) isOfSmall(operands []operand) bool {
-	for g, n := f.mem.guards, 0; g != nil && n < maxGuards && len(operands) == 1; g, n = g.next, n+1 {
-		if list, ok := g.node.(ast.Expr); ok && g.kind == small && sameExpr(list, operands[0].e) {
-			return true
-		}
-	}
-	return false
+	return len(operands) == 1 && f.latestGuard(small, func(g *guard) bool {
+		list, ok := g.node.(ast.Expr)
+		return ok && sameExpr(list, operands[0].e)
+	}) != nil
 }
 
 func commonGuards(a, b *guard) *guard {

@@ -139,7 +139,7 @@ func (f *frame) data(c *libraryCall) marks {
 		case !c.Data.Has(i):
 			continue
 		case c.Format != model.Printf:
-		case format < 0 && hasInfo(o.typ, types.IsString):
+		case format < 0 && model.HasInfo(o.typ, types.IsString):
 			format, read.format = i, model.FmtOther
 			if text := f.info.Types[o.e].Value; text != nil && text.Kind() == constant.String && !c.callee.spread {
 				verbs = model.Verbs(constant.StringVal(text), len(c.operands)-i-1)

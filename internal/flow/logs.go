@@ -76,7 +76,7 @@ func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 			return true, false
 		}
 	}
-	return model.IsVerbosity(comparator.NameOf(cond)) && hasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
+	return model.IsVerbosity(comparator.NameOf(cond)) && model.HasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
 }
 
 // answers reports whether the function only says yes or no. What it prints is a prompt or a diagnostic.
@@ -85,5 +85,5 @@ func (f *frame) answers() bool {
 		return false
 	}
 	results := f.fn.obj.Signature().Results()
-	return results.Len() > 0 && hasInfo(results.At(0).Type(), types.IsBoolean)
+	return results.Len() > 0 && model.HasInfo(results.At(0).Type(), types.IsBoolean)
 }

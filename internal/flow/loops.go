@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
 )
 
 // A loop is something that runs in rounds: a for statement, a callback, or the
@@ -328,7 +329,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 		l.overTable, l.overParam = f.isTable(s.X), f.isParam(s.X)
 	}
-	if hasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
+	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}
 	f.statement(l, label, func() {
@@ -375,7 +376,7 @@ const partIndex = "i"
 // valuePart returns partID if the values of a map are likely to be unique.
 func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
 	elem := typeAt(t, stepElem)
-	if elem != nil && !isScalar(elem) || s.Value != nil && hasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
+	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
 		return partID
 	}
 	return partValue

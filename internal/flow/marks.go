@@ -144,7 +144,7 @@ func uncounted(m *mark) *mark {
 // indexing returns the marks of the place that a value with these marks
 // selects in a table.
 func (ms marks) indexing(table string) marks {
-	isKey := ms.any(func(m *mark) bool { return m.state == member && m.part == partKey })
+	isKey := ms.any((*mark).isMapKey)
 	return ms.each(func(m *mark) *mark {
 		c := m.then("[" + table + "]")
 		if m.state == entry && c != m {

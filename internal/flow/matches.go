@@ -18,7 +18,7 @@ import (
 // is the same in every round.
 func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
 	part := entries[0].part
-	isKey := isOwn(part) && part != partID || a.v.marks.any(func(m *mark) bool { return m.state == member && m.part == partKey })
+	isKey := isOwn(part) && part != partID || a.v.marks.any((*mark).isMapKey)
 	isConstant := f.info.Types[b.e].Value != nil
 	switch {
 	case comparator.NameOf(b.e) == "nil":
@@ -98,7 +98,7 @@ func (f *frame) onlyEquates(body *ast.BlockStmt) bool {
 		case *ast.CallExpr:
 			isEquality := model.IsEquality(comparator.NameOf(n.Fun))
 			equates = equates || isEquality
-			other = other || !isEquality && hasInfo(f.info.TypeOf(n), types.IsBoolean)
+			other = other || !isEquality && model.HasInfo(f.info.TypeOf(n), types.IsBoolean)
 		}
 		return !other
 	})

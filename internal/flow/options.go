@@ -53,7 +53,7 @@ func (f *frame) option(c *libraryCall) *value {
 
 // optionField tags the value of a field like MarshalOptions.Deterministic.
 func (f *frame) optionField(owner types.Type, name string, e ast.Expr, v *value) *value {
-	if named := model.Named(owner); named != nil && named.Obj().Pkg() != f.pkg && hasInfo(f.info.TypeOf(e), types.IsBoolean|types.IsInteger) {
+	if named := model.Named(owner); named != nil && named.Obj().Pkg() != f.pkg && model.HasInfo(f.info.TypeOf(e), types.IsBoolean|types.IsInteger) {
 		if t := model.TraitOf(named.Obj().Pkg(), named.Obj().Name()+"."+name); t != model.NoTrait && !f.isFalse(e) {
 			return v.plus(marks{tag(t)})
 		}

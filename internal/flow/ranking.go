@@ -47,7 +47,7 @@ func (l *loop) rank(key comparator.Key, at ast.Node) {
 
 // rankByPart adds a key to the ranking of a best-so-far loop.
 func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e ast.Expr) {
-	if !understood || len(entries) != 1 || x.typ == nil || x.v.marks.any(func(m *mark) bool { return m.state == member && m.part == partKey }) {
+	if !understood || len(entries) != 1 || x.typ == nil || x.v.marks.any((*mark).isMapKey) {
 		l.ranking.Opaque = true
 		return
 	}

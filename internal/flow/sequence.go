@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/detvet/detvet/internal/model"
 )
 
 // container returns the content of a new slice, map or iterator.
@@ -136,7 +138,7 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 		switch {
 		case e.High == nil && e.Low == nil:
 			return x
-		case e.High == nil || high > 4 || !hasInfo(t, types.IsString):
+		case e.High == nil || high > 4 || !model.HasInfo(t, types.IsString):
 			return scalar(x.content().then("~slice"))
 		}
 		return scalar(x.content().then("!prefix"))

@@ -119,7 +119,7 @@ func (f *frame) use(v *value, at ast.Node) {
 
 // keyText reports text that was joined in some order and is used as a map's key.
 func (f *frame) keyText(key operand, at ast.Node) {
-	if key.v.isBlank() || hasInfo(key.typ, types.IsNumeric|types.IsBoolean) {
+	if key.v.isBlank() || model.HasInfo(key.typ, types.IsNumeric|types.IsBoolean) {
 		return
 	}
 	var ms marks

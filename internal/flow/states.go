@@ -137,6 +137,9 @@ func (m *mark) live() bool { return m.loop != nil && !m.loop.done }
 
 func (m *mark) isEntry() bool { return m.state == entry }
 
+// isMapKey reports whether the value was filled from a map's key.
+func (m *mark) isMapKey() bool { return m.state == member && m.part == partKey }
+
 // isEntryOf reports whether the mark makes a value depend on l's round.
 func (m *mark) isEntryOf(l *loop) bool {
 	return m.loop == l && (m.state == entry || m.state == grown)

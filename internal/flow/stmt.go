@@ -148,7 +148,7 @@ func (f *frame) fails(s *ast.ReturnStmt) bool {
 	if results.Len() == 0 || results.At(results.Len()-1).Type() != errorType {
 		// What has been gathered is handed back as it is, right where the error is met.
 		g := f.mem.guards
-		return g != nil && g.kind == errorSet && !g.absent && f.inOwnLoop() && len(s.Results) == 1 && isPath(s.Results[0])
+		return g != nil && g.kind == errorSet && !g.fallback && f.inOwnLoop() && len(s.Results) == 1 && isPath(s.Results[0])
 	}
 	if len(s.Results) == results.Len() {
 		last := s.Results[len(s.Results)-1]

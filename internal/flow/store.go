@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
 )
 
 // This file holds the loop rules: what becomes of a round's entry when it is
@@ -102,7 +103,7 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 	switch {
 	case len(own)+len(address) == 0:
 		return v
-	case f.guard(oneEntry, l) != nil || hasInfo(p.typ, types.IsBoolean) && len(address) == 0:
+	case f.guard(oneEntry, l) != nil || model.HasInfo(p.typ, types.IsBoolean) && len(address) == 0:
 		return f.putAway(l, v, nil)
 	case len(address) > 0 && !(p.inText && isFold && fold&opJoin == 0): // but for bits[k/8] |= 1 << (k%8)
 		return f.keepByEntry(l, p, v, address, fold)
@@ -258,7 +259,7 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	seen := f.guard(unseenEntry, l)
 	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
 	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
-	isPlain := isScalar(p.typ) && !hasInfo(p.typ, types.IsBoolean)
+	isPlain := isScalar(p.typ) && !model.HasInfo(p.typ, types.IsBoolean)
 	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && !v.marks.has(filling, l) && !v.marks.has(running, l) &&
 		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && (isPlain && (firstWins || collides) || isWhole && firstWins) {
 		return v.mapMarks(func(m *mark) *mark {

@@ -103,7 +103,7 @@ func (f *frame) changes(list []store, at *loc, v *value) []store {
 		}
 		return list
 	}
-	if v.isBlank() && (at.global != nil || hasInfo(f.typeOf(at), types.IsNumeric|types.IsBoolean)) {
+	if v.isBlank() && (at.global != nil || model.HasInfo(f.typeOf(at), types.IsNumeric|types.IsBoolean)) {
 		return list
 	}
 	return append(list, store{at: at, v: v})

@@ -108,7 +108,7 @@ func (f *frame) roleAt(elem *value, path string) comparator.Role {
 		}
 	}
 	for _, m := range elem.marks {
-		if m.state == member && m.part == partKey {
+		if m.isMapKey() {
 			return comparator.MapKey
 		} else if m.state == member && m.part == partValue {
 			return comparator.MapValue

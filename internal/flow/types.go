@@ -17,14 +17,6 @@ func isScalar(t types.Type) bool {
 	return model.IsText(t)
 }
 
-func hasInfo(t types.Type, info types.BasicInfo) bool {
-	if t == nil {
-		return false
-	}
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&info != 0
-}
-
 var errorType = types.Universe.Lookup("error").Type()
 
 // core returns the underlying type of t or, for a type parameter, that of the
@@ -96,7 +88,7 @@ func yieldOf(t types.Type) *types.Signature {
 		return nil
 	}
 	yield, ok := core(sig.Params().At(0).Type()).(*types.Signature)
-	if !ok || yield.Params().Len() > 2 || yield.Results().Len() != 1 || !hasInfo(yield.Results().At(0).Type(), types.IsBoolean) {
+	if !ok || yield.Params().Len() > 2 || yield.Results().Len() != 1 || !model.HasInfo(yield.Results().At(0).Type(), types.IsBoolean) {
 		return nil
 	}
 	return yield

@@ -91,6 +91,15 @@ func Method(t types.Type, name string) *types.Func {
 // HasMethod reports whether t or *t has the exported method.
 func HasMethod(t types.Type, name string) bool { return Method(t, name) != nil }
 
+// HasInfo reports whether t is a basic type with one of the given properties.
+func HasInfo(t types.Type, info types.BasicInfo) bool {
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&info != 0
+}
+
 // IsText reports whether t is a string, or a slice or an array of bytes.
 func IsText(t types.Type) bool {
 	var elem types.Type
