@@ -38,7 +38,9 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 			return f.predicate(e)
 		}
 	}
-	return f.truth(f.eval(e).marks, e)
+	ms := f.eval(e).marks
+	yes, no = f.truth(ms, e)
+	return f.narrowed(yes, breadthOfFlag(ast.Unparen(e), ms)), no
 }
 
 func both(a, b []guard) []guard {
@@ -60,9 +62,7 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 		case ms.has(running, l):
 			g.kind, l.ranking.Opaque = betterEntry, true
 		}
-		if yes = append(yes, g); g.kind == onEntry && model.IsSoleRole(comparator.NameOf(e)) {
-			yes = append(yes, guard{kind: likelyOneEntry, loop: l})
-		}
+		yes = append(yes, g)
 		g.absent = true
 		no = append(no, g)
 	}
@@ -116,10 +116,13 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 		ms = ms.union(o.v.marks.only(func(m *mark) bool { return m.state == running }))
 	}
 	yes, no = f.truth(ms, e)
-	if last := len(yes) - 1; last >= 0 && yes[last].kind == onEntry && (f.isLookup(yes[last].loop, c, operands) || yes[last].loop.meetsLongestFirst(ms)) {
-		yes = append(yes, guard{kind: likelyOneEntry, loop: yes[last].loop})
+	switch {
+	case len(yes) == 0:
+		return nil, nil
+	case yes[len(yes)-1].loop.meetsLongestFirst(ms):
+		return f.narrowed(yes, narrow), no
 	}
-	return yes, no
+	return f.narrowed(yes, f.breadthOfCall(c, operands, e)), no
 }
 
 // comparison returns the guards for x op y.
@@ -204,7 +207,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)
-			l.checksAgreement = l.checksAgreement || other.has(running, l) && op == token.NEQ
+			l.vouched = l.vouched || other.has(running, l) && op == token.NEQ
 		case all.has(running, l) || all.has(filling, l) && !isEquality:
 			g.kind = betterEntry
 			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l) && !f.areOtherFields(a.e, b.e), e)
@@ -215,15 +218,12 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		case (op == token.GTR || op == token.GEQ) && a.e == x.e && isMajority(y.e):
 			yes, no = append(yes, guard{kind: likelyOneEntry, loop: l}), append(no, g)
 			continue
-		case isEquality:
-			if match, ok := f.match(l, a, b, entries); ok {
-				if op == token.EQL {
-					yes, no = append(yes, match), append(no, g)
-				} else {
-					yes, no = append(yes, g), append(no, match)
-				}
-				continue
-			}
+		case op == token.EQL:
+			yes, no = append(yes, f.match(g, entries[0].part, a, b)...), append(no, g)
+			continue
+		case op == token.NEQ:
+			yes, no = append(yes, g), append(no, f.match(g, entries[0].part, a, b)...)
+			continue
 		}
 		opposite := g
 		if g.kind == unseenEntry && comparator.NameOf(b.e) == "nil" {

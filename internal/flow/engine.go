@@ -36,6 +36,7 @@ type engine struct {
 	sources     map[sourceKey]*Source
 	globalTags  map[*types.Var]marks
 	sortedNames map[string]bool
+	soleFields  map[types.Object]bool // have one entry, or are rejected
 	typeCache   map[typeQuery]typeFacts
 	methodCache map[typeQuery]*types.Func
 	writerCache map[*types.Named]model.Trait
@@ -98,6 +99,7 @@ func newEngine(pass *analysis.Pass) *engine {
 		sources:      map[sourceKey]*Source{},
 		globalTags:   map[*types.Var]marks{},
 		sortedNames:  map[string]bool{},
+		soleFields:   map[types.Object]bool{},
 		typeCache:    map[typeQuery]typeFacts{},
 		methodCache:  map[typeQuery]*types.Func{},
 		writerCache:  map[*types.Named]model.Trait{},

@@ -118,7 +118,9 @@ func either(a, b []guard) []guard {
 		case len(out) >= maxGuards:
 		case isMatch(g) && slices.ContainsFunc(a, same) && slices.ContainsFunc(b, same):
 			if !slices.ContainsFunc(out, same) {
-				out = append(out, guard{kind: likelyOneEntry, loop: g.loop, aliases: g.kind == oneEntry || g.aliases})
+				isSpelling := func(o guard) bool { return o.loop == g.loop && (o.kind == oneEntry || o.aliases) }
+				aliases := slices.ContainsFunc(a, isSpelling) && slices.ContainsFunc(b, isSpelling)
+				out = append(out, guard{kind: likelyOneEntry, loop: g.loop, aliases: aliases})
 			}
 		case g.kind == small:
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {

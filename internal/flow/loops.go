@@ -24,7 +24,6 @@ type loop struct {
 
 	overMap    bool
 	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
-	overParam  bool // a map that any caller may pass
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -39,7 +38,8 @@ type loop struct {
 	writes map[ast.Node]branchWrite // the first write under each test
 	stores map[*loc]int             // assignments to each table
 
-	checksAgreement bool // it compares each entry with the one that it has kept
+	undecided bool // it keeps a match, and only the second round shows whether it ranks them
+	vouched   bool // the code checks that the entries agree, or that there is one
 
 	ranking comparator.Ordering // what a best-so-far test compares
 	nested  []string            // parts of the entry that are tested as prefixes of one thing
@@ -87,7 +87,7 @@ func (f *frame) rounds(l *loop, round func()) {
 	round()
 	if l.unordered {
 		seeds := f.carried(l, start)
-		if len(seeds)+len(l.resets) > 0 || l.stop != nil {
+		if len(seeds)+len(l.resets) > 0 || l.stop != nil || l.undecided {
 			f.journal, f.mem, l.again = journal, start.fork(), true
 			f.seed(seeds)
 			round()
@@ -202,6 +202,8 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 			case l.inRound(cell):
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
+				return nil
+			case m.how == 0 && end.tok != token.ILLEGAL && f.isSample(m, start):
 				return nil
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)
@@ -327,8 +329,9 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	order := content.order()
 	if is[*types.Map](t) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
-		l.overTable, l.overParam = f.isTable(s.X), f.isParam(s.X)
+		l.overTable = f.isTable(s.X)
 	}
+	l.vouched = len(order) > 0 && f.isCheckedForOne(s)
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}
@@ -388,14 +391,4 @@ func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
-}
-
-func (f *frame) isTable(x ast.Expr) bool {
-	isFilled := func(e ast.Expr) bool {
-		lit, ok := ast.Unparen(e).(*ast.CompositeLit)
-		return ok && len(lit.Elts) > 0
-	}
-	v, _ := f.info.Uses[nameIn(x)].(*types.Var)
-	init := f.initializers[v]
-	return isFilled(x) || init != nil && slices.ContainsFunc(init.node.(*ast.ValueSpec).Values, isFilled)
 }

@@ -11,24 +11,129 @@ import (
 	"github.com/detvet/detvet/internal/model"
 )
 
-// This file knows the tests that one entry at most is likely to pass. The
-// first match of such a test is the only one, and so no pick.
+// This file says how many entries pass a test.
+//
+// Most loops that keep one entry are lookups, whose authors know that one entry
+// matches. So a choice, like a tie, takes evidence: from the test or from the map.
 
-// match returns the guard for a part of the entry that equals something which
-// is the same in every round.
-func (f *frame) match(l *loop, a, b operand, entries marks) (guard, bool) {
-	part := entries[0].part
-	isKey := isOwn(part) && part != partID || a.v.marks.any((*mark).isMapKey)
-	isConstant := f.info.Types[b.e].Value != nil
-	switch {
-	case comparator.NameOf(b.e) == "nil":
-	case isKey && (isConstant || l == f.loops[len(f.loops)-1]):
-		return guard{kind: oneEntry, loop: l}, true
-	case part == partValue && l.overParam: // nothing says that the values of any map are unique
-	case isKey, isLikelyUnique(part), !isConstant && !strings.Contains(part, "!"): // a reverse lookup
-		return guard{kind: likelyOneEntry, loop: l}, true
+// A breadth says how many entries are likely to pass a test. Any number may fail it.
+type breadth uint8
+
+const (
+	narrow breadth = iota // one: v.ID == id, route.Handles(addr)
+	loose                 // several if the map is open: v.Kind == "config"
+	broad                 // several: a flag, a threshold, a pattern that each entry holds
+)
+
+// narrowed completes the guards of a test that has passed.
+func (f *frame) narrowed(passed []guard, b breadth) []guard {
+	for _, g := range passed {
+		if g.kind == onEntry && (b == narrow || b == loose && !f.isOpen(g.marks)) {
+			passed = append(passed, guard{kind: likelyOneEntry, loop: g.loop})
+		}
 	}
-	return guard{}, false
+	return passed
+}
+
+// isOpen reports whether nothing limits what the entries may be: goroutines
+// deliver them, or they are of a map that any caller may pass or that this
+// function fills. A map from elsewhere has rules that are kept elsewhere.
+func (f *frame) isOpen(entries marks) bool {
+	return entries.any(func(m *mark) bool {
+		if m.src == nil {
+			return false
+		}
+		name, _ := m.src.subject.(*ast.Ident)
+		return m.src.Kind == Goroutines ||
+			m.call == nil && name != nil && (f.isParam(name) || f.fn.shape(f.info).filled[f.info.Uses[name]])
+	})
+}
+
+// match returns the guards for a part of the entry that equals something which
+// is the same in every round.
+func (f *frame) match(test guard, part string, x, other operand) []guard {
+	isKey := isOwn(part) && part != partID || x.v.marks.any((*mark).isMapKey)
+	isConstant := f.info.Types[other.e].Value != nil
+	switch {
+	case comparator.NameOf(other.e) == "nil":
+	case isKey && (isConstant || test.loop == f.loops[len(f.loops)-1]):
+		return []guard{{kind: oneEntry, loop: test.loop}}
+	case isKey, isLikelyUnique(part), part != partValue && !isConstant && !strings.Contains(part, "!"): // a reverse lookup
+		return []guard{{kind: likelyOneEntry, loop: test.loop}}
+	}
+	return f.narrowed([]guard{test}, loose)
+}
+
+// breadthOfFlag judges a test that is neither a comparison nor a call.
+func breadthOfFlag(e ast.Expr, ms marks) breadth {
+	_, isField := e.(*ast.SelectorExpr)
+	switch {
+	case model.IsSoleRole(comparator.NameOf(e)):
+		return narrow
+	case isField, ms.any(func(m *mark) bool { return m.isEntry() && m.part == partValue }):
+		return broad
+	}
+	return loose
+}
+
+// breadthOfCall judges a predicate.
+func (f *frame) breadthOfCall(c callee, operands []operand, e *ast.CallExpr) breadth {
+	isEntry := func(v *value) bool { return v != nil && v.marks.any((*mark).isEntry) }
+	source := f.calleeSource(c)
+	switch {
+	case model.IsSoleRole(comparator.NameOf(e.Fun)):
+		return narrow
+	case c.fn != nil && model.IsSearch(c.fn):
+		if i := model.Pattern(c.fn); i >= 0 && i < len(operands) && isEntry(operands[i].v) {
+			return broad
+		}
+		return loose
+	case c.fn != nil && len(operands) == 1: // a flag: s.Healthy()
+		return broad
+	case f.hasConstant(e.Args): // a kind: s.Has("gpu")
+		return loose
+	case source != nil:
+		return f.breadthOfBody(source.Body)
+	case isEntry(c.v), c.fn != nil && c.fn.Signature().Recv() != nil && isEntry(operands[0].v): // the entry is asked
+		return narrow
+	}
+	return loose
+}
+
+// breadthOfBody judges a predicate by the tests that it makes.
+func (f *frame) breadthOfBody(body *ast.BlockStmt) breadth {
+	b, equates := narrow, false
+	ast.Inspect(body, func(n ast.Node) bool {
+		f.spend(1)
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			y := f.info.Types[n.Y]
+			equates = equates || n.Op == token.EQL && y.Value == nil && !y.IsNil()
+			if n.Op == token.LSS || n.Op == token.LEQ || n.Op == token.GTR || n.Op == token.GEQ {
+				b = max(b, loose)
+			}
+		case *ast.RangeStmt, *ast.ForStmt:
+			b = max(b, loose)
+		case *ast.CallExpr:
+			switch fn, _ := f.info.Uses[nameIn(n.Fun)].(*types.Func); {
+			case model.IsEquality(comparator.NameOf(n.Fun)):
+				equates = true
+			case fn != nil && model.Pattern(fn) >= 0 && !f.hasConstant(n.Args):
+				b = broad
+			case model.HasInfo(f.info.TypeOf(n), types.IsBoolean):
+				b = max(b, loose)
+			}
+		}
+		return b != broad
+	})
+	if !equates {
+		return max(b, loose)
+	}
+	return b
+}
+
+func (f *frame) hasConstant(args []ast.Expr) bool {
+	return slices.ContainsFunc(args, func(arg ast.Expr) bool { return f.info.Types[arg].Value != nil })
 }
 
 // claim returns a guard if cond says that the entry has something which it was
@@ -63,46 +168,6 @@ func interval(e *ast.BinaryExpr, left []guard) []guard {
 		return []guard{{kind: likelyOneEntry, loop: left[0].loop}}
 	}
 	return nil
-}
-
-// isLookup reports whether a predicate asks if the entry is the one for a
-// query, in a way that is not known to let several pass:
-//
-//	if route.Handles(addr) { return route }
-func (f *frame) isLookup(l *loop, c callee, operands []operand) bool {
-	if slices.ContainsFunc(operands, func(o operand) bool { return f.info.Types[o.e].Value != nil }) {
-		return false // many entries are of one kind
-	}
-	if fn := f.calleeSource(c); fn != nil {
-		return f.onlyEquates(fn.Body)
-	}
-	asked := c.v
-	if c.fn != nil && c.fn.Signature().Recv() != nil && !model.IsSearch(c.fn) {
-		asked, operands = operands[0].v, operands[1:]
-	}
-	return asked != nil && asked.marks.has(entry, l) && slices.ContainsFunc(operands, func(o operand) bool { return !o.v.marks.has(entry, l) })
-}
-
-// onlyEquates reports whether a function compares variables for equality, and tests nothing else.
-func (f *frame) onlyEquates(body *ast.BlockStmt) bool {
-	equates, other := false, false
-	ast.Inspect(body, func(n ast.Node) bool {
-		f.spend(1)
-		switch n := n.(type) {
-		case *ast.BinaryExpr:
-			y := f.info.Types[n.Y]
-			equates = equates || n.Op == token.EQL && y.Value == nil && !y.IsNil()
-			other = other || n.Op == token.LSS || n.Op == token.LEQ || n.Op == token.GTR || n.Op == token.GEQ
-		case *ast.RangeStmt, *ast.ForStmt:
-			other = true
-		case *ast.CallExpr:
-			isEquality := model.IsEquality(comparator.NameOf(n.Fun))
-			equates = equates || isEquality
-			other = other || !isEquality && model.HasInfo(f.info.TypeOf(n), types.IsBoolean)
-		}
-		return !other
-	})
-	return equates && !other
 }
 
 // isMajority reports whether e is more than half of something: n/2, n/2 + 1, or a quorum.

@@ -12,14 +12,16 @@ import (
 // A shape holds facts about a function's syntax that do not depend on the path.
 type shape struct {
 	// positions are the variables that count, or that a search has set.
-	positions map[types.Object]bool
-	bounds    map[types.Object]bool     // are given a constant, a parameter or a minimum somewhere
-	literals  map[types.Object]*literal // the variables that start as one
-	results   map[ast.Node]types.Object // the variable that a call's first result declares
-	asked     map[types.Object]ast.Expr // x, for the ok or err of v, ok := x.Find(…)
-	tails     []*ast.SliceExpr          // s[i:]
-	indexes   []*ast.IndexExpr
-	receives  []*ast.UnaryExpr
+	positions    map[types.Object]bool
+	bounds       map[types.Object]bool      // are given a constant, a parameter or a minimum somewhere
+	literals     map[types.Object]*literal  // the variables that start as one
+	results      map[ast.Node]types.Object  // the variable that a call's first result declares
+	asked        map[types.Object]ast.Expr  // x, for the ok or err of v, ok := x.Find(…)
+	filled       map[types.Object]bool      // the maps that are stored into under computed keys
+	testedForOne map[types.Object]token.Pos // where a count or a length is last compared with 1
+	tails        []*ast.SliceExpr           // s[i:]
+	indexes      []*ast.IndexExpr
+	receives     []*ast.UnaryExpr
 }
 
 // A literal is the first value of a variable, and how often that is named afterwards.
@@ -33,7 +35,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}}
+		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -49,11 +51,17 @@ func (fn *function) shape(info *types.Info) *shape {
 			}
 		case *ast.IncDecStmt:
 			note(n.X)
+			s.noteFilled(info, n.X)
+		case *ast.BinaryExpr:
+			if obj := info.Uses[testsForOne(n)]; obj != nil {
+				s.testedForOne[obj] = n.Pos()
+			}
 		case *ast.RangeStmt:
 			note(n.Key)
 		case *ast.AssignStmt:
 			s.noteCall(info, n)
 			for i, lhs := range n.Lhs {
+				s.noteFilled(info, lhs)
 				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {
 					note(lhs)
 				} else if name, ok := lhs.(*ast.Ident); ok && len(n.Lhs) == len(n.Rhs) {
@@ -134,6 +142,14 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 	last, ok := assign.Lhs[len(assign.Lhs)-1].(*ast.Ident)
 	if method, isSelector := call.Fun.(*ast.SelectorExpr); ok && isSelector && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
 		s.asked[info.ObjectOf(last)] = method.X
+	}
+}
+
+func (s *shape) noteFilled(info *types.Info, lhs ast.Expr) {
+	if index, ok := lhs.(*ast.IndexExpr); ok && info.Types[index.Index].Value == nil {
+		if name, ok := index.X.(*ast.Ident); ok {
+			s.filled[info.Uses[name]] = true
+		}
 	}
 }
 

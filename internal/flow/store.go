@@ -128,8 +128,11 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return f.putAway(l, v, entries)
 	case p.replayed && is[*types.Map](p.typ) && len(v.from)+len(v.refs) > 1: // a callee makes the map if it is nil
 		return f.putAway(l, v, nil)
-	case f.guard(likelyOneEntry, l) != nil, l.checksAgreement, l.overTable && f.guard(onEntry, l) != nil:
-		return f.putAway(l, v, nil)
+	case !f.hasChoice(l) && f.guard(betterEntry, l) == nil:
+		if l.again {
+			return f.putAway(l, v, nil)
+		}
+		l.undecided = true
 	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:
 		return f.putAway(l, v, nil)
 	case f.guard(betterEntry, l) != nil:

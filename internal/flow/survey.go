@@ -49,6 +49,8 @@ func (e *engine) survey(functions []*function) {
 			switch n := n.(type) {
 			case *ast.RangeStmt:
 				fn.suspect = fn.suspect || is[*types.Map](e.info.TypeOf(n.X))
+			case *ast.IfStmt:
+				e.noteSoleField(n)
 			case *ast.GoStmt:
 				fn.suspect = true
 			case *ast.CallExpr:

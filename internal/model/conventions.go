@@ -144,6 +144,19 @@ func IsSearch(fn *types.Func) bool {
 	return false
 }
 
+// Pattern returns the operand of a search that is looked for in a text, or -1.
+func Pattern(fn *types.Func) int {
+	switch name := fn.Name(); {
+	case !IsSearch(fn) || fn.Pkg().Path() == "slices":
+		return -1
+	case strings.HasPrefix(name, "Match"):
+		return 0
+	case name == "HasPrefix" || name == "HasSuffix" || name == "Contains":
+		return 1
+	}
+	return -1
+}
+
 // IsSoleRole reports whether a flag with this name is likely to be set for one member of a group.
 func IsSoleRole(name string) bool {
 	switch strings.TrimPrefix(strings.ToLower(name), "is") {

@@ -340,8 +340,10 @@ func CleanAskedEach() string {
 	return ""
 }
 
-func LeakyFirstSuffix() string {
-	for name := range in.Counts() { // want `decides which entry`
+func LeakyFirstSuffix() string { return firstStem(in.Counts()) }
+
+func firstStem(counts map[string]int) string {
+	for name := range counts { // want `decides which entry`
 		if rest, ok := strings.CutSuffix(name, "t"); ok {
 			return rest
 		}

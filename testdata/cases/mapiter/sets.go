@@ -152,7 +152,7 @@ func CleanUnsortedOnlyAfterAnError() string {
 func LeakyUnsortedAfterAMatch() string {
 	var names []string
 	for name, n := range in.Counts() { // want `map order`
-		if names = append(names, name); n == 1 {
+		if names = append(names, name); n < 2 {
 			return fmt.Sprint(names)
 		}
 	}

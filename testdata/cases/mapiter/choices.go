@@ -1,0 +1,186 @@
+package mapiter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/cases/in"
+)
+
+type blob struct {
+	Kind, Owner string
+	Tags        []string
+	Size        int
+}
+
+func manifest() map[string]blob {
+	return map[string]blob{
+		"c1": {"config", "ann", []string{"main"}, 1},
+		"l1": {"layer", "ann", []string{"base", "os"}, 20},
+		"l2": {"layer", "ann", []string{"app", "os"}, 30},
+	}
+}
+
+func CleanKindInAMapFromElsewhere() string {
+	var config string
+	for name, b := range manifest() {
+		switch b.Kind {
+		case "config", "legacy config":
+			config = name
+		}
+	}
+	return config
+}
+
+func LeakyKindInAnyMap() string { return lastLayer(manifest()) }
+
+func lastLayer(blobs map[string]blob) (layer string) {
+	for name, b := range blobs { // want `decides which entry`
+		if b.Kind == "layer" {
+			layer = name
+		}
+	}
+	return layer
+}
+
+func CleanKeyWithAKnownPrefix() string {
+	for name := range manifest() {
+		if !strings.HasPrefix(name, "c") {
+			continue
+		}
+		return name
+	}
+	return ""
+}
+
+func LeakyKeyThatIsAPrefix() string {
+	path := in.Slow("ant, bee and cat")
+	for name := range in.Counts() { // want `decides which entry`
+		if strings.Contains(path, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func CleanHolderOfATag() string {
+	tag := in.Slow("app")
+	for name, b := range manifest() {
+		if slices.Contains(b.Tags, tag) {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyFirstWithoutATag() string {
+	tag := in.Slow("app")
+	for name, b := range manifest() { // want `decides which entry`
+		if !slices.Contains(b.Tags, tag) {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyEitherTestPasses() string {
+	for name, b := range manifest() { // want `decides which entry`
+		if b.Kind == "config" || b.Size > 10 {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyOneOfTheMostCommon() string {
+	counts, most := map[int]int{}, 0
+	for _, name := range in.Names() {
+		counts[int(name[0])%2]++
+		counts[int(name[0])%2+2]++
+	}
+	for _, n := range counts {
+		most = max(most, n)
+	}
+	for class, n := range counts { // want `decides which entry`
+		if n == most {
+			return fmt.Sprint(class)
+		}
+	}
+	return ""
+}
+
+func CleanWhatAllValuesShare() string {
+	for _, b := range manifest() {
+		return b.Owner
+	}
+	return ""
+}
+
+func LeakyValueOfAnyMap() string { return anyKind(manifest()) }
+
+func anyKind(blobs map[string]blob) string {
+	for _, b := range blobs { // want `decides which entry`
+		return b.Kind
+	}
+	return ""
+}
+
+func CleanMatchesAreCounted() string { return onlyAbove(manifest(), 25) }
+
+func onlyAbove(blobs map[string]blob, size int) string {
+	found, matches := "", 0
+	for name, b := range blobs {
+		if b.Size > size {
+			found = name
+			matches++
+		}
+	}
+	if matches != 1 {
+		return "ambiguous"
+	}
+	return found
+}
+
+func LeakyMatchesAreOnlyShown() string {
+	found, matches := "", 0
+	for name, b := range manifest() { // want `decides which entry`
+		if b.Size > 10 {
+			found = name
+			matches++
+		}
+	}
+	return fmt.Sprint(found, matches)
+}
+
+type storage struct{ backends, mirrors map[string]int }
+
+func (s storage) validate() error {
+	if len(s.backends) > 1 {
+		return errors.New("one backend at most")
+	}
+	if len(s.mirrors) > 1 {
+		s.mirrors["spare"] = 0
+	}
+	return nil
+}
+
+func CleanFieldThatMustHoldOne() string {
+	s := storage{backends: map[string]int{"disk": 1}}
+	if s.validate() != nil {
+		return ""
+	}
+	for name := range s.backends {
+		return name
+	}
+	return ""
+}
+
+func LeakyFieldThatMayHoldSeveral() string {
+	s := storage{mirrors: in.Counts()}
+	for name := range s.mirrors { // want `decides which entry`
+		return name
+	}
+	return ""
+}
