@@ -122,6 +122,9 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 	case yes[len(yes)-1].loop.meetsLongestFirst(ms):
 		return f.narrowed(yes, narrow), no
 	}
+	if len(operands) == 2 {
+		yes = append(yes, f.prefixGuards(c, operands)...)
+	}
 	return f.narrowed(yes, f.breadthOfCall(c, operands, e)), no
 }
 

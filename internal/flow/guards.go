@@ -30,6 +30,7 @@ const (
 	onEntry        guardKind = iota // any test of the entry
 	oneEntry                        // k == x: at most one round gets here
 	likelyOneEntry                  // v.Name == x
+	prefixEntry                     // HasPrefix(path, k)
 	unseenEntry                     // !seen[x]
 	betterEntry                     // count > most
 	withinLimit                     // len(out) < n
@@ -126,7 +127,7 @@ func either(a, b []guard) []guard {
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {
 				out = append(out, g)
 			}
-		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose:
+		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose && g.kind != prefixEntry:
 			g.absent = false
 			out = append(out, g)
 		}

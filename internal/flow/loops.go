@@ -34,6 +34,7 @@ type loop struct {
 
 	// What interpreting the round finds out.
 	stop   ast.Node                 // where it stops after some rounds
+	sorts  operand                  // the slice that an inner loop rearranges
 	resets []*loc                   // writers that each round empties
 	writes map[ast.Node]branchWrite // the first write under each test
 	stores map[*loc]int             // assignments to each table
@@ -247,6 +248,9 @@ func (f *frame) statement(l *loop, label types.Object, round func()) {
 	}
 	f.land(jumps, token.BREAK, label)
 	f.mem.guards = start.guards
+	if l.sorts.v != nil {
+		f.mayHaveSorted(l.sorts.v, l.sorts.typ)
+	}
 }
 
 func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {

@@ -55,7 +55,8 @@ func (f *frame) match(test guard, part string, x, other operand) []guard {
 	isKey := isOwn(part) && part != partID || x.v.marks.any((*mark).isMapKey)
 	isConstant := f.info.Types[other.e].Value != nil
 	switch {
-	case comparator.NameOf(other.e) == "nil":
+	case comparator.NameOf(other.e) == "nil", !isKey && f.isZero(other.e): // a flag
+		return []guard{test}
 	case isKey && (isConstant || test.loop == f.loops[len(f.loops)-1]):
 		return []guard{{kind: oneEntry, loop: test.loop}}
 	case isKey, isLikelyUnique(part), part != partValue && !isConstant && !strings.Contains(part, "!"): // a reverse lookup

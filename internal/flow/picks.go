@@ -23,6 +23,15 @@ func (f *frame) isSample(m *mark, start *memory) bool {
 	return m.loop.overMap && m.tie == nil && !strings.HasPrefix(m.part, partKey) && f.mem.guards == start.guards && !f.isOpen(marks{m})
 }
 
+// asksForOne reports whether e is a call that is given a list of one, and so gives one: load([]string{path}).
+func (f *frame) asksForOne(e ast.Expr) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		list := literalIn(arg)
+		return list != nil && len(list.Elts) == 1 && is[*types.Slice](f.info.TypeOf(list))
+	})
+}
+
 // isCheckedForOne reports whether the code tests that there is one entry in
 // what a loop ranges over, or in what it counts or collects.
 func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {

@@ -2,11 +2,8 @@ package flow
 
 import (
 	"go/ast"
-	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
-	"github.com/detvet/detvet/internal/model"
 )
 
 // This file finds out what a loop that keeps the best entry so far compares.
@@ -61,39 +58,6 @@ func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e
 	if l.tie.By == "len" || l.tie.By == "_" {
 		l.tie.By = key.Label()
 	}
-}
-
-// noteNesting records the part of an entry in a test like HasPrefix(path, key).
-// Of the entries that pass it, no two are as long as each other. A function
-// that is not known is taken to be such a test.
-func (f *frame) noteNesting(c callee, operands []operand) {
-	if c.fn != nil && model.IsSearch(c.fn) {
-		if !strings.HasSuffix(c.fn.Name(), "Prefix") && !strings.HasSuffix(c.fn.Name(), "Suffix") {
-			return
-		}
-		operands = operands[1:]
-	}
-	for _, l := range f.loops {
-		for _, o := range operands {
-			if entries := o.v.marks.entriesOf(l); len(entries) == 1 && o.typ != nil && isScalar(o.typ) && len(l.nested) < maxGuards {
-				l.nested = append(l.nested, entries[0].part)
-			}
-		}
-	}
-}
-
-// isLongestMatch reports whether a key is the length of a part that nests, in bytes or in segments.
-func (l *loop) isLongestMatch(key string) bool {
-	part, measure, _ := strings.Cut(key, "!")
-	return (measure == "len" || measure == "Count") && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
-}
-
-// meetsLongestFirst reports whether a test with these marks asks for a part that
-// nests, of entries that have been sorted by its length.
-func (l *loop) meetsLongestFirst(test marks) bool {
-	return test.entriesOf(l).any(func(m *mark) bool {
-		return m.tie != nil && slices.ContainsFunc(m.tie.keys, l.isLongestMatch)
-	})
 }
 
 // leavesTies reports whether a best-so-far loop has a choice between equals.

@@ -128,6 +128,15 @@ func (f *frame) mayHaveSorted(v *value, t types.Type) {
 	})
 }
 
+// sortByHand cures a slice whose elements are moved about, and keeps it cured
+// when the running loop's parent puts back the one that it has taken out.
+func (f *frame) sortByHand(list operand) {
+	f.mayHaveSorted(list.v, list.typ)
+	if n := len(f.loops); n > 1 {
+		f.loops[n-2].sorts = list
+	}
+}
+
 // sortAll cures all that v leads to, here and in callers.
 func (f *frame) sortAll(v *value, t types.Type) {
 	f.mayHaveSorted(v, t)

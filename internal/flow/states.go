@@ -85,6 +85,7 @@ const (
 	stored                       // has come out of a call as a side effect
 	gofmted                      // symbolic: the input goes through gofmt
 	arriving                     // an entry that a callback is given as goroutines finish
+	prefixes                     // the order is of prefixes of one text
 )
 
 // A mark is one fact about a value. Marks are immutable.

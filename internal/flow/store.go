@@ -389,7 +389,9 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 		}
 		m = m.with(func(c *mark) {
 			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
-			c.flags &^= shared
+			if c.flags &^= shared; f.guard(prefixEntry, l) != nil {
+				c.flags |= prefixes
+			}
 		})
 		if selects != nil {
 			return selects(m)

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/constant"
+	"slices"
 )
 
 // sameExpr reports whether two simple expressions are spelled alike.
@@ -61,6 +62,12 @@ func (f *frame) intValue(e ast.Expr) (int64, bool) {
 		return constant.Int64Val(constant.ToInt(c))
 	}
 	return 0, false
+}
+
+// isZero reports whether e is the constant 0, "" or false.
+func (f *frame) isZero(e ast.Expr) bool {
+	c := f.info.Types[e].Value
+	return c != nil && slices.Contains([]string{"0", `""`, "false"}, c.String())
 }
 
 // nameIn returns the identifier by which x may name a function, or nil.

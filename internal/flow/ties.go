@@ -161,6 +161,9 @@ func (f *frame) tieUp(m *mark, tie *Tie, elem *value) *mark {
 	if m.state == added {
 		return m
 	}
+	if m.flags&prefixes != 0 && tie.isByLength() {
+		return nil
+	}
 	if m.src != nil && m.src.Kind == CallerOrder && !tie.Stable {
 		return nil // this sort makes a source of its own
 	}

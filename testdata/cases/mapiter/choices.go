@@ -184,3 +184,31 @@ func LeakyFieldThatMayHoldSeveral() string {
 	}
 	return ""
 }
+
+func load(patterns []string) (names []string) {
+	for _, pattern := range patterns {
+		if pattern != "all" {
+			names = append(names, pattern)
+			continue
+		}
+		for name := range in.Counts() {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func CleanOneAskedFor() string { return load([]string{in.Slow("cat")})[0] }
+
+func LeakyFirstOfSeveralAskedFor() string {
+	return load([]string{in.Slow("all"), "cat"})[0] // want `decides which entry`
+}
+
+func LeakyFirstWithNoCount() string {
+	for name, n := range in.Counts() { // want `decides which entry`
+		if n%2 == 0 {
+			return name
+		}
+	}
+	return ""
+}

@@ -138,3 +138,21 @@ func CleanOnlyElement() string {
 	}
 	return ""
 }
+
+func CleanInsertionSort() string {
+	keys := lib.Keys(in.Counts())
+	for i := 1; i < len(keys); i++ {
+		next, j := keys[i], i-1
+		for ; j >= 0 && keys[j] > next; j-- {
+			keys[j+1] = keys[j]
+		}
+		keys[j+1] = next
+	}
+	return strings.Join(keys, ",")
+}
+
+func LeakyFirstReplacedByLast() string {
+	keys := lib.Keys(in.Counts()) // want `map order`
+	keys[0] = keys[len(keys)-1]
+	return strings.Join(keys, ",")
+}

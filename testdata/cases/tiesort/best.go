@@ -126,3 +126,32 @@ func CleanJoinsStretches() string {
 	}
 	return fmt.Sprint(len(joined), open.From)
 }
+
+func startsWith(path, dir string) bool { return len(path) >= len(dir) && path[:len(dir)] == dir }
+
+func isNear(a, b string) bool { return len(a)-len(b) < 2 }
+
+func CleanPrefixesByLength() string {
+	path := in.Slow("a/b/c")
+	var dirs []string
+	for dir := range map[string]bool{"a": true, "a/b": true, "x": true} {
+		if !startsWith(path, dir) {
+			continue
+		}
+		dirs = append(dirs, dir)
+	}
+	sort.Slice(dirs, func(i, j int) bool { return len(dirs[i]) > len(dirs[j]) })
+	return dirs[0]
+}
+
+func LeakyExtensionsByLength() string {
+	typed := in.Slow("")
+	var words []string
+	for word := range in.Counts() {
+		if startsWith(word, typed) && isNear(typed, word) {
+			words = append(words, word)
+		}
+	}
+	sort.Slice(words, func(i, j int) bool { return len(words[i]) > len(words[j]) }) // want `leaves ties`
+	return words[0]
+}
