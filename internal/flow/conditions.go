@@ -133,7 +133,7 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 	if op == token.EQL || op == token.NEQ {
 		f.compareText(x, y, e)
 	}
-	if comparator.NameOf(y.e) == "nil" && (x.typ == errorType || is[*types.Interface](x.typ) && model.HasMethod(x.typ, "Error")) {
+	if comparator.NameOf(y.e) == "nil" && isError(x.typ) {
 		if op == token.NEQ {
 			return []guard{{kind: errorSet}}, nil
 		}

@@ -72,7 +72,7 @@ func (f *frame) evalAs(e ast.Expr, t types.Type) *value {
 // box notes the dynamic type of a value that goes into an interface.
 func (f *frame) box(v *value, from, to types.Type) *value {
 	switch {
-	case to == errorType:
+	case isError(to):
 		return stable // an error's text is a log
 	case from == nil || to == nil || !types.IsInterface(to):
 		return v
@@ -159,7 +159,7 @@ func (f *frame) selector(e *ast.SelectorExpr) *value {
 		return f.closure(&closure{fn: sel.Obj().(*types.Func)})
 	}
 	v, t := f.follow(f.eval(e.X), sel.Recv(), sel.Index())
-	if t == errorType {
+	if isError(t) {
 		return stable
 	}
 	return v

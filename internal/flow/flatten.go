@@ -67,7 +67,7 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 		t = dynamic
 		r.typeSources(t)
 	}
-	if v.isBlank() || t == errorType || is[*types.Chan](t) || r.format >= model.JSON && holdsFuncs(t) {
+	if v.isBlank() || isError(t) || is[*types.Chan](t) || r.format >= model.JSON && holdsFuncs(t) {
 		return
 	}
 	if t != nil && r.ownText(v, t) {

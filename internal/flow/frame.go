@@ -113,7 +113,7 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 		l := f.newCell()
 		l.param = int32(i + 1)
 		f.params = append(f.params, l)
-		if t == errorType || model.HasInfo(t, types.IsBoolean) {
+		if isError(t) || model.HasInfo(t, types.IsBoolean) {
 			values = append(values, stable)
 		} else {
 			values = append(values, l.initial())
@@ -183,7 +183,7 @@ func (f *frame) declare(name *ast.Ident, v *value) {
 
 func (f *frame) newVariable(obj *types.Var, v *value) *loc {
 	l := f.newCell()
-	if v == stable && !isScalar(obj.Type()) && obj.Type() != errorType {
+	if v == stable && !isScalar(obj.Type()) && !isError(obj.Type()) {
 		v = l.initial() // nil
 	}
 	if v == stable {

@@ -184,7 +184,7 @@ func (f *frame) received(channel, content *value) *value {
 }
 
 func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
-	if typeAt(f.info.TypeOf(e.X), stepElem) == errorType {
+	if isError(typeAt(f.info.TypeOf(e.X), stepElem)) {
 		return stable
 	}
 	content := f.deref(channel)

@@ -142,7 +142,7 @@ func (f *frame) hasConstant(args []ast.Expr) bool {
 //
 //	if v, ok := mount.Resolve(path); ok { return v }
 func (f *frame) claim(cond ast.Expr) []guard {
-	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.EQL && f.info.TypeOf(b.X) == errorType && f.info.Types[b.Y].IsNil() {
+	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.EQL && isError(f.info.TypeOf(b.X)) && f.info.Types[b.Y].IsNil() {
 		cond = b.X
 	}
 	name, ok := cond.(*ast.Ident)

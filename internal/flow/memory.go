@@ -249,7 +249,7 @@ func (f *frame) blank() *value { return f.newCell().initial() }
 
 // zero returns a stable value of type t.
 func (f *frame) zero(t types.Type) *value {
-	if isScalar(t) || t == errorType {
+	if isScalar(t) || isError(t) {
 		return stable
 	}
 	return f.blank()

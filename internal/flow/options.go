@@ -64,7 +64,7 @@ func (f *frame) optionField(owner types.Type, name string, e ast.Expr, v *value)
 // globalValue returns the value of a package-level variable.
 func (f *frame) globalValue(obj *types.Var) *value {
 	v := f.mem.get(f.variable(obj))
-	if obj.Type() == errorType {
+	if isError(obj.Type()) {
 		return stable
 	}
 	if obj.Pkg() != f.pkg {

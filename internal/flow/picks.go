@@ -79,7 +79,7 @@ func (e *engine) noteSoleField(s *ast.IfStmt) {
 		return
 	}
 	exit, _ := s.Body.List[len(s.Body.List)-1].(*ast.ReturnStmt)
-	if exit != nil && len(exit.Results) > 0 && e.info.TypeOf(exit.Results[len(exit.Results)-1]) == errorType {
+	if exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1])) {
 		e.soleFields[e.info.Uses[testsForOne(test)]] = true
 	}
 }

@@ -145,7 +145,7 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 // fails reports whether a return statement gives an error, or gives up after one.
 func (f *frame) fails(s *ast.ReturnStmt) bool {
 	results := f.act.sig.Results()
-	if results.Len() == 0 || results.At(results.Len()-1).Type() != errorType {
+	if results.Len() == 0 || !isError(results.At(results.Len()-1).Type()) {
 		// What has been gathered is handed back as it is, right where the error is met.
 		g := f.mem.guards
 		return g != nil && g.kind == errorSet && !g.fallback && f.inOwnLoop() && len(s.Results) == 1 && isPath(s.Results[0])

@@ -105,7 +105,7 @@ func (e *engine) mayBeSource(t *target, call *ast.CallExpr) bool {
 		}
 		return row.Trait != model.NoTrait || call == nil || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
 			t := e.info.TypeOf(arg)
-			return t != nil && !isScalar(t) && (is[*types.Interface](t) && t != errorType && !model.HasMethod(t, "Write") ||
+			return t != nil && !isScalar(t) && (is[*types.Interface](t) && !isError(t) && !model.HasMethod(t, "Write") ||
 				e.typeFacts(t, reading{format: model.FmtGo}, true).printsAddress && !model.HasMethod(t, "Write"))
 		})
 	}

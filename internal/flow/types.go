@@ -17,7 +17,20 @@ func isScalar(t types.Type) bool {
 	return model.IsText(t)
 }
 
-var errorType = types.Universe.Lookup("error").Type()
+// isError reports whether t is error, or an interface that extends it.
+func isError(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	for i := 0; ok && i < iface.NumMethods(); i++ {
+		if method := iface.Method(i); method.Name() == "Error" {
+			sig := method.Signature()
+			return sig.Params().Len() == 0 && sig.Results().Len() == 1 && model.HasInfo(sig.Results().At(0).Type(), types.IsString)
+		}
+	}
+	return false
+}
 
 // core returns the underlying type of t or, for a type parameter, that of the
 // first type in its constraint.
