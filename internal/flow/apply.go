@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/detvet/detvet/internal/model"
 )
 
 // An application replays a summary at one call.
@@ -92,9 +94,12 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		}
 	}
 	for _, e := range effects {
-		if e.to == nil {
+		switch {
+		case len(e.data) == 0:
+		case e.to == nil && e.sink.Class == model.Encode && e.data.any(isConcrete) && f.isOnlyLogged(at):
+		case e.to == nil:
 			f.reach(e.data, e.sink)
-		} else {
+		default:
 			f.write(operand{v: e.to}, e.data, e.sink)
 		}
 	}
@@ -292,6 +297,10 @@ func (a *application) bring(m *mark) *mark {
 func (a *application) order(sym *mark) marks {
 	input := a.resolve(sym.input).v
 	order := input.order()
+	if sym.flags&regrouped != 0 {
+		order = regroup(order)
+		input = a.reorder(input, order)
+	}
 	if len(order) == 0 {
 		return nil
 	}

@@ -57,7 +57,7 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 			no = without(no, unseenEntry)
 		}
 	}
-	f.assume(no, false)
+	f.assume(no, taken == nil && len(f.loops) > 0 && f.loops[len(f.loops)-1].endsByLeaving())
 	f.stmt(s.Else, nil)
 	f.mem = f.merge(taken, f.mem)
 	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
@@ -109,6 +109,12 @@ func leavesLoop(body *ast.BlockStmt) bool {
 		return true
 	}
 	return false
+}
+
+// endsByLeaving reports whether only a continue statement leads to the next round.
+func (l *loop) endsByLeaving() bool {
+	s, ok := l.node.(*ast.RangeStmt)
+	return ok && leavesLoop(s.Body)
 }
 
 // clauses runs each clause of a switch or a select from the current memory.

@@ -211,6 +211,9 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)
 			l.vouched = l.vouched || other.has(running, l) && op == token.NEQ
+			if op == token.EQL && !g.tiesBest && !f.isOpen(entries) { // if v == name { name = k }
+				yes = append(yes, guard{kind: likelyOneEntry, loop: l})
+			}
 		case all.has(running, l) || all.has(filling, l) && !isEquality:
 			g.kind = betterEntry
 			f.rankByPart(l, a, entries, !a.v.marks.has(running, l) && !a.v.marks.has(filling, l) && !f.areOtherFields(a.e, b.e), e)

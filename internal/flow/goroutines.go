@@ -196,5 +196,5 @@ func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
 	if len(order) == 0 || f.searchShape().receivesAgain(e) { // <-c + <-c
 		return elem
 	}
-	return elem.plus(f.cut(order.only(func(m *mark) bool { return !m.symbolic() }), Picked, partKey, e))
+	return elem.plus(f.cut(order.only(isConcrete), Picked, partKey, e))
 }

@@ -11,20 +11,17 @@ import (
 
 // This file tells diagnostic output from a program's results.
 
-// isOnlyLogged reports whether a call's result is put in a variable that goes
-// nowhere but to loggers:
+// isOnlyLogged reports whether a call's result goes nowhere but to loggers,
+// at once or through a variable:
 //
 //	b, _ := json.Marshal(x)
 //	log.Printf("%s", b)
 func (f *frame) isOnlyLogged(call ast.Node) bool {
 	result := f.fn.shape(f.info).results[call]
-	if result == nil {
-		return false
-	}
 	logged, used := false, false
 	ast.PreorderStack(f.fn.node, nil, func(n ast.Node, stack []ast.Node) bool {
 		f.spend(1)
-		if name, ok := n.(*ast.Ident); ok && f.info.Uses[name] == result {
+		if name, ok := n.(*ast.Ident); result == nil && n == call || ok && result != nil && f.info.Uses[name] == result {
 			if f.inLog(stack) {
 				logged = true
 			} else {

@@ -237,8 +237,10 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 		entries := deps.entriesOf(l)
 		content = withTotals(content).mapFields(func(_ string, v *value) *value { return f.putAway(l, v, entries) })
 		content = content.plus(marks{{state: filling, loop: l}})
-		if !header.marks.entriesOf(l).any(func(m *mark) bool { return m.flags&shared == 0 }) {
+		if group := header.marks.entriesOf(l); len(group) == 0 {
 			content = content.plus(f.growth(l, entries, at))
+		} else if !group.any(func(m *mark) bool { return m.flags&shared == 0 }) {
+			content = content.plus(f.growth(l, regroup(entries), at))
 		}
 	}
 	if i := slices.IndexFunc(content.marks, func(m *mark) bool { return m.state == added }); i >= 0 {
@@ -252,11 +254,25 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 	return content
 }
 
+// regroup returns what is left of an order in each group that its elements are
+// dealt to. If they came in blocks, the groups may well be those blocks again.
+func regroup(order marks) marks {
+	return order.each(func(m *mark) *mark {
+		switch {
+		case m.flags&inBlocks != 0:
+			return nil
+		case m.symbolic():
+			return m.with(func(c *mark) { c.flags |= regrouped })
+		}
+		return m
+	})
+}
+
 // size returns the marks of the length of a string or a container.
 func (f *frame) size(content *value) marks {
 	return content.marks.each(func(m *mark) *mark {
 		switch {
-		case m.state == filling:
+		case m.state == filling && m.part == "":
 			return m.with(func(c *mark) { c.state, c.flags = running, counts })
 		case m.state == running:
 			return m

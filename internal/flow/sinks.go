@@ -81,8 +81,9 @@ func (s Sink) harmedBy(m *mark) bool {
 	case s.Class == model.Cut && kind != CallerOrder:
 		return m.isCut()
 	case s.Key:
-		// The other sources are the same throughout one process.
-		return m.how == Joined && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
+		// The other sources are the same throughout one process. A key that is
+		// found in a field on the way is likely to be a word parsed from the text.
+		return m.how == Joined && s.distance == 0 && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
 	case kind == CallerOrder:
 		return m.isCut() && (m.how != Picked || m.cut != nil && m.cut.Text() != "")
 	case m.how == Rounded: // seldom enough to show in print
@@ -226,12 +227,11 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*val
 	if name == "Error" && sig.Recv() != nil {
 		sink.Class = model.Log
 	}
-	concrete := func(m *mark) bool { return !m.symbolic() }
 	for i, v := range results {
 		switch t := sig.Results().At(i).Type(); {
 		case model.IsText(t) && (isAPI || sig.Recv() != nil && (model.ReturnsText(name) || name == "Error")):
 			sink.JSON = sink.JSON || model.IsNamed(t, "encoding/json", "RawMessage")
-			f.reach(v.marks.only(concrete), sink)
+			f.reach(v.marks.only(isConcrete), sink)
 		case isAPI:
 			f.leavesPackage(operand{v: v, typ: t}, decl.Name)
 		}
@@ -240,7 +240,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*val
 	for i, param := range f.params[first:] {
 		t := sig.Params().At(i).Type()
 		if f.writerTrait(t) == model.Buffer && (decl.Name.IsExported() || !f.fn.called) {
-			f.reach(f.deref(param.initial()).marks.only(concrete), Sink{Site: Site{Node: decl.Name}, Class: model.Write, Name: name})
+			f.reach(f.deref(param.initial()).marks.only(isConcrete), Sink{Site: Site{Node: decl.Name}, Class: model.Write, Name: name})
 		} else if isAPI && is[*types.Pointer](t) {
 			f.leavesPackage(operand{v: param.initial(), typ: t}, decl.Name)
 		}

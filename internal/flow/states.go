@@ -86,6 +86,8 @@ const (
 	gofmted                      // symbolic: the input goes through gofmt
 	arriving                     // an entry that a callback is given as goroutines finish
 	prefixes                     // the order is of prefixes of one text
+	inBlocks                     // the order is of runs of elements, which an inner loop has appended
+	regrouped                    // symbolic: the elements have been dealt to groups
 )
 
 // A mark is one fact about a value. Marks are immutable.
@@ -129,6 +131,8 @@ const (
 )
 
 func (m *mark) symbolic() bool { return m.take != takeNone }
+
+func isConcrete(m *mark) bool { return !m.symbolic() }
 
 // isOrder reports whether a sort would remove the mark.
 func (m *mark) isOrder() bool { return m.state == shuffled || m.state == grown || m.state == added }

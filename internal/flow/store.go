@@ -392,6 +392,9 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 			if c.flags &^= shared; f.guard(prefixEntry, l) != nil {
 				c.flags |= prefixes
 			}
+			if l != f.loops[len(f.loops)-1] && !l.concurrent && !c.symbolic() {
+				c.flags |= inBlocks
+			}
 		})
 		if selects != nil {
 			return selects(m)

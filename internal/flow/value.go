@@ -155,6 +155,8 @@ func (ms marks) inherited(step string) marks {
 			return m.with(func(c *mark) { c.flags |= followed })
 		case step == stepDeref:
 			return m
+		case m.state == filling && m.part == "" && !isFieldStep(step): // an element is not what fills up
+			return m.with(func(c *mark) { c.part = stepElem })
 		case isFieldStep(step):
 			return m.then("." + step)
 		case m.state == varying && m.how.selects() && m.part == "":

@@ -3,6 +3,7 @@ package mapiter
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -211,4 +212,43 @@ func LeakyFirstWithNoCount() string {
 		}
 	}
 	return ""
+}
+
+func CleanWrittenAfterTheOthersAreSkipped() in.Result {
+	return in.Capture(func(w io.Writer) {
+		want := in.Slow("config")
+		for name, b := range manifest() {
+			if b.Kind != want {
+				continue
+			}
+			fmt.Fprintln(w, name)
+			return
+		}
+	})
+}
+
+func LeakyAllWrittenThatAreNotSkipped() in.Result {
+	return in.Capture(func(w io.Writer) {
+		want := in.Slow("layer")
+		for name, b := range manifest() { // want `map order`
+			if b.Kind != want {
+				continue
+			}
+			fmt.Fprintln(w, name)
+		}
+	})
+}
+
+func abbreviations() map[string]string {
+	return map[string]string{"ca": "sign,cert", "tls": "sign,key"}
+}
+
+func CleanReplacedByItsShortName() string {
+	s := in.Slow("sign,key")
+	for short, long := range abbreviations() {
+		if long == s {
+			s = short
+		}
+	}
+	return s
 }
