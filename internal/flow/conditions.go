@@ -152,19 +152,15 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 
 // lengthTest matches len(x) op n, where one outcome leaves x at most one element.
 func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok bool) {
-	list := f.measured(x)
-	if list == nil {
-		return guard{}, false, false
-	}
-	c := f.info.Types[y].Value
-	if c == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) {
-		return guard{}, false, false
-	}
-	n, _ := constant.Int64Val(constant.ToInt(c))
+	n, isNumber := f.intValue(y)
 	if op == token.LSS || op == token.GEQ {
 		n--
 	}
-	if n > 1 {
+	if !isNumber || n > 1 {
+		return guard{}, false, false
+	}
+	list := f.measured(x, n == 1)
+	if list == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) {
 		return guard{}, false, false
 	}
 	g = guard{kind: small, node: list, cells: f.eval(list).targets()}
@@ -175,7 +171,10 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 }
 
 // measured returns x for len(x), x.Len() and the like, or nil.
-func (f *frame) measured(e ast.Expr) ast.Expr {
+func (f *frame) measured(e ast.Expr, throughVariable bool) ast.Expr {
+	if name, ok := e.(*ast.Ident); ok && throughVariable {
+		return f.fn.shape(f.info).lengths[f.info.Uses[name]]
+	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 0 {
 		method, ok := call.Fun.(*ast.SelectorExpr)
 		if ok && f.info.Selections[method] != nil && slices.Contains([]string{"Len", "Size", "Count", "Cardinality"}, method.Sel.Name) {

@@ -94,6 +94,7 @@ func (f *frame) assume(guards []guard, leaves bool) {
 		if g.kind == small {
 			for _, cell := range g.cells {
 				if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.part == stepElem {
+					content = content.withMarks(content.marks.only(func(m *mark) bool { return m.how != Deduped || m.tie != nil })) // all were alike
 					f.put(cell, f.reorder(content, nil))
 				}
 			}

@@ -19,6 +19,7 @@ type shape struct {
 	asked        map[types.Object]ast.Expr  // x, for the ok or err of v, ok := x.Find(…)
 	filled       map[types.Object]bool      // the maps that are stored into under computed keys
 	testedForOne map[types.Object]token.Pos // where a count or a length is last compared with 1
+	lengths      map[types.Object]ast.Expr  // x, for n := len(x)
 	tails        []*ast.SliceExpr           // s[i:]
 	indexes      []*ast.IndexExpr
 	receives     []*ast.UnaryExpr
@@ -35,7 +36,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
+		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{}, filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -154,6 +155,11 @@ func (s *shape) noteFilled(info *types.Info, lhs ast.Expr) {
 }
 
 func (s *shape) noteValue(info *types.Info, name *ast.Ident, value ast.Expr) {
+	if list := lenOf(value); list != nil && info.Defs[name] != nil {
+		s.lengths[info.Defs[name]] = list
+	} else {
+		delete(s.lengths, info.Uses[name])
+	}
 	if lit := literalIn(value); lit != nil && info.Defs[name] != nil {
 		s.literals[info.Defs[name]] = &literal{value: lit}
 	} else if c := info.Types[value].Value; s.isBound(info, value) && (c == nil || c.String() != "0") {

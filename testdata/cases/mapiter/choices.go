@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -251,4 +252,41 @@ func CleanReplacedByItsShortName() string {
 		}
 	}
 	return s
+}
+
+func owners() map[string]bool {
+	all := map[string]bool{}
+	for _, b := range manifest() {
+		all[b.Owner] = true
+	}
+	return all
+}
+
+func CleanLengthInAVariable() string {
+	all := owners()
+	n := len(all)
+	if n == 1 {
+		for owner := range all {
+			return owner
+		}
+	}
+	return "several"
+}
+
+func LeakyLengthOfAnotherMap() string {
+	all, counts := owners(), in.Counts()
+	n := len(all)
+	if n == 1 {
+		for name := range counts { // want `decides which entry`
+			return name
+		}
+	}
+	return "several"
+}
+
+func CleanCompactedToOne() string {
+	if counts := slices.Compact(slices.Collect(maps.Values(in.Counts()))); len(counts) == 1 {
+		return fmt.Sprint(counts[0])
+	}
+	return "several"
 }
