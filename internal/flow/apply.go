@@ -56,7 +56,9 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	// All that the summary says is in terms of memory before the call.
 	results := make([]*value, len(s.results))
 	for i, v := range s.results {
-		results[i] = a.value(v)
+		if results[i] = a.value(v); c.sig != nil && i < c.sig.Results().Len() {
+			results[i] = narrowedTo(results[i], c.sig.Results().At(i).Type())
+		}
 	}
 	effects := make([]effect, len(s.effects))
 	for i, e := range s.effects {

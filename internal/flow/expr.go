@@ -96,7 +96,17 @@ func (f *frame) assert(v *value, t types.Type) *value {
 	if dynamic := v.dynamicType(); dynamic != nil && isScalar(dynamic) != isScalar(t) {
 		return f.zero(t)
 	}
-	return v.withType(nil)
+	return narrowedTo(v, t).withType(nil)
+}
+
+// narrowedTo returns v as a value of type t. It may have come out of an
+// interface, and a string or a number has neither an order nor a zone.
+func narrowedTo(v *value, t types.Type) *value {
+	isShuffled := func(m *mark) bool { return m.state == shuffled }
+	if !v.marks.any(isShuffled) || !is[*types.Basic](t) {
+		return v
+	}
+	return v.withMarks(v.marks.only(func(m *mark) bool { return !isShuffled(m) }))
 }
 
 // evalList evaluates the right side of an assignment to n places.

@@ -70,7 +70,7 @@ func (f *frame) report(m *mark, sink Sink) {
 func (s Sink) harmedBy(m *mark) bool {
 	kind := m.src.Kind
 	switch {
-	case m.isFrail() && m.hops+s.distance > maxFrailHops, m.how == Shifted:
+	case m.isFrail() && m.hops+s.distance > m.maxHops(), m.how == Shifted:
 		return false
 	case m.tie != nil && m.tie.delegate != nil: // sorted by a comparator that is not known
 		return false
@@ -78,6 +78,8 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
 		return false // one element is compared, not the sequence
+	case s.Class == model.Compare && s.distance > 1:
+		return false // an object looks for changes in its own state
 	case s.Class == model.Cut && kind != CallerOrder:
 		return m.isCut()
 	case s.Key:

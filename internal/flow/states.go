@@ -169,10 +169,24 @@ func (m *mark) isCut() bool {
 // call it comes through: that a pick has a choice, that a callee's result
 // depends on an operand, or that what one call has stored is what another reads.
 func (m *mark) isFrail() bool {
-	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.state == varying && (m.tie == nil && (m.how.selects() || m.how == Numbered) || m.flags&foreign != 0)
+	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.isChoice() || m.state == varying && m.flags&foreign != 0
+}
+
+// isChoice reports whether the mark is of which entry was kept, or which number it got.
+func (m *mark) isChoice() bool {
+	return m.state == varying && m.tie == nil && (m.how.selects() || m.how == Numbered)
 }
 
 const maxFrailHops = 2
+
+// maxHops returns the number of calls through which a frail mark is followed. Far
+// from its loop, a choice is mostly one of equals, such as any server to ask.
+func (m *mark) maxHops() uint8 {
+	if m.isChoice() {
+		return 1
+	}
+	return maxFrailHops
+}
 
 func (m *mark) same(o *mark) bool {
 	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&

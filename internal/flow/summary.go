@@ -189,11 +189,8 @@ func (x *exporter) effects() []effect {
 		if e.sink.Via != nil && !passesOn(e) {
 			e.sink.distance++
 		}
-		if x.hidesSink(e.sink.Class) {
-			if e.sink.Class != model.Hash {
-				continue
-			}
-			e.sink.Class = model.Write
+		if e.sink.Class = x.seenAs(e.sink.Class); e.sink.Class == 0 {
+			continue
 		}
 		switch {
 		case len(e.data) == 0 || e.sink.distance > maxDistance:
@@ -225,15 +222,21 @@ func passesOn(e effect) bool {
 		(e.to == nil || !slices.ContainsFunc(slices.Concat(e.to.from, e.to.refs), isField))
 }
 
-// hidesSink reports whether a sink is the function's own business: the checksum
-// that a compressing writer keeps, or the encoder behind a String method.
-func (f *frame) hidesSink(class model.Class) bool {
+// seenAs returns the class of a sink for the function's callers, or 0. Some are its own
+// business: the encoder or the checksum behind a String method, and the checksum
+// that a compressing writer keeps.
+func (f *frame) seenAs(class model.Class) model.Class {
 	if f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
-		return false
+		return class
 	}
 	recv, name := f.fn.obj.Signature().Recv().Type(), f.fn.obj.Name()
-	return class == model.Encode && (name == "String" || name == "Error" || name == "GoString") ||
-		class == model.Hash && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close")
+	switch {
+	case (class == model.Encode || class == model.Hash) && (name == "String" || name == "Error" || name == "GoString"):
+		return 0
+	case class == model.Hash && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close"):
+		return model.Write
+	}
+	return class
 }
 
 func (e effect) rank() int {

@@ -197,3 +197,30 @@ func NameOfToday() in.Result { return in.Hash(localDay(time.Now())) }
 func localHour(t time.Time) string { return t.Local().Format(time.TimeOnly) } // want `.`
 
 func LeakyLocalInHelper() in.Result { return in.Hash(localHour(time.Unix(noon, 0).UTC())) }
+
+func setting(name string) any {
+	if name == "started" {
+		return time.Unix(noon, 0)
+	}
+	return name
+}
+
+func textOf(v any) string {
+	if s, ok := v.(string); ok {
+		return s
+	}
+	return ""
+}
+
+func timeOf(v any) time.Time {
+	t, _ := v.(time.Time)
+	return t
+}
+
+func CleanTextOutOfAnInterface() in.Result {
+	return in.Hash(textOf(setting("host")))
+}
+
+func LeakyTimeOutOfAnInterface() in.Result {
+	return in.Hash(timeOf(setting("started")).Format(time.RFC3339)) // want `time zone`
+}

@@ -1,10 +1,13 @@
 package mapiter
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -289,4 +292,64 @@ func CleanCompactedToOne() string {
 		return fmt.Sprint(counts[0])
 	}
 	return "several"
+}
+
+type peerID string
+
+func (p peerID) checksum() []byte {
+	sum := sha256.Sum256([]byte(p))
+	return sum[:4]
+}
+
+func (p peerID) String() string { return fmt.Sprintf("%s-%x", string(p), p.checksum()) }
+
+func anyPeer(peers map[string]int) peerID {
+	for name := range peers {
+		return peerID(name)
+	}
+	return ""
+}
+
+func CleanChecksumInALoggedName() int {
+	log.New(io.Discard, "", 0).Print("asking ", anyPeer(in.Counts()).String())
+	return 0
+}
+
+func LeakyChecksumOfAPick() string {
+	var peer peerID
+	for name := range in.Counts() { // want `decides which entry`
+		peer = peerID(name)
+		break
+	}
+	return fmt.Sprint(peer.checksum())
+}
+
+func ask(peers map[string]int) string {
+	return strings.TrimRight(string(anyPeer(peers)), "abcdefghijklmnopqrstuvwxyz")
+}
+
+func CleanPickFarFromItsLoop() in.Result {
+	return in.Hash(ask(map[string]int{"1a": 0, "1b": 0, "1c": 0}))
+}
+
+type roster struct{ names []string }
+
+func (r *roster) refresh(latest []string) {
+	if !reflect.DeepEqual(r.names, latest) {
+		r.names = latest
+	}
+}
+
+type poller struct{ roster *roster }
+
+func (p *poller) poll() { p.roster.refresh(in.Names()) }
+
+type daemon struct{ poller *poller }
+
+func (d *daemon) tick() { d.poller.poll() }
+
+func CleanChangeLookedForFarAway() in.Result {
+	r := &roster{slices.Collect(maps.Keys(in.Counts()))}
+	(&daemon{&poller{r}}).tick()
+	return in.Hash(fmt.Sprint(len(r.names)))
 }
