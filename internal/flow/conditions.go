@@ -57,7 +57,7 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 		}
 		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then("!bool")}
 		switch {
-		case ms.has(filling, l):
+		case ms.has(filling, l) && isLookup(entries):
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case ms.has(running, l):
 			g.kind, l.ranking.Opaque = betterEntry, true
@@ -67,6 +67,12 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 		no = append(no, g)
 	}
 	return yes, no
+}
+
+// isLookup reports whether an entry has been looked up in something. If not, it
+// is itself an element of what the loop fills, as when a list is filtered in place.
+func isLookup(entries marks) bool {
+	return entries.any(func(m *mark) bool { return strings.ContainsAny(m.part, "[~") })
 }
 
 // lookedUp returns the part of an entry that a membership test was given.
@@ -205,7 +211,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 				continue // i > 0 is about a separator
 			}
 			g.kind = withinLimit
-		case isEquality && all.has(filling, l) && !other.has(filling, l) && !isIdentityField(entries[0].part): // groups[x] == nil
+		case isEquality && all.has(filling, l) && !other.has(filling, l) && isLookup(entries) && !isIdentityField(entries[0].part): // groups[x] == nil
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)

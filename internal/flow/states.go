@@ -169,8 +169,10 @@ func (m *mark) isCut() bool {
 // call it comes through: that a pick has a choice, that a callee's result
 // depends on an operand, or that what one call has stored is what another reads.
 func (m *mark) isFrail() bool {
-	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.isChoice() || m.state == varying && m.flags&foreign != 0
+	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.isChoice() || m.isForeignText()
 }
+
+func (m *mark) isForeignText() bool { return m.state == varying && m.flags&foreign != 0 }
 
 // isChoice reports whether the mark is of which entry was kept, or which number it got.
 func (m *mark) isChoice() bool {
@@ -181,8 +183,9 @@ const maxFrailHops = 2
 
 // maxHops returns the number of calls through which a frail mark is followed. Far
 // from its loop, a choice is mostly one of equals, such as any server to ask.
+// And a large library can give nearly anything, for some argument.
 func (m *mark) maxHops() uint8 {
-	if m.isChoice() {
+	if m.isChoice() || m.isForeignText() {
 		return 1
 	}
 	return maxFrailHops
