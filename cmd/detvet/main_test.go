@@ -77,3 +77,53 @@ func TestHelpAndVersion(t *testing.T) {
 	testtool.Run(t, ".", detvet, "help", "replay").Expect(t, 0, "-parallel")
 	testtool.Run(t, ".", detvet, "version").Expect(t, 0, "detvet ")
 }
+
+func TestOtherModule(t *testing.T) {
+	dir := testtool.Module(t, `-- go.mod --
+module m
+
+go 1.26
+
+require example.com/dep v1.0.0
+
+replace example.com/dep => ./dep
+-- a.go --
+package a
+
+import (
+	"fmt"
+
+	"example.com/dep"
+)
+
+func List(m map[string]int) string   { return fmt.Sprint(dep.Keys(m)) }
+func Text(m map[string]int) string   { return dep.Text(m) }
+func Choice(m map[string]int) string { return dep.Any(m) }
+func Tree(m map[string]int) string   { return fmt.Sprint(dep.Tree(m)) }
+func Far(m map[string]int) string    { return far(m) }
+func far(m map[string]int) string    { return dep.Text(m) }
+-- dep/go.mod --
+module example.com/dep
+
+go 1.26
+-- dep/dep.go --
+package dep
+
+func Keys(m map[string]int) (keys []string) {
+	for k := range m {
+		keys = append(keys, k)
+	}
+	return keys
+}
+
+func Any(m map[string]int) string {
+	for k := range m {
+		return k
+	}
+	return ""
+}
+
+func Tree(m map[string]int) [][]string { return [][]string{Keys(m)} }
+`+leak("Text"))
+	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:9")
+}

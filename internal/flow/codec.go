@@ -20,6 +20,8 @@ type codec struct {
 	fset    *token.FileSet
 	foreign bool // the summary comes from another module, whose findings the user does not see
 
+	inElement bool // the value is, or is inside, an element of a container
+
 	strings []string
 	locs    []*loc
 	sources []*Source
@@ -193,7 +195,10 @@ func (c *codec) value(p **value) {
 	list(c, &v.refs, c.loc)
 	list(c, &v.fields, func(f *field) {
 		c.string(&f.step)
+		outer := c.inElement
+		c.inElement = outer || f.step == stepElem
 		c.value(&f.v)
+		c.inElement = outer
 	})
 }
 
@@ -231,9 +236,15 @@ func (c *codec) marks(p *marks) {
 			optional(c, &m.cut, c.site)
 		}
 	})
-	if c.foreign { // what another module has chosen or numbered, its user cannot repair
-		*p = p.only(func(m *mark) bool { return m.src == nil || m.state != varying || m.how == Joined })
+	if c.foreign {
+		*p = p.only(c.isRepairable)
 	}
+}
+
+// isRepairable reports whether the user of another module can do something about
+// a mark. They cannot undo a choice or a numbering, nor reach into a tree of values.
+func (c *codec) isRepairable(m *mark) bool {
+	return m.src == nil || m.state == member || !c.inElement && (m.state != varying || m.how == Joined)
 }
 
 func (c *codec) site(s *Site) {

@@ -335,7 +335,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 		l.overTable = f.isTable(s.X)
 	}
-	l.vouched = len(order) > 0 && f.isCheckedForOne(s)
+	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.unwraps(s))
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}

@@ -57,6 +57,19 @@ func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {
 	return checked
 }
 
+// unwraps reports whether a loop takes an entry, with no test, from a map that
+// was in an interface. That is how a decoded object with one key is read.
+func (f *frame) unwraps(s *ast.RangeStmt) bool {
+	name, _ := s.X.(*ast.Ident)
+	return f.fn.shape(f.info).asserted[f.info.Uses[name]] && !slices.ContainsFunc(s.Body.List, func(s ast.Stmt) bool {
+		switch s.(type) {
+		case *ast.AssignStmt, *ast.BranchStmt, *ast.ReturnStmt:
+			return false
+		}
+		return true
+	})
+}
+
 // testsForOne returns x for x == 1, x != 1, x > 1, and the same tests of len(x), or nil.
 func testsForOne(e *ast.BinaryExpr) *ast.Ident {
 	if e.Op != token.EQL && e.Op != token.NEQ && e.Op != token.GTR || !sameExpr(e.Y, one) {

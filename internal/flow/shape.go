@@ -18,6 +18,7 @@ type shape struct {
 	results      map[ast.Node]types.Object  // the variable that a call's first result declares
 	asked        map[types.Object]ast.Expr  // x, for the ok or err of v, ok := x.Find(…)
 	filled       map[types.Object]bool      // the maps that are stored into under computed keys
+	asserted     map[types.Object]bool      // the variables that a type assertion or a type switch declares
 	testedForOne map[types.Object]token.Pos // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr  // x, for n := len(x)
 	tails        []*ast.SliceExpr           // s[i:]
@@ -36,7 +37,8 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{}, filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
+		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
+		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -59,8 +61,15 @@ func (fn *function) shape(info *types.Info) *shape {
 			}
 		case *ast.RangeStmt:
 			note(n.Key)
+		case *ast.CaseClause:
+			if obj := info.Implicits[n]; obj != nil {
+				s.asserted[obj] = true
+			}
 		case *ast.AssignStmt:
 			s.noteCall(info, n)
+			if _, ok := n.Rhs[0].(*ast.TypeAssertExpr); ok && info.Defs[nameIn(n.Lhs[0])] != nil {
+				s.asserted[info.Defs[nameIn(n.Lhs[0])]] = true
+			}
 			for i, lhs := range n.Lhs {
 				s.noteFilled(info, lhs)
 				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {

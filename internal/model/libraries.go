@@ -108,7 +108,7 @@ var libraries = []Table{
 	}},
 
 	// Hashes.
-	{"github.com/mitchellh/hashstructure", []Group{
+	{"github.com/mitchellh/hashstructure github.com/gohugoio/hashstructure", []Group{
 		{"Hash", Row{Op: Consume, Data: Only(0), Class: Hash, Format: Exported, Trait: SortsMaps}},
 		{"HashOptions.SlicesAsSets", option(SortsSlices)},
 	}},

@@ -353,3 +353,40 @@ func CleanChangeLookedForFarAway() in.Result {
 	(&daemon{&poller{r}}).tick()
 	return in.Hash(fmt.Sprint(len(r.names)))
 }
+
+func CleanOnlyKeyOfADecodedObject() string {
+	var doc any = map[string]any{in.Slow("pod"): nil}
+	name := ""
+	switch v := doc.(type) {
+	case map[string]any:
+		for k := range v {
+			name = k
+		}
+	case string:
+		name = v
+	}
+	return name
+}
+
+func LeakyKeysOfADecodedObject() string {
+	var doc any = in.Counts()
+	names := ""
+	if v, ok := doc.(map[string]int); ok {
+		for k := range v { // want `reaches the text`
+			names += k
+		}
+	}
+	return names
+}
+
+func LeakyMatchInADecodedObject() string {
+	var doc any = in.Counts()
+	if v, ok := doc.(map[string]int); ok {
+		for k, n := range v { // want `decides which entry`
+			if n > 0 {
+				return k
+			}
+		}
+	}
+	return ""
+}
