@@ -96,10 +96,10 @@ import (
 	"example.com/dep"
 )
 
-func List(m map[string]int) string   { return fmt.Sprint(dep.Keys(m)) }
+func List(m map[string]int) string   { return fmt.Sprint(dep.Names(m)) }
 func Text(m map[string]int) string   { return dep.Text(m) }
 func Choice(m map[string]int) string { return dep.Any(m) }
-func Tree(m map[string]int) string   { return fmt.Sprint(dep.Tree(m)) }
+func Deep(m map[string]int) string   { return fmt.Sprint(dep.Deep(m)) }
 func Far(m map[string]int) string    { return far(m) }
 func far(m map[string]int) string    { return dep.Text(m) }
 -- dep/go.mod --
@@ -123,7 +123,8 @@ func Any(m map[string]int) string {
 	return ""
 }
 
-func Tree(m map[string]int) [][]string { return [][]string{Keys(m)} }
+func Names(m map[string]int) []string { return Keys(m) }
+func Deep(m map[string]int) []string  { return Names(m) }
 `+leak("Text"))
 	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:9")
 }

@@ -282,6 +282,9 @@ func (a *application) bring(m *mark) *mark {
 	if m.isFrail() {
 		m = m.with(func(c *mark) { c.hops++ })
 	}
+	if m.depth < maxForeignDepth {
+		m = m.with(func(c *mark) { c.depth++ })
+	}
 	if a.inImports && m.how == Joined {
 		m = m.with(func(c *mark) { c.flags |= importLine })
 	}

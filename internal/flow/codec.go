@@ -20,8 +20,6 @@ type codec struct {
 	fset    *token.FileSet
 	foreign bool // the summary comes from another module, whose findings the user does not see
 
-	inElement bool // the value is, or is inside, an element of a container
-
 	strings []string
 	locs    []*loc
 	sources []*Source
@@ -195,10 +193,7 @@ func (c *codec) value(p **value) {
 	list(c, &v.refs, c.loc)
 	list(c, &v.fields, func(f *field) {
 		c.string(&f.step)
-		outer := c.inElement
-		c.inElement = outer || f.step == stepElem
 		c.value(&f.v)
-		c.inElement = outer
 	})
 }
 
@@ -219,6 +214,7 @@ func (c *codec) marks(p *marks) {
 			c.loc(&m.input)
 		default:
 			c.source(&m.src)
+			number(c, &m.depth)
 			if number(c, &m.told); c.foreign && m.state != member {
 				m.told, m.flags = 0, m.flags|foreign
 			}
@@ -237,14 +233,15 @@ func (c *codec) marks(p *marks) {
 		}
 	})
 	if c.foreign {
-		*p = p.only(c.isRepairable)
+		*p = p.only(isRepairable)
 	}
 }
 
 // isRepairable reports whether the user of another module can do something about
-// a mark. They cannot undo a choice or a numbering, nor reach into a tree of values.
-func (c *codec) isRepairable(m *mark) bool {
-	return m.src == nil || m.state == member || !c.inElement && (m.state != varying || m.how == Joined)
+// a mark. They cannot undo a choice or a numbering. And what comes from deep in
+// a library is seldom on the path that their arguments take.
+func isRepairable(m *mark) bool {
+	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined)
 }
 
 func (c *codec) site(s *Site) {

@@ -102,7 +102,8 @@ type mark struct {
 	ops    ops
 	flags  flags
 	trait  model.Trait
-	hops   uint8         // the calls that it has come through
+	depth  uint8         // the calls that it has come out of, up to maxForeignDepth
+	hops   uint8         // the calls that it has come through while it was frail
 	told   model.Classes // the sinks at which a callee has reported it
 	teller *function     // that callee, if it is in this package
 
@@ -179,7 +180,10 @@ func (m *mark) isChoice() bool {
 	return m.state == varying && m.tie == nil && (m.how.selects() || m.how == Numbered)
 }
 
-const maxFrailHops = 2
+const (
+	maxFrailHops    = 2
+	maxForeignDepth = 2 // a mark from so deep in another module is dropped
+)
 
 // maxHops returns the number of calls through which a frail mark is followed. Far
 // from its loop, a choice is mostly one of equals, such as any server to ask.

@@ -390,3 +390,34 @@ func LeakyMatchInADecodedObject() string {
 	}
 	return ""
 }
+
+type pairs struct{ data map[string]int }
+
+func (p *pairs) Data() map[string]int { return p.data }
+
+type createOptions struct{ credential, labels pairs }
+
+func (o *createOptions) Validate() error {
+	if len(o.credential.Data()) > 1 {
+		return errors.New("one credential at most")
+	}
+	return nil
+}
+
+func CleanGetterCheckedForOne() (secret string) {
+	o := createOptions{credential: pairs{map[string]int{in.Slow("key"): 1}}}
+	for name := range o.credential.Data() {
+		secret = name
+		break
+	}
+	return secret
+}
+
+func LeakyGetterOfAnotherField() (label string) {
+	o := createOptions{labels: pairs{in.Counts()}}
+	for name := range o.labels.Data() { // want `decides which entry`
+		label = name
+		break
+	}
+	return label
+}
