@@ -102,12 +102,23 @@ func Choice(m map[string]int) string { return dep.Any(m) }
 func Deep(m map[string]int) string   { return fmt.Sprint(dep.Deep(m)) }
 func Far(m map[string]int) string    { return far(m) }
 func far(m map[string]int) string    { return dep.Text(m) }
+func Sum(m map[string]int)           { dep.Sum2(dep.Text(m)) }
+func Connect(m map[string]int)       { dep.Sum6(dep.Text(m)) }
 -- dep/go.mod --
 module example.com/dep
 
 go 1.26
 -- dep/dep.go --
 package dep
+
+import "crypto/sha256"
+
+func Sum1(s string) { sha256.Sum256([]byte(s)) }
+func Sum2(s string) { Sum1(s) }
+func Sum3(s string) { Sum2(s) }
+func Sum4(s string) { Sum3(s) }
+func Sum5(s string) { Sum4(s) }
+func Sum6(s string) { Sum5(s) }
 
 func Keys(m map[string]int) (keys []string) {
 	for k := range m {
@@ -126,5 +137,5 @@ func Any(m map[string]int) string {
 func Names(m map[string]int) []string { return Keys(m) }
 func Deep(m map[string]int) []string  { return Names(m) }
 `+leak("Text"))
-	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:9")
+	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:9")
 }

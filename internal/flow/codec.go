@@ -137,6 +137,9 @@ func (c *codec) summary(s *summary, module *string) {
 		c.marks(&e.data)
 		c.sink(&e.sink)
 	})
+	if c.foreign { // on so long a way, a text has mostly been parsed
+		s.effects = slices.DeleteFunc(s.effects, func(e effect) bool { return e.to == nil && e.sink.depth == maxForeignSinkDepth })
+	}
 	list(c, &s.callbacks, func(cb *callback) {
 		c.loc(&cb.fn)
 		list(c, &cb.args, c.value)
@@ -289,6 +292,7 @@ func (c *codec) sink(s *Sink) {
 	c.site(&s.Site)
 	number(c, &s.Class)
 	number(c, &s.distance)
+	number(c, &s.depth)
 	c.string(&s.Name)
 	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)
 }

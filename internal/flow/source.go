@@ -170,6 +170,7 @@ type Sink struct {
 	Declared bool // by //detvet:sink
 
 	distance uint8 // the calls on the way to it that do more than pass their arguments on
+	depth    uint8 // all the calls on the way to it, up to maxForeignSinkDepth
 	stream   bool  // the data leaves the program here
 	direct   bool  // the call is of the writer's own method
 }

@@ -181,8 +181,11 @@ func (m *mark) isChoice() bool {
 }
 
 const (
-	maxFrailHops    = 2
-	maxForeignDepth = 2 // a mark from so deep in another module is dropped
+	maxFrailHops = 2
+
+	// A source or a sink that is so many calls deep in another module is dropped.
+	maxForeignDepth     = 2
+	maxForeignSinkDepth = 5
 )
 
 // maxHops returns the number of calls through which a frail mark is followed. Far
