@@ -24,6 +24,7 @@ type loop struct {
 
 	overMap    bool
 	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
+	overRecord bool // decoded data: to take an entry with no test is how its only one is read
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -333,9 +334,9 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	order := content.order()
 	if is[*types.Map](t) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
-		l.overTable = f.isTable(s.X)
+		l.overTable, l.overRecord = f.isTable(s.X), f.isOfRecord(s.X)
 	}
-	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.unwraps(s))
+	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s))
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}

@@ -12,7 +12,13 @@ import (
 
 // hasChoice reports whether several entries may be kept on this path, and differ.
 func (f *frame) hasChoice(l *loop) bool {
-	return !l.vouched && f.guard(likelyOneEntry, l) == nil && !(l.overTable && f.guard(onEntry, l) != nil)
+	if l.vouched || f.guard(likelyOneEntry, l) != nil {
+		return false
+	}
+	if f.guard(onEntry, l) != nil {
+		return !l.overTable
+	}
+	return !l.overRecord
 }
 
 // isSample reports whether a loop leaves with the first value that it meets in a
@@ -57,17 +63,62 @@ func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {
 	return checked
 }
 
-// unwraps reports whether a loop takes an entry, with no test, from a map that
-// was in an interface. That is how a decoded object with one key is read.
-func (f *frame) unwraps(s *ast.RangeStmt) bool {
-	name, _ := s.X.(*ast.Ident)
-	return f.fn.shape(f.info).asserted[f.info.Uses[name]] && !slices.ContainsFunc(s.Body.List, func(s ast.Stmt) bool {
-		switch s.(type) {
-		case *ast.AssignStmt, *ast.BranchStmt, *ast.ReturnStmt:
-			return false
+// rejectsASecond reports whether a loop fails if it has kept an entry already:
+//
+//	if root != nil { return errors.New("two roots") }
+func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
+	var tested []*ast.Ident
+	ast.Inspect(s.Body, func(n ast.Node) bool {
+		f.spend(1)
+		switch n := n.(type) {
+		case *ast.IfStmt:
+			if name := f.askedIfSet(n.Cond); name != nil && f.endsInError(n.Body) && f.info.Uses[name].Pos() < s.Pos() {
+				tested = append(tested, name)
+			}
+		case *ast.AssignStmt:
+			rejects = rejects || slices.ContainsFunc(tested, func(name *ast.Ident) bool {
+				return slices.ContainsFunc(n.Lhs, func(lhs ast.Expr) bool { return sameExpr(name, lhs) })
+			})
 		}
-		return true
+		return !rejects && len(tested) < maxGuards
 	})
+	return rejects
+}
+
+// askedIfSet returns the variable x for x, x != nil and x != "", or nil. An error is not such a variable.
+func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
+	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.NEQ && (f.isZero(b.Y) || f.info.Types[b.Y].IsNil()) {
+		cond = b.X
+	}
+	name, _ := cond.(*ast.Ident)
+	if v, ok := f.info.Uses[name].(*types.Var); ok && !isError(v.Type()) {
+		return name
+	}
+	return nil
+}
+
+// endsInError reports whether a block ends by returning an error.
+func (e *engine) endsInError(body *ast.BlockStmt) bool {
+	if len(body.List) == 0 {
+		return false
+	}
+	exit, _ := body.List[len(body.List)-1].(*ast.ReturnStmt)
+	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
+}
+
+// isOfRecord reports whether a map was in an interface, or is a field of an
+// element. Such data has been decoded or fetched, and has a schema.
+func (f *frame) isOfRecord(x ast.Expr) bool {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.Ident:
+		return f.fn.shape(f.info).asserted[f.info.Uses[x]]
+	case *ast.TypeAssertExpr:
+		return true
+	case *ast.SelectorExpr:
+		_, isElement := x.X.(*ast.IndexExpr)
+		return isElement
+	}
+	return false
 }
 
 // testsForOne returns x for x == 1, x != 1, x > 1, and the same tests of len(x), or nil.
@@ -97,12 +148,7 @@ var one = &ast.BasicLit{Value: "1"}
 //
 //	if len(c.Backends) > 1 { return errors.New("…") }
 func (e *engine) noteSoleField(s *ast.IfStmt) {
-	test, ok := s.Cond.(*ast.BinaryExpr)
-	if !ok || test.Op == token.EQL || testsForOne(test) == nil || len(s.Body.List) == 0 {
-		return
-	}
-	exit, _ := s.Body.List[len(s.Body.List)-1].(*ast.ReturnStmt)
-	if exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1])) {
+	if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op != token.EQL && testsForOne(test) != nil && e.endsInError(s.Body) {
 		e.soleFields[e.info.Uses[testsForOne(test)]] = true
 	}
 }

@@ -421,3 +421,47 @@ func LeakyGetterOfAnotherField() (label string) {
 	}
 	return label
 }
+
+func rootOf(devices map[string]int) (string, error) {
+	root := ""
+	for name, size := range devices {
+		if size > 1 {
+			if root != "" {
+				return "", errors.New("two roots")
+			}
+			root = name
+		}
+	}
+	return root, nil
+}
+
+func CleanSecondMatchRejected() string {
+	root, _ := rootOf(map[string]int{"a": 1, "b": 2, "c": 0})
+	return root
+}
+
+func lastLarge(devices map[string]int, stop bool) (string, error) {
+	root := ""
+	for name, size := range devices { // want `decides which entry`
+		if size > 0 {
+			if stop {
+				return "", errors.New("stopped")
+			}
+			root = name
+		}
+	}
+	return root, nil
+}
+
+func LeakyFailureForAnotherReason() string {
+	root, _ := lastLarge(in.Counts(), false)
+	return root
+}
+
+func CleanOnlyEntryOfARow() (host string) {
+	rows := []struct{ records map[string]string }{{map[string]string{in.Slow("host"): "::1"}}}
+	for name := range rows[0].records {
+		host = name
+	}
+	return host
+}
