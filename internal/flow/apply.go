@@ -387,12 +387,14 @@ func (a *application) derived(sym *mark) marks {
 	if sym.flags&inJSON != 0 {
 		ms = ms.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= inJSON }) })
 	}
-	switch sym.part {
-	case "":
-	case "[":
-		ms = ms.indexing(calleeName(a.callee))
+	switch name := calleeName(a.callee); {
+	case sym.part == "":
+	case sym.part == "[":
+		ms = ms.indexing(name)
+	case name == "String": // tells values apart, whatever it does on the way
+		ms = ms.then("~" + name)
 	default:
-		ms = ms.then(sym.part + calleeName(a.callee))
+		ms = ms.then(sym.part + name)
 	}
 	return ms.through(sym.ops)
 }

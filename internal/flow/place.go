@@ -119,14 +119,24 @@ func (f *frame) locateElement(e *ast.IndexExpr, elem types.Type) place {
 	if is[*types.Map](t) {
 		key = f.mapKey(e, t)
 		index, step = key, f.keyStep(e.Index)
-	} else {
-		index = f.eval(e.Index)
+	} else if index = f.eval(e.Index); isLast(e) {
+		index = f.lastAppended(container, index)
 	}
 	p := container.child(step, elem)
 	p.key, p.keyType = key, typeAt(t, stepKey)
 	p.via = p.via.union(f.selecting(index, e)).union(index.marks.only(func(m *mark) bool { return m.state == running }))
 	p.weak = step == stepElem && !f.rewrites(container, e.Index)
 	return p
+}
+
+// lastAppended returns the index of a slice's last element. If rounds append to
+// the slice, that is the place of this round's entry, and no counter.
+func (f *frame) lastAppended(slice place, index *value) *value {
+	grew := f.read(slice).marks.only(func(m *mark) bool { return m.state == grown && m.live() })
+	if len(grew) == 0 {
+		return index
+	}
+	return scalar(grew.each(func(m *mark) *mark { return m.as(entry) }))
 }
 
 // locateText returns the place of the bytes that x[index] is part of.

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"slices"
 )
 
@@ -40,6 +41,12 @@ func lenOf(e ast.Expr) ast.Expr {
 		}
 	}
 	return nil
+}
+
+// isLast matches s[len(s)-1].
+func isLast(e *ast.IndexExpr) bool {
+	b, ok := e.Index.(*ast.BinaryExpr)
+	return ok && b.Op == token.SUB && sameExpr(e.X, lenOf(b.X)) && sameExpr(b.Y, one)
 }
 
 // isPath reports whether e can be evaluated again with no effect.

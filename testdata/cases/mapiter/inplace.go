@@ -41,3 +41,68 @@ func LeakyFilteredInPlace() in.Result {
 	}
 	return in.Hash(fmt.Sprint(withoutHooks(nodes)))
 }
+
+type resourceRow struct {
+	Name      string
+	Instances []int
+}
+
+type stateFile struct{ Resources []resourceRow }
+
+func withInstance(list []int, n int) []int { return append(list, n) }
+
+func (s *stateFile) fill(counts map[string]int) {
+	for name := range counts {
+		s.Resources = append(s.Resources, resourceRow{Name: name})
+		row := &(s.Resources[len(s.Resources)-1])
+		row.Instances = withInstance(row.Instances, len(name))
+	}
+}
+
+func CleanLastAppendedFilledIn() in.Result {
+	s := &stateFile{}
+	for name := range in.Counts() {
+		s.Resources = append(s.Resources, resourceRow{Name: name})
+		row := &(s.Resources[len(s.Resources)-1])
+		for _, n := range in.Counts() {
+			row.Instances = withInstance(row.Instances, n+len(name))
+		}
+	}
+	slices.SortFunc(s.Resources, func(a, b resourceRow) int { return strings.Compare(a.Name, b.Name) })
+	for _, row := range s.Resources {
+		slices.Sort(row.Instances)
+	}
+	return in.Hash(fmt.Sprint(*s))
+}
+
+func LeakyLastAppendedLeftUnsorted() in.Result {
+	s := &stateFile{}
+	s.fill(in.Counts()) // want `reaches the hash`
+	return in.Hash(fmt.Sprint(*s))
+}
+
+type hostName struct{ name string }
+
+func (h hostName) String() string { return h.name[:1] + "/" + h.name }
+
+func (h hostName) initial() string { return h.name[:1] }
+
+func CleanStoredUnderTheKeysText() in.Result {
+	hosts := map[hostName]string{}
+	for name := range in.Counts() {
+		hosts[hostName{name}] = name
+	}
+	out := map[string]string{}
+	for host, v := range hosts {
+		out[host.String()] = v
+	}
+	return in.Hash(fmt.Sprint(out))
+}
+
+func LeakyStoredUnderAnInitial() in.Result {
+	out := map[string]string{}
+	for host := range map[hostName]bool{{"ant"}: true, {"ape"}: true, {"asp"}: true} { // want `decides which entry`
+		out[host.initial()] = host.name
+	}
+	return in.Hash(fmt.Sprint(out))
+}
