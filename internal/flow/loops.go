@@ -205,7 +205,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
 				return nil
-			case m.how == 0 && end.tok != token.ILLEGAL && f.isSample(m, start):
+			case m.how == 0 && (l.vouched && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
 				return nil
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)

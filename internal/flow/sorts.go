@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
@@ -134,6 +135,20 @@ func (f *frame) sortByHand(list operand) {
 	f.mayHaveSorted(list.v, list.typ)
 	if n := len(f.loops); n > 1 {
 		f.loops[n-2].sorts = list
+	}
+}
+
+// isNamedSort reports whether the function looks like a sort in place. If it
+// stores into slices itself, it is taken to be a radix sort or the like.
+func (f *frame) isNamedSort() bool {
+	return f.fn.obj != nil && f.fn.obj.Signature().Results().Len() == 0 && strings.Contains(strings.ToLower(f.fn.obj.Name()), "sort")
+}
+
+func (f *frame) sortParams() {
+	for i, t := range operandTypes(f.fn.obj.Signature()) {
+		if is[*types.Slice](t) {
+			f.mayHaveSorted(f.params[i].initial(), t)
+		}
 	}
 }
 

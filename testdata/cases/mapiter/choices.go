@@ -465,3 +465,20 @@ func CleanOnlyEntryOfARow() (host string) {
 	}
 	return host
 }
+
+func commonFactor(shards map[string]int) (int, error) {
+	factor, first := 0, true
+	for _, n := range shards {
+		if first {
+			factor, first = n, false
+		} else if n != factor {
+			return 0, errors.New("the shards disagree")
+		}
+	}
+	return factor, nil
+}
+
+func CleanOthersComparedWithTheFirst() string {
+	factor, _ := commonFactor(in.Counts())
+	return fmt.Sprint(factor)
+}

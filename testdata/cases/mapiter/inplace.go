@@ -2,6 +2,7 @@ package mapiter
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -105,4 +106,34 @@ func LeakyStoredUnderAnInitial() in.Result {
 		out[host.initial()] = host.name
 	}
 	return in.Hash(fmt.Sprint(out))
+}
+
+func countingSort(list []int) {
+	var counts [256]int
+	for _, n := range list {
+		counts[n%256]++
+	}
+	sorted := make([]int, 0, len(list))
+	for n, count := range counts {
+		for range count {
+			sorted = append(sorted, n)
+		}
+	}
+	for i, n := range sorted {
+		list[i] = n
+	}
+}
+
+func sortCopy(list []int) { slices.Sort(slices.Clone(list)) }
+
+func CleanCountingSort() in.Result {
+	list := slices.Collect(maps.Values(in.Counts()))
+	countingSort(list)
+	return in.Hash(fmt.Sprint(list))
+}
+
+func LeakySortInNameOnly() in.Result {
+	list := slices.Collect(maps.Values(in.Counts())) // want `reaches the hash`
+	sortCopy(list)
+	return in.Hash(fmt.Sprint(list))
 }
