@@ -52,6 +52,9 @@ func (h hit) way() way {
 	if h.sink.Class == model.Cut && h.m.tie != nil { // any use of what is left is the same harm
 		return way{h.m.src, h.m.tie.Site}
 	}
+	if h.sink.Tagged { // by whichever function it leaves the package
+		return way{from: h.m.src}
+	}
 	return way{h.m.src, h.sink.Site}
 }
 

@@ -32,6 +32,11 @@ func (f *frame) spawn(at ast.Node, run func()) {
 	l.start, l.concurrent, l.order = parent.start, true, marks{{state: shuffled, src: f.source(Goroutines, at, nil)}}
 	first, _ := slices.BinarySearchFunc(f.locals, parent.start, func(v *loc, start int32) int { return int(v.born - start) })
 	locals, guards := f.locals[first:], f.mem.guards
+	var counter place
+	if e := counterOf(parent); e != nil {
+		counter = f.locate(e)
+	}
+	count := f.read(counter)
 	f.repeat(l, func() {
 		// Whatever order the goroutines start in, they finish in another.
 		f.assume([]guard{{kind: oneEntry, loop: parent}}, false)
@@ -41,13 +46,14 @@ func (f *frame) spawn(at ast.Node, run func()) {
 				f.put(local, v.plus(l.entries(l.order, partOf(v, parent))))
 			}
 		}
-		if counter := counterOf(parent); counter != nil {
-			for _, cell := range f.locate(counter).locs {
-				f.put(cell, f.get(cell).plus(l.entries(l.order, partKey)))
-			}
+		for _, cell := range counter.locs {
+			f.put(cell, f.get(cell).plus(l.entries(l.order, partKey)))
 		}
 		run()
 	})
+	for _, cell := range counter.locs { // it is the entry only inside the goroutine
+		f.put(cell, count)
+	}
 	f.mem.guards = guards
 }
 
@@ -143,12 +149,21 @@ func waitsInRound(loop ast.Node) bool {
 			e = s.X
 		case *ast.AssignStmt:
 			e = s.Rhs[0]
+		case *ast.SelectStmt:
+			if started && !slices.ContainsFunc(s.Body.List, func(c ast.Stmt) bool { return !isReceiveCase(c.(*ast.CommClause)) }) {
+				return true
+			}
 		}
 		if _, isReceive := e.(*ast.UnaryExpr); isReceive && started || comparator.NameOf(e) == "Wait" {
 			return true
 		}
 	}
 	return false
+}
+
+func isReceiveCase(c *ast.CommClause) bool {
+	_, sends := c.Comm.(*ast.SendStmt)
+	return c.Comm != nil && !sends
 }
 
 func (f *frame) send(channel, v *value, at ast.Node) {

@@ -78,6 +78,8 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
 		return false // one element is compared, not the sequence
+	case s.Tagged && m.isChoice() && m.how != Limited:
+		return false // two guesses: that there was a choice, and that the field is encoded
 	case s.Class == model.Compare && s.distance > 1:
 		return false // an object looks for changes in its own state
 	case s.Class == model.Cut && kind != CallerOrder:

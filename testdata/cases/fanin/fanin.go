@@ -505,3 +505,57 @@ func LeakyStartedFromMap() in.Result {
 	wg.Wait()
 	return in.Hash(out...)
 }
+
+func CleanCounterReadAfterTheStart() string {
+	var wg sync.WaitGroup
+	var b strings.Builder
+	for batch := 0; batch < 8; batch += 2 {
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			in.Slow("x")
+		}()
+		fmt.Fprintln(&b, "started", batch)
+	}
+	wg.Wait()
+	return b.String()
+}
+
+func CleanRoundSelectsOnItsGoroutine() string {
+	var b strings.Builder
+	for _, name := range in.Names() {
+		done, failed := make(chan struct{}), make(chan error)
+		go func() {
+			b.WriteString(in.Slow(name))
+			close(done)
+		}()
+		select {
+		case <-done:
+		case <-failed:
+		}
+	}
+	return b.String()
+}
+
+func LeakyRoundOnlyPolls() string {
+	var mu sync.Mutex
+	var wg sync.WaitGroup
+	var b strings.Builder
+	stop := make(chan struct{})
+	for _, name := range in.Names() {
+		wg.Add(1)
+		go func() { // want `the order in which goroutines finish`
+			defer wg.Done()
+			text := in.Slow(name)
+			mu.Lock()
+			defer mu.Unlock()
+			b.WriteString(text)
+		}()
+		select {
+		case <-stop:
+		default:
+		}
+	}
+	wg.Wait()
+	return b.String()
+}

@@ -111,3 +111,31 @@ func CleanGobWithoutMaps() in.Result {
 	gob.NewEncoder(&b).Encode(in.Names())
 	return in.Hash(b.String())
 }
+
+type Target struct {
+	Secret string `json:"secret"`
+}
+
+// The caller of AnySecret is likely to pass one entry, and may not encode the result.
+func AnySecret(secrets map[string]int) (t Target) {
+	for name := range secrets {
+		t.Secret = name
+	}
+	return t
+}
+
+func LeakyFirstFewInATaggedField() Spec {
+	return Spec{Args: lib.Keys(in.Counts())[:2]} // want `decides which entries`
+}
+
+func specOf(counts map[string]int) (s Spec) {
+	for name := range counts { // want `a field with a json tag`
+		s.Args = append(s.Args, name)
+	}
+	return s
+}
+
+func LeakyOneOfManyExits() Spec { return specOf(in.Counts()) }
+func SecondExit() Spec          { return specOf(in.Counts()) }
+func ThirdExit() Spec           { return specOf(in.Counts()) }
+func FourthExit() Spec          { return specOf(in.Counts()) }
