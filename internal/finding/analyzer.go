@@ -42,7 +42,7 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 	}
 	sinks := spec.Owner.DefaultSinks()
 	a.Flags.Var(&sinks, "sinks", "the `classes` of sink to report, separated by commas: hash, cut, encode, compare, write, text, log")
-	tests := a.Flags.Bool("tests", false, "report in _test.go files too")
+	tests := a.Flags.Bool("tests", false, "report in _test.go files and test helpers too")
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		found := pass.ResultOf[flow.Analyzer].(*flow.Result).Findings(*tests)
 		for _, failure := range found.Failures {

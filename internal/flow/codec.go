@@ -196,7 +196,9 @@ func (c *codec) value(p **value) {
 	list(c, &v.refs, c.loc)
 	list(c, &v.fields, func(f *field) {
 		c.string(&f.step)
-		c.value(&f.v)
+		if c.value(&f.v); c.foreign && f.v != stable { // a library's text counts only as a result of its own
+			f.v.marks = f.v.marks.only(func(m *mark) bool { return m.src == nil || m.state != varying })
+		}
 	})
 }
 

@@ -174,6 +174,19 @@ func (e *engine) analyzeAll(tests bool) []*function {
 	return functions
 }
 
+// isTestHelper reports whether a function takes a *testing.T or the like.
+func (fn *function) isTestHelper() bool {
+	if fn.obj == nil {
+		return false
+	}
+	for param := range fn.obj.Signature().Params().Variables() {
+		if t := param.Type(); model.IsNamed(t, "testing", "T") || model.IsNamed(t, "testing", "B") || model.IsNamed(t, "testing", "TB") {
+			return true
+		}
+	}
+	return false
+}
+
 func (e *engine) isImportable() bool { return e.pkg.Name() != "main" }
 
 // complete analyses a function, and again all that has read a summary too early.

@@ -34,10 +34,14 @@ var Analyzer = &analysis.Analyzer{
 func run(pass *analysis.Pass) (any, error) {
 	e := newEngine(pass)
 	r := &Result{Directives: e.directives, engine: e}
-	r.code = e.findings(e.analyzeAll(false))
+	functions := e.analyzeAll(false)
+	r.code = e.findings(slices.DeleteFunc(slices.Clone(functions), (*function).isTestHelper))
 	e.exportFacts()
 	// Test files are half of most packages and seldom asked about.
-	r.tests = sync.OnceValue(func() Findings { return e.findings(e.analyzeAll(true)) })
+	r.tests = sync.OnceValue(func() Findings {
+		helpers := slices.DeleteFunc(functions, func(fn *function) bool { return !fn.isTestHelper() })
+		return e.findings(append(helpers, e.analyzeAll(true)...))
+	})
 	return r, nil
 }
 
@@ -54,7 +58,7 @@ func (r *Result) InGenerated(pos token.Pos) bool {
 	return r.engine.files[r.engine.pass.Fset.File(pos)].generated
 }
 
-// Findings returns what was found outside test files or, if tests is set, everywhere.
+// Findings returns what was found outside tests and their helpers or, if tests is set, everywhere.
 func (r *Result) Findings(tests bool) Findings {
 	if !tests {
 		return r.code

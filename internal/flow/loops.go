@@ -235,20 +235,22 @@ func (l *loop) member(m *mark) *mark {
 
 // body runs the statements of a round, up to where the next would start.
 func (f *frame) body(block *ast.BlockStmt, label types.Object) {
-	jumps := len(f.jumps)
+	jumps, sorted := len(f.jumps), len(f.sorted)
 	f.block(block.List)
 	f.land(jumps, token.CONTINUE, label)
+	f.sortedOnSomePaths(sorted, false)
 }
 
 // statement runs a for statement, and goes on after it.
 func (f *frame) statement(l *loop, label types.Object, round func()) {
-	start, jumps := f.mem, len(f.jumps)
+	start, jumps, sorted := f.mem, len(f.jumps), len(f.sorted)
 	f.rounds(l, round)
 	if f.mem == nil {
 		f.mem = start.fork()
 	}
 	f.land(jumps, token.BREAK, label)
 	f.mem.guards = start.guards
+	f.sortedOnSomePaths(sorted, false)
 	if l.sorts.v != nil {
 		f.mayHaveSorted(l.sorts.v, l.sorts.typ)
 	}
@@ -336,7 +338,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 		l.overTable, l.overRecord = f.isTable(s.X), f.isOfRecord(s.X)
 	}
-	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s))
+	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s) || isSearchInPlace(s))
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}

@@ -85,6 +85,18 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 	return rejects
 }
 
+// isSearchInPlace matches a loop that leaves its match in its own variables. They
+// are set before the test, so what it says about them is not known:
+//
+//	for name, code = range codes { if code == want { break } }
+func isSearchInPlace(s *ast.RangeStmt) bool {
+	if s.Tok != token.ASSIGN || len(s.Body.List) != 1 {
+		return false
+	}
+	test, ok := s.Body.List[0].(*ast.IfStmt)
+	return ok && leavesLoop(test.Body)
+}
+
 // askedIfSet returns the variable x for x, x != nil and x != "", or nil. An error is not such a variable.
 func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
 	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.NEQ && (f.isZero(b.Y) || f.info.Types[b.Y].IsNil()) {

@@ -482,3 +482,21 @@ func CleanOthersComparedWithTheFirst() string {
 	factor, _ := commonFactor(in.Counts())
 	return fmt.Sprint(factor)
 }
+
+func CleanSearchInPlace() string {
+	var name string
+	var n int
+	for name, n = range map[string]int{"a": 1, "b": 2, "c": 3} {
+		if n == 2 {
+			break
+		}
+	}
+	return name
+}
+
+func LeakyFirstInPlace() (name string) {
+	for name = range in.Counts() { // want `decides which entry`
+		break
+	}
+	return name
+}

@@ -137,3 +137,37 @@ func LeakySortInNameOnly() in.Result {
 	sortCopy(list)
 	return in.Hash(fmt.Sprint(list))
 }
+
+type watcher struct{ last []string }
+
+func (w *watcher) poll(rounds int, counts map[string]int) {
+	for round := range rounds {
+		var names []string
+		for name := range counts {
+			names = append(names, name)
+		}
+		if round == 0 {
+			continue
+		}
+		slices.Sort(names)
+		w.last = names
+	}
+}
+
+func CleanKeptOnlyAfterTheSort() in.Result {
+	var w watcher
+	w.poll(2, in.Counts())
+	return in.Hash(w.last...)
+}
+
+func LeakyKeptInRoundsThatDoNotSort() in.Result {
+	var last []string
+	for round := range 2 {
+		if round == 0 {
+			sortCopy(nil)
+			continue
+		}
+		last = slices.Collect(maps.Keys(in.Counts())) // want `reaches the hash`
+	}
+	return in.Hash(last...)
+}
