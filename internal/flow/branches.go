@@ -35,6 +35,7 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	} else if asks {
 		yes = append(yes, guard{kind: verbose})
 	}
+	f.maySort = f.maySort || f.sortsOnRequest(s)
 	other := f.mem.fork()
 
 	jumps, sorted := len(f.jumps), len(f.sorted)

@@ -112,7 +112,7 @@ func (x *exporter) marks(ms marks) marks {
 					c.flags |= arriving
 				}
 			})
-		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, m.isFrail() && m.hops >= maxFrailHops:
+		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, x.maySort && m.state == shuffled && m.src != nil, m.isFrail() && m.hops >= maxFrailHops:
 			return nil
 		}
 		if x.isIgnored(m) {

@@ -50,6 +50,12 @@ func (f *frame) inLog(path []ast.Node) bool {
 	return false
 }
 
+// isDiagnostic reports whether this path writes for debugging, or prints about an error.
+func (f *frame) isDiagnostic(writer *value) bool {
+	failure := f.guard(errorSet, nil)
+	return f.guard(verbose, nil) != nil || failure != nil && !failure.fallback && writer.marks.trait(model.Stdout) != model.NoTrait
+}
+
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
 func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 	switch e := ast.Unparen(cond).(type) {

@@ -107,6 +107,27 @@ func (f *frame) sortedOnSomePaths(first int, byOption bool) {
 	}
 }
 
+// sortsOnRequest reports whether a flag that is a parameter chooses between a
+// sorted way and another. Callers are taken to know what they ask for.
+func (f *frame) sortsOnRequest(s *ast.IfStmt) (found bool) {
+	flag := s.Cond
+	if not, ok := flag.(*ast.UnaryExpr); ok {
+		flag = not.X
+	}
+	if !f.isParam(flag) {
+		return false
+	}
+	ast.Inspect(s, func(n ast.Node) bool {
+		f.spend(1)
+		name, ok := n.(*ast.Ident)
+		found = found || ok && saysSort(name.Name)
+		return !found
+	})
+	return found
+}
+
+func saysSort(name string) bool { return strings.Contains(strings.ToLower(name), "sort") }
+
 func isParamOrder(m *mark) bool {
 	return m.state == shuffled && m.symbolic() && m.input.param != 0 && m.input.depth == 1
 }
@@ -141,7 +162,7 @@ func (f *frame) sortByHand(list operand) {
 // isNamedSort reports whether the function looks like a sort in place. If it
 // stores into slices itself, it is taken to be a radix sort or the like.
 func (f *frame) isNamedSort() bool {
-	return f.fn.obj != nil && f.fn.obj.Signature().Results().Len() == 0 && strings.Contains(strings.ToLower(f.fn.obj.Name()), "sort")
+	return f.fn.obj != nil && f.fn.obj.Signature().Results().Len() == 0 && saysSort(f.fn.obj.Name())
 }
 
 func (f *frame) sortParams() {

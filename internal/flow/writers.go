@@ -122,7 +122,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return
 		}
 	}
-	if sink.stream = true; sink.Class == model.Write && f.guard(verbose, nil) != nil {
+	if sink.stream = true; sink.Class == model.Write && f.isDiagnostic(to.v) {
 		sink.Class = model.Log
 	}
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/cases/in"
@@ -170,4 +171,48 @@ func LeakyKeptInRoundsThatDoNotSort() in.Result {
 		last = slices.Collect(maps.Keys(in.Counts())) // want `reaches the hash`
 	}
 	return in.Hash(last...)
+}
+
+func listItems(items map[string]int, ordered bool) (names []string) {
+	if ordered {
+		return slices.Sorted(maps.Keys(items))
+	}
+	for name := range items {
+		names = append(names, name)
+	}
+	return names
+}
+
+func listSome(items map[string]int, all bool) (names []string) {
+	if !all {
+		return nil
+	}
+	for name := range items {
+		names = append(names, name)
+	}
+	return names
+}
+
+func CleanAskedForTheSortedWay() in.Result { return in.Hash(listItems(in.Counts(), true)...) }
+
+func LeakyFlagAboutSomethingElse() in.Result {
+	return in.Hash(listSome(in.Counts(), true)...) // want `reaches the hash`
+}
+
+// Prints about errors are of class log.
+func printFailures(files map[string]string) {
+	for name, text := range files {
+		if _, err := strconv.Atoi(text); err != nil {
+			fmt.Println(name, err)
+		}
+	}
+}
+
+func printNumbers(files map[string]string) {
+	for name, text := range files { // want `reaches the output`
+		if _, err := strconv.Atoi(text); err != nil {
+			continue
+		}
+		fmt.Println(name)
+	}
 }
