@@ -146,6 +146,9 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 		return nil, []guard{{kind: errorSet, fallback: true}}
 	}
 	if f.inUnorderedLoop() {
+		if n, ok := f.intValue(y.e); ok && n >= -1 && n <= 1 && (n != 0 || op != token.EQL && op != token.NEQ) {
+			x.v = x.v.plus(f.comparedWith(x.e))
+		}
 		yes, no = f.relation(op, x, y, e)
 	}
 	if g, holds, ok := f.lengthTest(op, x.e, y.e); ok && holds {

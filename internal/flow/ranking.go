@@ -33,6 +33,25 @@ func (f *frame) rankBy(c callee, operands []operand, e *ast.CallExpr) bool {
 	return false
 }
 
+// comparedWith returns the marks of the best so far in compare(best, entry) or
+// best.Cmp(entry). The result depends on it, though a summary may not show how.
+func (f *frame) comparedWith(e ast.Expr) (ms marks) {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
+	operands := call.Args
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && f.info.Selections[method] != nil {
+		operands = append([]ast.Expr{method.X}, operands...)
+	}
+	for _, o := range operands {
+		if len(operands) == 2 && isPath(o) {
+			ms = ms.union(f.eval(o).marks.only(func(m *mark) bool { return m.state == running && m.flags&counts == 0 }))
+		}
+	}
+	return ms
+}
+
 func (l *loop) rank(key comparator.Key, at ast.Node) {
 	if !l.ranking.Compares(key.Path) {
 		l.ranking.Keys = append(l.ranking.Keys, key)

@@ -74,6 +74,8 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false
 	case m.tie != nil && m.tie.delegate != nil: // sorted by a comparator that is not known
 		return false
+	case m.flags&(foreign|stored) == foreign|stored: // a library's own state
+		return false
 	case s.stream && s.Class != model.Hash && s.isForeignWrite(m):
 		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):

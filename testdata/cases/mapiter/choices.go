@@ -500,3 +500,12 @@ func LeakyFirstInPlace() (name string) {
 	}
 	return name
 }
+
+func LeakyComparedWithAConstant() (last string) {
+	for v := range in.Counts() { // want `decides which entry`
+		if strings.Compare("a", v) < 0 {
+			last = v
+		}
+	}
+	return last
+}

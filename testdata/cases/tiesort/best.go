@@ -155,3 +155,27 @@ func LeakyExtensionsByLength() string {
 	sort.Slice(words, func(i, j int) bool { return len(words[i]) > len(words[j]) }) // want `leaves ties`
 	return words[0]
 }
+
+// compareVersions keeps what it knows of its operands in branches only.
+func compareVersions(a, b string) int {
+	x, y := versionRank(a), versionRank(b)
+	if x() < y() {
+		return -1
+	}
+	return +1
+}
+
+var versionRank = func(v string) func() string { return func() string { return v } }
+
+func CleanLatestByAComparison() string {
+	latest := ""
+	for v := range in.Counts() {
+		if len(v) < 2 {
+			continue
+		}
+		if latest == "" || compareVersions(latest, v) < 0 {
+			latest = v
+		}
+	}
+	return latest
+}
