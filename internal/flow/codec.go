@@ -242,13 +242,6 @@ func (c *codec) marks(p *marks) {
 	}
 }
 
-// isRepairable reports whether the user of another module can do something about
-// a mark. They cannot undo a choice or a numbering. And what comes from deep in
-// a library is seldom on the path that their arguments take.
-func isRepairable(m *mark) bool {
-	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined)
-}
-
 func (c *codec) site(s *Site) {
 	detached := *s
 	if !c.reading {

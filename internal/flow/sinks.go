@@ -100,11 +100,6 @@ func (s Sink) harmedBy(m *mark) bool {
 	return true
 }
 
-// isForeignWrite reports whether another module is writing its own data, which its user cannot repair.
-func (s Sink) isForeignWrite(m *mark) bool {
-	return s.Node == nil && m.flags&(foreign|sortable) == foreign
-}
-
 // use notes that a value matters, which makes a cut after ties a leak.
 func (f *frame) use(v *value, at ast.Node) {
 	if !f.hasCuts && len(f.loops) == 0 {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
@@ -107,27 +106,6 @@ func (f *frame) sortedOnSomePaths(first int, byOption bool) {
 	}
 }
 
-// sortsOnRequest reports whether a flag that is a parameter chooses between a
-// sorted way and another. Callers are taken to know what they ask for.
-func (f *frame) sortsOnRequest(s *ast.IfStmt) (found bool) {
-	flag := s.Cond
-	if not, ok := flag.(*ast.UnaryExpr); ok {
-		flag = not.X
-	}
-	if !f.isParam(flag) {
-		return false
-	}
-	ast.Inspect(s, func(n ast.Node) bool {
-		f.spend(1)
-		name, ok := n.(*ast.Ident)
-		found = found || ok && saysSort(name.Name)
-		return !found
-	})
-	return found
-}
-
-func saysSort(name string) bool { return strings.Contains(strings.ToLower(name), "sort") }
-
 func isParamOrder(m *mark) bool {
 	return m.state == shuffled && m.symbolic() && m.input.param != 0 && m.input.depth == 1
 }
@@ -148,29 +126,6 @@ func (f *frame) mayHaveSorted(v *value, t types.Type) {
 			return m.state != shuffled && m.state != grown || m.src != nil && !m.src.Kind.isOrder()
 		}))
 	})
-}
-
-// sortByHand cures a slice whose elements are moved about, and keeps it cured
-// when the running loop's parent puts back the one that it has taken out.
-func (f *frame) sortByHand(list operand) {
-	f.mayHaveSorted(list.v, list.typ)
-	if n := len(f.loops); n > 1 {
-		f.loops[n-2].sorts = list
-	}
-}
-
-// isNamedSort reports whether the function looks like a sort in place. If it
-// stores into slices itself, it is taken to be a radix sort or the like.
-func (f *frame) isNamedSort() bool {
-	return f.fn.obj != nil && f.fn.obj.Signature().Results().Len() == 0 && saysSort(f.fn.obj.Name())
-}
-
-func (f *frame) sortParams() {
-	for i, t := range operandTypes(f.fn.obj.Signature()) {
-		if is[*types.Slice](t) {
-			f.mayHaveSorted(f.params[i].initial(), t)
-		}
-	}
 }
 
 // sortAll cures all that v leads to, here and in callers.

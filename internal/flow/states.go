@@ -166,38 +166,6 @@ func (m *mark) isCut() bool {
 	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && isMeant && !m.hidden()
 }
 
-// isFrail reports whether the mark rests on a guess that gets worse with each
-// call it comes through: that a pick has a choice, that a callee's result
-// depends on an operand, or that what one call has stored is what another reads.
-func (m *mark) isFrail() bool {
-	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.isChoice() || m.isForeignText()
-}
-
-func (m *mark) isForeignText() bool { return m.state == varying && m.flags&foreign != 0 }
-
-// isChoice reports whether the mark is of which entry was kept, or which number it got.
-func (m *mark) isChoice() bool {
-	return m.state == varying && m.tie == nil && (m.how.selects() || m.how == Numbered)
-}
-
-const (
-	maxFrailHops = 2
-
-	// A source or a sink that is so many calls deep in another module is dropped.
-	maxForeignDepth     = 2
-	maxForeignSinkDepth = 5
-)
-
-// maxHops returns the number of calls through which a frail mark is followed. Far
-// from its loop, a choice is mostly one of equals, such as any server to ask.
-// And a large library can give nearly anything, for some argument.
-func (m *mark) maxHops() uint8 {
-	if m.isChoice() || m.isForeignText() {
-		return 1
-	}
-	return maxFrailHops
-}
-
 func (m *mark) same(o *mark) bool {
 	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&
 		m.take == o.take && m.how == o.how && m.tie == o.tie && m.slot == o.slot && m.trait == o.trait &&

@@ -226,22 +226,3 @@ func isStep(lhs, rhs ast.Expr) bool {
 	b, ok := rhs.(*ast.BinaryExpr)
 	return ok && b.Op.Precedence() >= token.ADD.Precedence() && sameExpr(lhs, b.X)
 }
-
-// rearranged returns s for s[i], s[j] = s[j], s[i] and for s[j+1] = s[j].
-func rearranged(s *ast.AssignStmt) ast.Expr {
-	to, ok1 := s.Lhs[0].(*ast.IndexExpr)
-	from, ok2 := s.Rhs[0].(*ast.IndexExpr)
-	if !ok1 {
-		return nil
-	}
-	isNext := func(a, b ast.Expr) bool {
-		step, ok := a.(*ast.BinaryExpr)
-		return ok && sameExpr(step.X, b) && sameExpr(step.Y, one)
-	}
-	swaps := len(s.Lhs) == 2 && len(s.Rhs) == 2 && sameExpr(s.Lhs[0], s.Rhs[1]) && sameExpr(s.Lhs[1], s.Rhs[0])
-	shifts := len(s.Lhs) == 1 && ok2 && sameExpr(to.X, from.X) && (isNext(to.Index, from.Index) || isNext(from.Index, to.Index))
-	if swaps || shifts {
-		return to.X
-	}
-	return nil
-}

@@ -203,25 +203,6 @@ func (x *exporter) effects() []effect {
 	return out
 }
 
-// maxDistance bounds the calls through which a sink is seen when the data or
-// the writer is found in fields on the way. Beyond it, some path through a large
-// program leads from nearly anything to nearly anything.
-const maxDistance = 2
-
-// passesOn reports whether an effect concerns only parameters, or what they point to.
-func passesOn(e effect) bool {
-	isField := func(l *loc) bool {
-		for ; l != nil; l = l.parent {
-			if l.global != nil || l.parent != nil && isFieldStep(l.step) {
-				return true
-			}
-		}
-		return false
-	}
-	return !e.data.any(func(m *mark) bool { return isField(m.input) }) &&
-		(e.to == nil || !slices.ContainsFunc(slices.Concat(e.to.from, e.to.refs), isField))
-}
-
 // seenAs returns the class of a sink for the function's callers, or 0. Some are its own
 // business: the encoder or the checksum behind a String method, and the checksum
 // that a compressing writer keeps.

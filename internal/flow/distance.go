@@ -1,0 +1,69 @@
+package flow
+
+import "slices"
+
+// This file says how far an order is followed. In a large program, some path
+// leads from nearly anything to nearly anything, so what rests on a guess counts
+// only nearby.
+
+const (
+	// maxDistance bounds the calls through which a sink is seen when the data or
+	// the writer is found in fields on the way.
+	maxDistance = 2
+	// maxFrailHops bounds the calls that a frail mark comes through.
+	maxFrailHops = 2
+
+	// A source or a sink that is so many calls deep in another module is dropped.
+	maxForeignDepth     = 2
+	maxForeignSinkDepth = 5
+)
+
+// isFrail reports whether the mark rests on a guess that gets worse with each
+// call it comes through: that a pick has a choice, that a callee's result
+// depends on an operand, or that what one call has stored is what another reads.
+func (m *mark) isFrail() bool {
+	return m.flags&stored != 0 || m.take == takeRound && m.state == derived || m.isChoice() || m.isForeignText()
+}
+
+func (m *mark) isForeignText() bool { return m.state == varying && m.flags&foreign != 0 }
+
+// isChoice reports whether the mark is of which entry was kept, or which number it got.
+func (m *mark) isChoice() bool {
+	return m.state == varying && m.tie == nil && (m.how.selects() || m.how == Numbered)
+}
+
+// maxHops returns the number of calls through which a frail mark is followed. Far
+// from its loop, a choice is mostly one of equals, such as any server to ask.
+// And a large library can give nearly anything, for some argument.
+func (m *mark) maxHops() uint8 {
+	if m.isChoice() || m.isForeignText() {
+		return 1
+	}
+	return maxFrailHops
+}
+
+// passesOn reports whether an effect concerns only parameters, or what they point to.
+func passesOn(e effect) bool {
+	isField := func(l *loc) bool {
+		for ; l != nil; l = l.parent {
+			if l.global != nil || l.parent != nil && isFieldStep(l.step) {
+				return true
+			}
+		}
+		return false
+	}
+	return !e.data.any(func(m *mark) bool { return isField(m.input) }) &&
+		(e.to == nil || !slices.ContainsFunc(slices.Concat(e.to.from, e.to.refs), isField))
+}
+
+// isRepairable reports whether the user of another module can do something about
+// a mark. They cannot undo a choice or a numbering. And what comes from deep in
+// a library is seldom on the path that their arguments take.
+func isRepairable(m *mark) bool {
+	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined)
+}
+
+// isForeignWrite reports whether another module is writing its own data, which its user cannot repair.
+func (s Sink) isForeignWrite(m *mark) bool {
+	return s.Node == nil && m.flags&(foreign|sortable) == foreign
+}
