@@ -71,6 +71,8 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 	ast.Inspect(s.Body, func(n ast.Node) bool {
 		f.spend(1)
 		switch n := n.(type) {
+		case *ast.RangeStmt: // is asked in its turn
+			return false
 		case *ast.IfStmt:
 			if name := f.askedIfSet(n.Cond); name != nil && f.endsInError(n.Body) && f.info.Uses[name].Pos() < s.Pos() {
 				tested = append(tested, name)
