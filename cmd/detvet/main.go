@@ -12,12 +12,14 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -68,7 +70,14 @@ func main() {
 	}
 	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
 		tuneForVet()
+		if slices.Contains(args, "-local") {
+			if err := reportLocal(args[len(args)-1]); err != nil {
+				fmt.Fprintln(os.Stderr, "detvet:", err)
+				os.Exit(1)
+			}
+		}
 	}
+	flag.Bool("local", false, "under go vet, report in the dependencies that are in a main module too")
 	multichecker.Main(analyzers.All...)
 }
 

@@ -77,3 +77,12 @@ func TestBaseline(t *testing.T) {
 		t.Errorf("a failed run has changed the baseline, or left files: %v", left)
 	}
 }
+
+func TestReportDoesNotDependOnEarlierRuns(t *testing.T) {
+	dir := testtool.Module(t, "-- go.mod --\nmodule m\n\ngo 1.26\n-- a/a.go --\npackage a\n"+leak("Text")+
+		"-- b/b.go --\npackage b\n\nimport _ \"m/a\"\n")
+	vet(t, dir, "./b").Expect(t, 0)
+	testtool.Run(t, dir, detvet, "report", "./b").Expect(t, 0)
+	testtool.Run(t, dir, detvet, "report", "./a").Expect(t, 1, "a.go:3")
+	testtool.Run(t, dir, detvet, "report", "./b").Expect(t, 0)
+}

@@ -97,7 +97,7 @@ func (r *report) vet(ctx context.Context, o *options, progress terminal.Progress
 	}
 
 	stderr.Reset()
-	vet := exec.CommandContext(ctx, "go", slices.Concat([]string{"vet", "-vettool=" + self, "-json"}, o.buildFlags, o.vetFlags, o.packages)...)
+	vet := exec.CommandContext(ctx, "go", slices.Concat([]string{"vet", "-vettool=" + self, "-json", "-local"}, o.buildFlags, o.vetFlags, o.packages)...)
 	vet.Stderr = &stderr
 	stdout, err := vet.StdoutPipe()
 	if err != nil {
@@ -136,6 +136,9 @@ func (r *report) read(stdout io.Reader, progress terminal.Progress) (failures []
 		progress.Show("analysing package", min(done, len(r.packages)), len(r.packages))
 		for _, id := range slices.Sorted(maps.Keys(packages)) {
 			path, _, _ := strings.Cut(id, " ") // "p [p.test]"
+			if !slices.Contains(r.packages, path) && !slices.Contains(r.packages, strings.TrimSuffix(path, "_test")) {
+				continue // a dependency
+			}
 			for _, analyzer := range slices.Sorted(maps.Keys(packages[id])) {
 				var found []*finding
 				if result := packages[id][analyzer]; json.Unmarshal(result, &found) != nil {

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+)
+
+// reportLocal makes the package of a go vet configuration report its findings
+// if it is in a main module, even when it is wanted only as a dependency.
+//
+// Go 1.26 caches both kinds of run under one key. A package that was first seen
+// as a dependency would otherwise have no findings when it is asked for.
+func reportLocal(file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var unit struct {
+		ModulePath, ModuleVersion string
+		VetxOnly                  bool
+	}
+	if err := json.Unmarshal(data, &unit); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	if !unit.VetxOnly || unit.ModulePath == "" || unit.ModuleVersion != "" {
+		return nil
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	delete(fields, "VetxOnly")
+	if data, err = json.Marshal(fields); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o666)
+}
