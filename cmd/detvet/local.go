@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
 )
 
 // reportLocal makes the package of a go vet configuration report its findings
@@ -16,22 +18,15 @@ func reportLocal(file string) error {
 	if err != nil {
 		return err
 	}
-	var unit struct {
-		ModulePath, ModuleVersion string
-		VetxOnly                  bool
-	}
+	var unit unitchecker.Config
 	if err := json.Unmarshal(data, &unit); err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
 	if !unit.VetxOnly || unit.ModulePath == "" || unit.ModuleVersion != "" {
 		return nil
 	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
-	}
-	delete(fields, "VetxOnly")
-	if data, err = json.Marshal(fields); err != nil {
+	unit.VetxOnly = false
+	if data, err = json.Marshal(unit); err != nil {
 		return err
 	}
 	return os.WriteFile(file, data, 0o666)

@@ -150,7 +150,7 @@ func waitsInRound(loop ast.Node) bool {
 		case *ast.AssignStmt:
 			e = s.Rhs[0]
 		case *ast.SelectStmt:
-			if started && !slices.ContainsFunc(s.Body.List, func(c ast.Stmt) bool { return !isReceiveCase(c.(*ast.CommClause)) }) {
+			if started && !slices.ContainsFunc(s.Body.List, isSendOrDefault) {
 				return true
 			}
 		}
@@ -161,9 +161,10 @@ func waitsInRound(loop ast.Node) bool {
 	return false
 }
 
-func isReceiveCase(c *ast.CommClause) bool {
-	_, sends := c.Comm.(*ast.SendStmt)
-	return c.Comm != nil && !sends
+func isSendOrDefault(clause ast.Stmt) bool {
+	comm := clause.(*ast.CommClause).Comm
+	_, sends := comm.(*ast.SendStmt)
+	return sends || comm == nil
 }
 
 func (f *frame) send(channel, v *value, at ast.Node) {

@@ -156,14 +156,16 @@ func behindGetter(e ast.Expr) ast.Expr {
 	return ast.Unparen(e)
 }
 
-var one = &ast.BasicLit{Value: "1"}
-
 // noteSoleField records the field that a statement allows only one entry:
 //
 //	if len(c.Backends) > 1 { return errors.New("…") }
 func (e *engine) noteSoleField(s *ast.IfStmt) {
-	if test, ok := s.Cond.(*ast.BinaryExpr); ok && test.Op != token.EQL && testsForOne(test) != nil && e.endsInError(s.Body) {
-		e.soleFields[e.info.Uses[testsForOne(test)]] = true
+	test, ok := s.Cond.(*ast.BinaryExpr)
+	if !ok || test.Op == token.EQL {
+		return
+	}
+	if name := testsForOne(test); name != nil && e.endsInError(s.Body) {
+		e.soleFields[e.info.Uses[name]] = true
 	}
 }
 

@@ -44,8 +44,11 @@ func (f *frame) comparedWith(e ast.Expr) (ms marks) {
 	if method, ok := call.Fun.(*ast.SelectorExpr); ok && f.info.Selections[method] != nil {
 		operands = append([]ast.Expr{method.X}, operands...)
 	}
+	if len(operands) != 2 {
+		return nil
+	}
 	for _, o := range operands {
-		if len(operands) == 2 && isPath(o) {
+		if isPath(o) {
 			ms = ms.union(f.eval(o).marks.only(func(m *mark) bool { return m.state == running && m.flags&counts == 0 }))
 		}
 	}

@@ -382,14 +382,14 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	if g := f.guard(likelyOneEntry, l); g != nil && g.aliases { // one setting with several spellings
 		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
 	}
-	selects := f.selects(l, entries)
+	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
 	return entries.each(func(m *mark) *mark {
 		if m.hidden() {
 			return nil
 		}
 		m = m.with(func(c *mark) {
 			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
-			if c.flags &^= shared; f.guard(prefixEntry, l) != nil {
+			if c.flags &^= shared; arePrefixes {
 				c.flags |= prefixes
 			}
 			if l != f.loops[len(f.loops)-1] && !l.concurrent && !c.symbolic() {

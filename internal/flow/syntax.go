@@ -43,6 +43,9 @@ func lenOf(e ast.Expr) ast.Expr {
 	return nil
 }
 
+// one is the literal 1, for sameExpr.
+var one = &ast.BasicLit{Value: "1"}
+
 // isLast matches s[len(s)-1].
 func isLast(e *ast.IndexExpr) bool {
 	b, ok := e.Index.(*ast.BinaryExpr)
