@@ -19,7 +19,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -68,16 +68,17 @@ func main() {
 		}
 		fmt.Println()
 	}
-	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
+	underVet := len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg")
+	if underVet {
 		tuneForVet()
-		if slices.Contains(args, "-local") {
-			if err := reportLocal(args[len(args)-1]); err != nil {
-				fmt.Fprintln(os.Stderr, "detvet:", err)
-				os.Exit(1)
-			}
-		}
 	}
-	flag.Bool("local", false, "under go vet, report in the dependencies that are in a main module too")
+	flag.BoolFunc("local", "under go vet, report in the dependencies that are in a main module too", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if on && underVet {
+			return reportLocal(args[len(args)-1])
+		}
+		return err
+	})
 	multichecker.Main(analyzers.All...)
 }
 

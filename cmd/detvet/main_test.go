@@ -145,3 +145,11 @@ func Deep(m map[string]int) []string  { return Names(m) }
 `+leak("Text"))
 	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:9")
 }
+
+func TestLocalFlag(t *testing.T) {
+	dir := testtool.Module(t, "-- go.mod --\nmodule m\n\ngo 1.26\n-- a/a.go --\npackage a\n"+leak("Text")+
+		"-- b/b.go --\npackage b\n\nimport _ \"m/a\"\n")
+	vet(t, dir, "-local", "./b").Expect(t, 1, "a.go:3")
+	vet(t, dir, "-local=true", "./b").Expect(t, 1, "a.go:3")
+	vet(t, dir, "-local=false", "./b").Expect(t, 0)
+}
