@@ -40,6 +40,9 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 
 	jumps, sorted := len(f.jumps), len(f.sorted)
 	f.assume(yes, leavesLoop(s.Body))
+	if endsInReturn(s.Body) {
+		f.assume(f.lastMatches(), false)
+	}
 	f.block(s.Body.List)
 	taken := f.mem
 
@@ -97,19 +100,6 @@ func addedTo(s *ast.AssignStmt) ast.Expr {
 		return index.X
 	}
 	return nil
-}
-
-func leavesLoop(body *ast.BlockStmt) bool {
-	if len(body.List) == 0 {
-		return false
-	}
-	switch last := body.List[len(body.List)-1].(type) {
-	case *ast.BranchStmt:
-		return last.Tok == token.BREAK
-	case *ast.ReturnStmt:
-		return true
-	}
-	return false
 }
 
 // endsByLeaving reports whether only a continue statement leads to the next round.

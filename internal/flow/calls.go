@@ -154,8 +154,8 @@ func (f *frame) coerce(v *value, t types.Type, at ast.Node) *value {
 
 func (f *frame) callFunc(c callee, operands []operand, at ast.Node) ([]*value, bool) {
 	target := f.target(c.fn)
-	if len(operands) == 1 && (f.hasCuts || len(f.loops) > 0) && operands[0].v.marks.any(func(m *mark) bool { return m.tie != nil }) {
-		operands = []operand{operands[0]}
+	if len(operands) > 0 && (f.hasCuts || len(f.loops) > 0) && operands[0].v.marks.any(func(m *mark) bool { return m.tie != nil }) {
+		operands = slices.Clone(operands)
 		operands[0].v = withoutSortKey(operands[0].v, c.fn.Name())
 	}
 	if target.role != 0 {

@@ -1,6 +1,10 @@
 package flow
 
-import "slices"
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
 
 // This file says how far an order is followed. In a large program, some path
 // leads from nearly anything to nearly anything, so what rests on a guess counts
@@ -40,6 +44,22 @@ func (m *mark) maxHops() uint8 {
 		return 1
 	}
 	return maxFrailHops
+}
+
+// isNear reports whether the sink is in the function that has the order, or is
+// passed it as an argument by the source's function or by one that calls that.
+func (s Sink) isNear(m *mark) bool { return s.distance == 0 && (s.depth == 0 || m.depth <= 1) }
+
+// isAtHand reports whether an order is of an open map, or of one that a parameter
+// or the receiver holds. A choice from any other map counts only where it is made.
+func (f *frame) isAtHand(m *mark) bool {
+	x := m.src.subject
+	if field, ok := x.(*ast.SelectorExpr); ok {
+		x = field.X
+	}
+	name, _ := x.(*ast.Ident)
+	v, _ := f.info.Uses[name].(*types.Var)
+	return f.isOpen(marks{m}) || v != nil && (v.Kind() == types.RecvVar || v.Kind() == types.ParamVar)
 }
 
 // passesOn reports whether an effect concerns only parameters, or what they point to.

@@ -114,6 +114,8 @@ func (x *exporter) marks(ms marks) marks {
 			})
 		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, x.maySort && m.state == shuffled && m.src != nil, m.isFrail() && m.hops >= maxFrailHops:
 			return nil
+		case m.isChoice() && m.how != Limited && m.src != nil && !x.isAtHand(m):
+			return nil
 		}
 		if x.isIgnored(m) {
 			return nil

@@ -87,7 +87,7 @@ func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
 func concreteOnly(v *value) *value {
 	out := &value{marks: v.marks.only(func(m *mark) bool {
-		return m.src != nil && m.src.Kind != CallerOrder && m.src.Kind != Address && !m.symbolic() && (!m.isFrail() || m.flags&stored != 0 && m.hops < maxFrailHops)
+		return m.src != nil && !m.symbolic() && m.canBeLeft()
 	})}
 	for _, l := range v.refs {
 		if l.isInput() {
@@ -106,6 +106,14 @@ func concreteOnly(v *value) *value {
 		return stable
 	}
 	return out
+}
+
+// canBeLeft reports whether a concrete mark is worth following from one call to
+// another. What the goroutines of a service leave is the order of its requests.
+func (m *mark) canBeLeft() bool {
+	kind := m.src.Kind
+	return kind != CallerOrder && kind != Address && (kind != Goroutines || m.src.isBatch) &&
+		(!m.isFrail() || m.flags&stored != 0 && m.hops < maxFrailHops)
 }
 
 // readLeftovers replays the summaries of functions on what entry points leave behind.

@@ -30,6 +30,7 @@ func (f *frame) spawn(at ast.Node, run func()) {
 	parent := f.loops[len(f.loops)-1]
 	l := f.newLoop(at)
 	l.start, l.concurrent, l.order = parent.start, true, marks{{state: shuffled, src: f.source(Goroutines, at, nil)}}
+	l.order[0].src.isBatch = !f.serves(parent.node)
 	first, _ := slices.BinarySearchFunc(f.locals, parent.start, func(v *loc, start int32) int { return int(v.born - start) })
 	locals, guards := f.locals[first:], f.mem.guards
 	var counter place
@@ -55,6 +56,17 @@ func (f *frame) spawn(at ast.Node, run func()) {
 		f.put(cell, count)
 	}
 	f.mem.guards = guards
+}
+
+// serves reports whether a loop goes on for as long as work arrives.
+func (f *frame) serves(loop ast.Node) bool {
+	switch s := loop.(type) {
+	case *ast.ForStmt:
+		return s.Cond == nil
+	case *ast.RangeStmt:
+		return is[*types.Chan](f.info.TypeOf(s.X))
+	}
+	return false
 }
 
 // drains reports whether a goroutine is a literal that ranges over a channel.

@@ -107,6 +107,18 @@ func (f *frame) assume(guards []guard, leaves bool) {
 	}
 }
 
+// lastMatches returns the guards of a path that goes on to return, and so leaves
+// the outer loops too: their likely matches are the only ones that are acted on.
+func (f *frame) lastMatches() []guard {
+	var guards []guard
+	for _, l := range f.loops {
+		if l.unordered && l.start > f.act.start && f.guard(likelyOneEntry, l) != nil {
+			guards = append(guards, guard{kind: oneEntry, loop: l})
+		}
+	}
+	return guards
+}
+
 func without(guards []guard, kind guardKind) []guard {
 	return slices.DeleteFunc(slices.Clone(guards), func(g guard) bool { return g.kind == kind })
 }

@@ -33,7 +33,8 @@ func (f *frame) isOnlyLogged(call ast.Node) bool {
 	return logged && !used
 }
 
-// inLog reports whether the innermost call on a path, other than a conversion, is of a logger.
+// inLog reports whether the innermost call on a path, other than a conversion, is of a
+// logger, or formats an error.
 func (f *frame) inLog(path []ast.Node) bool {
 	for i := len(path) - 1; i >= 0; i-- {
 		call, ok := path[i].(*ast.CallExpr)
@@ -42,7 +43,7 @@ func (f *frame) inLog(path []ast.Node) bool {
 		}
 		if fn, ok := f.info.Uses[nameIn(call.Fun)].(*types.Func); ok {
 			row := model.Func(fn.Origin())
-			return row != nil && row.Class == model.Log
+			return row != nil && row.Class == model.Log || row == nil && model.MakesError(fn)
 		} else if !f.info.Types[call.Fun].IsType() {
 			return false
 		}

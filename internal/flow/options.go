@@ -33,13 +33,8 @@ func (f *frame) encoderTrait(c *libraryCall) model.Trait {
 	return c.Trait
 }
 
-func (f *frame) isFalse(e ast.Expr) bool {
-	c := f.info.Types[e].Value
-	return c != nil && (c.String() == "false" || c.String() == "0")
-}
-
 func (f *frame) option(c *libraryCall) *value {
-	if n := len(c.operands); n > 0 && f.isFalse(c.operands[n-1].e) {
+	if n := len(c.operands); n > 0 && f.isZero(c.operands[n-1].e) {
 		return nil
 	}
 	if c.Op == model.Option {
@@ -54,7 +49,7 @@ func (f *frame) option(c *libraryCall) *value {
 // optionField tags the value of a field like MarshalOptions.Deterministic.
 func (f *frame) optionField(owner types.Type, name string, e ast.Expr, v *value) *value {
 	if named := model.Named(owner); named != nil && named.Obj().Pkg() != f.pkg && model.HasInfo(f.info.TypeOf(e), types.IsBoolean|types.IsInteger) {
-		if t := model.TraitOf(named.Obj().Pkg(), named.Obj().Name()+"."+name); t != model.NoTrait && !f.isFalse(e) {
+		if t := model.TraitOf(named.Obj().Pkg(), named.Obj().Name()+"."+name); t != model.NoTrait && !f.isZero(e) {
 			return v.plus(marks{tag(t)})
 		}
 	}

@@ -113,10 +113,7 @@ func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
 
 // endsInError reports whether a block ends by returning an error.
 func (e *engine) endsInError(body *ast.BlockStmt) bool {
-	if len(body.List) == 0 {
-		return false
-	}
-	exit, _ := body.List[len(body.List)-1].(*ast.ReturnStmt)
+	exit, _ := lastOf(body).(*ast.ReturnStmt)
 	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
 }
 

@@ -16,6 +16,7 @@ type place struct {
 	replayed bool   // a callee stores here
 	bulk     bool   // it is an unknown part of a slice
 	inText   bool   // it is some of the bytes of a text
+	cursor   marks  // of the offset of those, if earlier rounds have moved it
 	key      *value // for a map's element
 	keyType  types.Type
 }
@@ -148,7 +149,9 @@ func (f *frame) locateText(x, index ast.Expr) place {
 		p = f.locate(x)
 	}
 	if p.inText = true; index != nil {
-		p.via = p.via.union(f.eval(index).content().ofRound().only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(""))
+		offset := f.eval(index).content().ofRound()
+		p.via = p.via.union(offset.only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(""))
+		p.cursor = offset.only(func(m *mark) bool { return m.state == running })
 	}
 	return p
 }

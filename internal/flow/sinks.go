@@ -87,9 +87,9 @@ func (s Sink) harmedBy(m *mark) bool {
 	case s.Class == model.Cut && kind != CallerOrder:
 		return m.isCut()
 	case s.Key:
-		// The other sources are the same throughout one process. A key that is
-		// found in a field on the way is likely to be a word parsed from the text.
-		return m.how == Joined && s.distance == 0 && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
+		// The other sources are the same throughout one process. Far from where the
+		// text is joined, a key is likely to be a word that has been parsed from it.
+		return m.how == Joined && s.isNear(m) && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
 	case kind == CallerOrder:
 		return m.isCut() && (m.how != Picked || m.cut != nil && m.cut.Text() != "")
 	case m.how == Rounded: // seldom enough to show in print

@@ -79,6 +79,7 @@ type Source struct {
 
 	subject ast.Expr
 	name    string
+	isBatch bool // Goroutines: a loop starts them for work that is known beforehand
 }
 
 // Subject returns the map, the value or the function that the source is about, or "".

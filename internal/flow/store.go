@@ -105,6 +105,8 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return v
 	case f.guard(oneEntry, l) != nil || model.HasInfo(p.typ, types.IsBoolean) && len(address) == 0:
 		return f.putAway(l, v, nil)
+	case p.cursor.has(running, l) && len(entries) > 0: // n += copy(buf[n:], k)
+		return f.accumulate(l, v, opJoin, at)
 	case len(address) > 0 && !(p.inText && isFold && fold&opJoin == 0): // but for bits[k/8] |= 1 << (k%8)
 		return f.keepByEntry(l, p, v, address, fold)
 	case inTable && p.via.has(running, l) && !p.weak && f.contents(v).marks.has(grown, l): // shards[i%n] = append(shards[i%n], k)

@@ -52,6 +52,24 @@ func isLast(e *ast.IndexExpr) bool {
 	return ok && b.Op == token.SUB && sameExpr(e.X, lenOf(b.X)) && sameExpr(b.Y, one)
 }
 
+// lastOf returns the last statement of a block, or nil.
+func lastOf(body *ast.BlockStmt) ast.Stmt {
+	if len(body.List) == 0 {
+		return nil
+	}
+	return body.List[len(body.List)-1]
+}
+
+func endsInReturn(body *ast.BlockStmt) bool {
+	_, returns := lastOf(body).(*ast.ReturnStmt)
+	return returns
+}
+
+func leavesLoop(body *ast.BlockStmt) bool {
+	branch, ok := lastOf(body).(*ast.BranchStmt)
+	return ok && branch.Tok == token.BREAK || endsInReturn(body)
+}
+
 // isPath reports whether e can be evaluated again with no effect.
 func isPath(e ast.Expr) bool { return sameExpr(e, e) }
 

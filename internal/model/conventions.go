@@ -165,3 +165,10 @@ func IsSoleRole(name string) bool {
 	}
 	return false
 }
+
+// MakesError reports whether a function looks like fmt.Errorf.
+func MakesError(fn *types.Func) bool {
+	sig, name := fn.Signature(), strings.ToLower(fn.Name())
+	return sig.Variadic() && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Universe.Lookup("error").Type() &&
+		strings.HasSuffix(name, "f") && (strings.HasPrefix(name, "new") || strings.HasPrefix(name, "wrap") || strings.Contains(name, "err"))
+}

@@ -141,3 +141,39 @@ func LeakyAllShareOneLane() string {
 	wg.Wait()
 	return lanes[0].log.String()
 }
+
+type server struct {
+	mu       sync.Mutex
+	sessions []string
+}
+
+func (s *server) Serve(requests <-chan string) {
+	for r := range requests {
+		go func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.sessions = append(s.sessions, r)
+		}()
+	}
+}
+
+func (s *server) Save(w io.Writer) { json.NewEncoder(w).Encode(s.sessions) }
+
+type batch struct {
+	mu   sync.Mutex
+	done []string
+}
+
+func (b *batch) Run(names []string) {
+	var wg sync.WaitGroup
+	for _, name := range names {
+		wg.Go(func() { // want `goroutines finish`
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.done = append(b.done, name)
+		})
+	}
+	wg.Wait()
+}
+
+func (b *batch) Save(w io.Writer) { json.NewEncoder(w).Encode(b.done) }

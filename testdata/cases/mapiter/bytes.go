@@ -46,3 +46,20 @@ func LeakyUnsortedBytes() in.Result {
 	}
 	return in.Hash(fmt.Sprint(named))
 }
+
+func LeakyCopiedAtACursor() []byte {
+	buf, n := make([]byte, 64), 0
+	for name := range in.Counts() { // want `map order of in.Counts\(\) reaches the text`
+		copy(buf[n:], name)
+		n += len(name)
+	}
+	return buf
+}
+
+func CleanCopiedAtOwnOffset() []byte {
+	buf := make([]byte, 64)
+	for n := range levels() {
+		copy(buf[2*n:], []byte{byte(n), 1})
+	}
+	return buf
+}

@@ -37,3 +37,19 @@ func Prompt(m map[string]int) {
 		announce(name)
 	}
 }
+
+func newCodef(code int, format string, args ...any) error {
+	return fmt.Errorf("%d: %w", code, fmt.Errorf(format, args...))
+}
+
+func sendf(format string, args ...any) error { return newCodef(0, format, args...) }
+
+func FailWithEncoded(m map[string]int) error {
+	text, _ := xml.Marshal(slices.Collect(maps.Keys(m)))
+	return newCodef(400, "unknown fields %s", text)
+}
+
+func ReplyWithEncoded(m map[string]int) error {
+	text, _ := xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
+	return sendf("fields %s", text)
+}

@@ -1,6 +1,7 @@
 package mapiter
 
 import (
+	"io"
 	"net/netip"
 	"regexp"
 	"strings"
@@ -128,4 +129,42 @@ func LeakyAVoter() string {
 		}
 	}
 	return ""
+}
+
+type shelf struct{ books map[int][]string }
+
+type library struct{ shelves map[string]shelf }
+
+func newLibrary() library {
+	return library{map[string]shelf{"a": {map[int][]string{1: {"x", "y"}}}, "b": {map[int][]string{2: {"x", "z"}}}, "c": {map[int][]string{2: {"w"}}}}}
+}
+
+func CleanWriteOfANestedMatch() in.Result {
+	return in.Capture(func(w io.Writer) {
+		for name, s := range newLibrary().shelves {
+			if titles, ok := s.books[1]; ok {
+				for _, title := range titles {
+					if title == "y" {
+						io.WriteString(w, name)
+						return
+					}
+				}
+			}
+		}
+	})
+}
+
+func LeakyWriteOfEachNestedMatch() in.Result {
+	return in.Capture(func(w io.Writer) {
+		for name, s := range newLibrary().shelves { // want `reaches the output`
+			if titles, ok := s.books[2]; ok {
+				for _, title := range titles {
+					if title != "y" {
+						io.WriteString(w, name)
+						break
+					}
+				}
+			}
+		}
+	})
 }

@@ -174,3 +174,30 @@ func CleanDeepestZone() string {
 	}
 	return ""
 }
+
+type chore struct {
+	name  string
+	every int
+}
+
+func (c chore) nextTime(now int) int { return now + c.every }
+
+func choresByTime() []chore {
+	var list []chore
+	for name, n := range in.Counts() {
+		list = append(list, chore{name, n})
+	}
+	return list
+}
+
+func CleanOnlySortKeyWithArguments() int {
+	list := choresByTime()
+	sort.Slice(list, func(i, j int) bool { return list[i].nextTime(0) < list[j].nextTime(0) })
+	return list[0].nextTime(0)
+}
+
+func LeakyMoreThanSortKeyWithArguments() string {
+	list := choresByTime()
+	sort.Slice(list, func(i, j int) bool { return list[i].nextTime(0) < list[j].nextTime(0) }) // want `leaves ties`
+	return list[0].name
+}

@@ -1,0 +1,70 @@
+package mapiter
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/cases/in"
+)
+
+// The cases of this file are about how far a guess is followed.
+
+type catalog struct{ sizes map[string]int }
+
+func (c *catalog) anyLarge() string {
+	for name, n := range c.sizes { // want `decides which entry`
+		if n > 2 {
+			return name
+		}
+	}
+	return ""
+}
+
+func LeakyPickFromReceiver() in.Result { return in.Hash((&catalog{in.Counts()}).anyLarge()) }
+
+func holderOfLock() string {
+	for name, waits := range lockTable() {
+		if waits < 1 {
+			return name
+		}
+	}
+	return ""
+}
+
+func lockTable() map[string]int { return map[string]int{"a": 0, "b": 1, "c": 2} }
+
+func CleanPickFromFetchedMap() in.Result { return in.Hash(holderOfLock()) }
+
+func someNames(n int) []string { return slices.Collect(maps.Keys(in.Counts()))[:n] } // want `decides which entries`
+
+func LeakyCutOfFetchedMap() in.Result { return in.Hash(slices.Sorted(slices.Values(someNames(3)))...) }
+
+func joinedNames() string { return strings.Join(slices.Collect(maps.Keys(in.Counts())), " ") } // want `a map's key`
+
+func remember(seen map[string]bool, key string) { seen[key] = true }
+
+func LeakyKeyThroughHelpers() map[string]bool {
+	seen := map[string]bool{}
+	remember(seen, joinedNames())
+	return seen
+}
+
+func nameList() (text string) {
+	for name := range in.Counts() {
+		text += name + " "
+	}
+	return text
+}
+
+func namesPage() string { return "<p>" + nameList() + "</p>" }
+
+func rememberTag(seen map[string]bool, text string) { seen[text[:strings.Index(text, ">")]] = true }
+
+func CleanKeyParsedFarAway() int {
+	seen := map[string]bool{}
+	for range 8 {
+		rememberTag(seen, namesPage())
+	}
+	return len(seen)
+}
