@@ -65,13 +65,14 @@ func splitWords(name string) []string {
 func NewKey(path string, t types.Type) Key {
 	key := Key{Path: path, Kind: nameKind(LastName(path))}
 	basic, _ := t.Underlying().(*types.Basic)
+	_, isList := t.Underlying().(*types.Slice)
 	switch {
 	case path == "":
 	case strings.Contains(path, "!"), basic != nil && basic.Info()&types.IsBoolean != 0,
 		model.IsNamed(t, "time", "Time"), model.IsNamed(t, "time", "Duration"):
 		key.Kind = Measure
 	case key.Kind == Identity:
-	case basic == nil && model.IsText(t): // id.Bytes() is no size
+	case basic == nil && model.IsText(t), isList && key.Kind == Measure: // id.Bytes() is no size, nor are levels a level
 		key.Kind = Plain
 	case basic != nil && basic.Info()&types.IsFloat != 0:
 		key.Kind = Measure

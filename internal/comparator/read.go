@@ -159,7 +159,11 @@ func (c *reading) add(path string, e ast.Expr) {
 	if t == nil {
 		c.Opaque = true
 	} else if !c.Compares(path) {
-		c.Keys = append(c.Keys, NewKey(path, t))
+		key := NewKey(path, t)
+		if key.Kind == Lookup && len(c.Keys) > 0 && model.IsText(t) { // a tie-break by labels[id]
+			key.Kind = Plain
+		}
+		c.Keys = append(c.Keys, key)
 	}
 }
 

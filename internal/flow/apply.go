@@ -283,7 +283,7 @@ func (a *application) bring(m *mark) *mark {
 	if m.isFrail() {
 		m = m.with(func(c *mark) { c.hops++ })
 	}
-	if m.depth < maxForeignDepth {
+	if m.depth < maxDepthCounted {
 		m = m.with(func(c *mark) { c.depth++ })
 	}
 	if a.inImports && m.how == Joined {

@@ -27,12 +27,12 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		return
 	}
 	yes, no := f.test(s.Cond)
-	if leavesLoop(s.Body) {
+	if yes = append(yes, f.theOther(s.Cond, yes)...); leavesLoop(s.Body) {
 		yes = append(yes, f.claim(s.Cond)...)
 	}
 	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
 		no = append(no, guard{kind: verbose})
-	} else if asks {
+	} else if asks || f.endsInPanic(s.Body) {
 		yes = append(yes, guard{kind: verbose})
 	}
 	f.maySort = f.maySort || f.sortsOnRequest(s)

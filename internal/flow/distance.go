@@ -17,6 +17,9 @@ const (
 	// maxFrailHops bounds the calls that a frail mark comes through.
 	maxFrailHops = 2
 
+	// maxDepthCounted is as far as the calls that a mark has come out of are counted.
+	maxDepthCounted = 4
+
 	// A source or a sink that is so many calls deep in another module is dropped.
 	maxForeignDepth     = 2
 	maxForeignSinkDepth = 5
@@ -50,6 +53,12 @@ func (m *mark) maxHops() uint8 {
 // passed it as an argument by the source's function or by one that calls that.
 func (s Sink) isNear(m *mark) bool { return s.distance == 0 && (s.depth == 0 || m.depth <= 1) }
 
+// isRemote reports whether both ends of a way are far from where they meet. The
+// order of goroutines, which few functions mean to hand on, fades sooner.
+func (s Sink) isRemote(m *mark) bool {
+	return m.depth >= 2 && s.distance >= maxDistance || m.src.Kind == Goroutines && m.depth >= maxDepthCounted
+}
+
 // isAtHand reports whether an order is of an open map, or of one that a parameter
 // or the receiver holds. A choice from any other map counts only where it is made.
 func (f *frame) isAtHand(m *mark) bool {
@@ -80,7 +89,7 @@ func passesOn(e effect) bool {
 // a mark. They cannot undo a choice or a numbering. And what comes from deep in
 // a library is seldom on the path that their arguments take.
 func isRepairable(m *mark) bool {
-	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined)
+	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined && m.depth == 0)
 }
 
 // isForeignWrite reports whether another module is writing its own data, which its user cannot repair.

@@ -57,6 +57,16 @@ func (f *frame) isDiagnostic(writer *value) bool {
 	return f.guard(verbose, nil) != nil || failure != nil && !failure.fallback && writer.marks.trait(model.Stdout) != model.NoTrait
 }
 
+// endsInPanic reports whether all that a block prints are last words.
+func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
+	last, ok := lastOf(body).(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	call, ok := last.X.(*ast.CallExpr)
+	return ok && f.info.Uses[nameIn(call.Fun)] == types.Universe.Lookup("panic")
+}
+
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
 func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 	switch e := ast.Unparen(cond).(type) {

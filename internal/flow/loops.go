@@ -274,7 +274,8 @@ func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
 			}
 		}
 		if s.Cond != nil {
-			f.eval(s.Cond)
+			yes, _ := f.test(s.Cond)
+			f.assume(slices.DeleteFunc(yes, func(g guard) bool { return g.kind != small }), false)
 		}
 		f.body(s.Body, label)
 		if counter == nil {

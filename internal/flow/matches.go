@@ -156,6 +156,19 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	return []guard{{kind: likelyOneEntry, loop: l}}
 }
 
+// theOther returns a guard if all that cond asks is that the key is not a given
+// one. Code that keeps such an entry expects two.
+func (f *frame) theOther(cond ast.Expr, passed []guard) []guard {
+	b, ok := cond.(*ast.BinaryExpr)
+	if !ok || b.Op != token.NEQ || len(passed) != 1 || passed[0].kind != onEntry || !passed[0].loop.overMap {
+		return nil
+	}
+	if s, ok := passed[0].loop.node.(*ast.RangeStmt); !ok || len(s.Body.List) != 1 || !sameExpr(b.X, s.Key) {
+		return nil
+	}
+	return []guard{{kind: likelyOneEntry, loop: passed[0].loop}}
+}
+
 // interval returns a guard for v.start <= x && x < v.end, which is likely to
 // hold for one entry only.
 func interval(e *ast.BinaryExpr, left []guard) []guard {

@@ -70,7 +70,7 @@ func (f *frame) report(m *mark, sink Sink) {
 func (s Sink) harmedBy(m *mark) bool {
 	kind := m.src.Kind
 	switch {
-	case m.isFrail() && m.hops+s.distance > m.maxHops(), m.how == Shifted:
+	case m.isFrail() && m.hops+s.distance > m.maxHops(), s.isRemote(m), m.how == Shifted:
 		return false
 	case m.tie != nil && m.tie.delegate != nil: // sorted by a comparator that is not known
 		return false

@@ -102,7 +102,7 @@ type mark struct {
 	ops    ops
 	flags  flags
 	trait  model.Trait
-	depth  uint8         // the calls that it has come out of, up to maxForeignDepth
+	depth  uint8         // the calls that it has come out of, up to maxDepthCounted
 	hops   uint8         // the calls that it has come through while it was frail
 	told   model.Classes // the sinks at which a callee has reported it
 	teller *function     // that callee, if it is in this package

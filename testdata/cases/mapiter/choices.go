@@ -509,3 +509,64 @@ func LeakyComparedWithAConstant() (last string) {
 	}
 	return last
 }
+
+type folder struct {
+	name     string
+	children map[string]*folder
+}
+
+func collapse(dir *folder) {
+	for len(dir.children) == 1 {
+		for _, child := range dir.children {
+			dir.name, dir.children = dir.name+"/"+child.name, child.children
+		}
+	}
+}
+
+func CleanLoopWhileOneEntry() string {
+	root := &folder{"a", map[string]*folder{"b": {name: "b"}}}
+	collapse(root)
+	return root.name
+}
+
+func LeakyLoopWhileSomeEntries() (path string) {
+	names := in.Counts()
+	for len(names) > 1 {
+		for name := range names { // want `reaches the text`
+			path += name
+		}
+		names = nil
+	}
+	return path
+}
+
+func onState(states map[string]int) (on string) {
+	for name := range states {
+		if name != "off" {
+			on = name
+		}
+	}
+	return on
+}
+
+func CleanTheOtherKey() string { return onState(map[string]int{"off": 0, "yes": 1}) }
+
+func otherLarge(sizes map[string]int) (other string) {
+	for name, n := range sizes { // want `decides which entry`
+		if name != "ant" && n > 2 {
+			other = name
+		}
+	}
+	return other
+}
+
+func LeakyAnotherKeyThatFits() string { return otherLarge(in.Counts()) }
+
+func LeakyAllOtherKeys() (text string) {
+	for name := range in.Counts() { // want `reaches the text`
+		if name != "ant" {
+			text += name
+		}
+	}
+	return text
+}

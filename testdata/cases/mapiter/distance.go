@@ -1,6 +1,8 @@
 package mapiter
 
 import (
+	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -68,3 +70,29 @@ func CleanKeyParsedFarAway() int {
 	}
 	return len(seen)
 }
+
+type mail struct{ to []string }
+
+type outbox struct{ next *mail }
+
+func (m *mail) send(w io.Writer) { fmt.Fprintln(w, m.to) }
+
+func deliver(w io.Writer, m *mail) { printAll(w, m.to) }
+
+func printAll(w io.Writer, list []string) { fmt.Fprintln(w, list) }
+
+func flush(w io.Writer, o *outbox) { deliver(w, o.next) }
+
+func recipients(m map[string]int) []string { return slices.Collect(maps.Keys(m)) }
+
+func newMail(m map[string]int) *mail { return &mail{recipients(m)} }
+
+func NearSourceFarSink(w io.Writer, m map[string]int) {
+	flush(w, &outbox{&mail{recipients(m)}}) // want `reaches the output`
+}
+
+func FarSourceNearSink(w io.Writer, m map[string]int) {
+	newMail(m).send(w) // want `reaches the output`
+}
+
+func FarSourceFarSink(w io.Writer, m map[string]int) { flush(w, &outbox{newMail(m)}) }

@@ -53,3 +53,17 @@ func ReplyWithEncoded(m map[string]int) error {
 	text, _ := xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
 	return sendf("fields %s", text)
 }
+
+func LastWords(m map[string]int, broken, asked bool) {
+	if broken {
+		for name := range m {
+			fmt.Println(name)
+		}
+		panic("broken")
+	}
+	if asked {
+		for name := range m { // want `reaches the output`
+			fmt.Println(name)
+		}
+	}
+}

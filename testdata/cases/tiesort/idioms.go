@@ -201,3 +201,34 @@ func LeakyMoreThanSortKeyWithArguments() string {
 	sort.Slice(list, func(i, j int) bool { return list[i].nextTime(0) < list[j].nextTime(0) }) // want `leaves ties`
 	return list[0].name
 }
+
+func CleanTieBreakByLevels() in.Result {
+	type domain struct {
+		size   int
+		levels []string
+		spare  bool
+	}
+	var list []domain
+	for name, n := range in.Counts() {
+		list = append(list, domain{size: n, levels: []string{"zone", name}})
+	}
+	slices.SortFunc(list, func(a, b domain) int { return cmp.Or(a.size-b.size, slices.Compare(a.levels, b.levels)) })
+	return in.Hash(list[0].levels...)
+}
+
+func CleanTieBreakByLookedUpText() in.Result {
+	counts, shown := in.Counts(), map[string]string{}
+	for name := range counts {
+		shown[name] = "the " + name
+	}
+	ids := slices.Collect(maps.Keys(counts))
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(shown[a], shown[b])) })
+	return in.Hash(ids[0])
+}
+
+func LeakyOnlyByLookedUpText() in.Result {
+	kinds := map[string]string{"ant": "insect", "bee": "insect", "gnat": "insect", "cat": "mammal"}
+	ids := slices.Collect(maps.Keys(kinds))
+	slices.SortFunc(ids, func(a, b string) int { return strings.Compare(kinds[a], kinds[b]) }) // want `leaves ties`
+	return in.Hash(ids[0])
+}
