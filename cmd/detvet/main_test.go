@@ -106,6 +106,7 @@ func far(m map[string]int) string    { return dep.Text(m) }
 func Sum(m map[string]int)           { dep.Sum2(dep.Text(m)) }
 func Connect(m map[string]int)       { dep.Sum6(dep.Text(m)) }
 func Reply(m map[string]int) string  { return dep.Handle(m).Body }
+func Encode(m map[string]int) string { return dep.Encode(m) }
 -- dep/go.mod --
 module example.com/dep
 
@@ -132,6 +133,8 @@ func Keys(m map[string]int) (keys []string) {
 type Reply struct{ Body string }
 
 func Handle(m map[string]int) Reply { return Reply{Text(m)} }
+
+func Encode(m map[string]int) string { return Text(m) }
 
 func Any(m map[string]int) string {
 	for k := range m {

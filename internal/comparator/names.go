@@ -11,7 +11,7 @@ import (
 
 var identityWords = strings.Fields(`id uid uuid guid name key path index idx pos position offset off addr address
 	seq sequence serial nonce number num no line col column hash digest url uri filename file order ordinal pc string str
-	version revision rev slot height ref symbol sym start begin end lo hi port ip fingerprint identifier label title email`)
+	version revision rev slot height ref symbol sym start begin end lo hi port ip fingerprint identifier label title email x y z`)
 
 var measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
 	point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte

@@ -43,7 +43,9 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	if endsInReturn(s.Body) {
 		f.assume(f.lastMatches(), false)
 	}
+	f.branches++
 	f.block(s.Body.List)
+	f.branches--
 	taken := f.mem
 
 	f.mem = other

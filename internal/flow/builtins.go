@@ -69,29 +69,22 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 		}
 		return scalar(ms.then("~+").through(opJoin))
 	}
+	list, item, more := args[0].v, stable, (*value)(nil)
 	if e.Ellipsis.IsValid() && len(args) == 2 {
-		list, more := args[0].v, args[1].v
+		more = args[1].v
 		if _, ok := e.Args[0].(*ast.CompositeLit); ok && f.innermost(more.targets()) != nil && !more.marks.any((*mark).isEntry) {
 			list, more = more, list // to put in front is to append, as far as order goes
 		}
-		header := f.appendTo(list, nil, more, e)
-		if f.isInsertion(e) {
-			f.cure(header)
+	} else {
+		for _, arg := range args[1:] {
+			item = join(item, f.box(arg.v, arg.typ, typeAt(t, stepElem)))
 		}
-		return header
 	}
-	item := stable
-	for _, arg := range args[1:] {
-		item = join(item, f.box(arg.v, arg.typ, typeAt(t, stepElem)))
+	header := f.appendTo(f.forThisRound(list), item, more, e)
+	if len(f.contents(header).order()) > 0 && f.keepsSorted(e) {
+		f.cure(header)
 	}
-	return f.appendTo(args[0].v, item, nil, e)
-}
-
-// isInsertion matches append(s[:i], append([]T{x}, s[i:]...)...), which keeps a list sorted.
-func (f *frame) isInsertion(e *ast.CallExpr) bool {
-	head, isSlice := ast.Unparen(e.Args[0]).(*ast.SliceExpr)
-	_, isCall := ast.Unparen(e.Args[1]).(*ast.CallExpr)
-	return isSlice && isCall && head.High != nil && f.fn.shape(f.info).hasTail(head)
+	return header
 }
 
 func (f *frame) copy(dst, src operand, at ast.Node) {

@@ -56,7 +56,7 @@ func (s Sink) isNear(m *mark) bool { return s.distance == 0 && (s.depth == 0 || 
 // isRemote reports whether both ends of a way are far from where they meet. The
 // order of goroutines, which few functions mean to hand on, fades sooner.
 func (s Sink) isRemote(m *mark) bool {
-	return m.depth >= 2 && s.distance >= maxDistance || m.src.Kind == Goroutines && m.depth >= maxDepthCounted
+	return m.depth > 0 && m.call != nil && s.distance >= maxDistance || m.src.Kind == Goroutines && m.depth >= maxDepthCounted
 }
 
 // isAtHand reports whether an order is of an open map, or of one that a parameter

@@ -220,7 +220,11 @@ func (f *frame) unary(e *ast.UnaryExpr) *value {
 		if lit, ok := ast.Unparen(e.X).(*ast.CompositeLit); ok {
 			return f.alloc(f.composite(lit))
 		}
-		return f.address(f.locate(e.X))
+		address := f.address(f.locate(e.X))
+		if field, ok := e.X.(*ast.SelectorExpr); ok && len(address.marks) > 0 {
+			return address.withMarks(address.marks.inherited(field.Sel.Name))
+		}
+		return address
 	case token.ARROW:
 		return f.receive(f.eval(e.X), e)
 	}

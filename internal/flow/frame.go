@@ -44,6 +44,7 @@ type frame struct {
 	share      int  // the work after which it stops following its inputs
 	skipped    bool // has passed over a call to save work
 	work       int
+	branches   int             // if statements whose bodies are running
 	formatting int             // String methods that are running for fmt
 	inlined    []*ast.FuncLit  // the literals that are running
 	spare      []resolvedInput // room for the next application

@@ -3,7 +3,10 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
+
+	"github.com/detvet/detvet/internal/comparator"
 )
 
 // This file guesses, from syntax and names, where code sorts by means of its own.
@@ -15,16 +18,42 @@ func rearranged(s *ast.AssignStmt) ast.Expr {
 	if !ok1 {
 		return nil
 	}
-	isNext := func(a, b ast.Expr) bool {
-		step, ok := a.(*ast.BinaryExpr)
-		return ok && sameExpr(step.X, b) && sameExpr(step.Y, one)
-	}
 	swaps := len(s.Lhs) == 2 && len(s.Rhs) == 2 && sameExpr(s.Lhs[0], s.Rhs[1]) && sameExpr(s.Lhs[1], s.Rhs[0])
 	shifts := len(s.Lhs) == 1 && ok2 && sameExpr(to.X, from.X) && (isNext(to.Index, from.Index) || isNext(from.Index, to.Index))
 	if swaps || shifts {
 		return to.X
 	}
 	return nil
+}
+
+// keepsSorted reports whether an append makes room in a list whose function
+// inserts in the middle: by append(s[:i], append([]T{x}, s[i:]...)...), or by copy(s[i+1:], s[i:]).
+func (f *frame) keepsSorted(e *ast.CallExpr) bool {
+	shape := f.searchShape()
+	if head, ok := ast.Unparen(e.Args[0]).(*ast.SliceExpr); ok && head.High != nil && len(e.Args) == 2 {
+		_, isCall := ast.Unparen(e.Args[1]).(*ast.CallExpr)
+		return isCall && e.Ellipsis.IsValid() && shape.hasTail(head)
+	}
+	return slices.ContainsFunc(shape.shifted, func(list ast.Expr) bool { return sameExpr(list, e.Args[0]) })
+}
+
+// shiftedBy returns s for copy(s[i+1:], s[i:]), or nil.
+func shiftedBy(e *ast.CallExpr) ast.Expr {
+	if len(e.Args) != 2 || comparator.NameOf(e.Fun) != "copy" {
+		return nil
+	}
+	to, ok1 := e.Args[0].(*ast.SliceExpr)
+	from, ok2 := e.Args[1].(*ast.SliceExpr)
+	if !ok1 || !ok2 || !sameExpr(to.X, from.X) || !isNext(to.Low, from.Low) {
+		return nil
+	}
+	return to.X
+}
+
+// isNext reports whether a is b+1 or b-1.
+func isNext(a, b ast.Expr) bool {
+	step, ok := a.(*ast.BinaryExpr)
+	return ok && sameExpr(step.X, b) && sameExpr(step.Y, one)
 }
 
 // sortByHand cures a slice whose elements are moved about, and keeps it cured

@@ -93,11 +93,12 @@ func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
 	return model.IsVerbosity(comparator.NameOf(cond)) && model.HasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
 }
 
-// answers reports whether the function only says yes or no. What it prints is a prompt or a diagnostic.
-func (f *frame) answers() bool {
-	if f.fn.obj == nil {
+// isRemark reports whether what a function prints is a prompt or a diagnostic: it
+// only says yes or no, or it is called for its result and prints only in some case.
+func (f *frame) isRemark(print Sink) bool {
+	if f.fn.obj == nil || f.fn.obj.Signature().Results().Len() == 0 {
 		return false
 	}
-	results := f.fn.obj.Signature().Results()
-	return results.Len() > 0 && model.HasInfo(results.At(0).Type(), types.IsBoolean)
+	result := f.fn.obj.Signature().Results().At(0).Type()
+	return model.HasInfo(result, types.IsBoolean) || print.aside && print.Via == nil && !isError(result) && !model.HasInfo(result, types.IsInteger)
 }

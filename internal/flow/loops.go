@@ -25,12 +25,14 @@ type loop struct {
 	overMap    bool
 	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
 	overRecord bool // decoded data: to take an entry with no test is how its only one is read
+	searches   bool // it keeps each entry before it tests whether that is the one
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
 	muted      bool  // nested too deep to be followed
 	unordered  bool  // has handed out entry marks
 	again      bool  // the round is being interpreted for the second time
+	completes  bool  // the first time, some path led to the next round
 	done       bool
 
 	// What interpreting the round finds out.
@@ -40,6 +42,7 @@ type loop struct {
 	writes map[ast.Node]branchWrite // the first write under each test
 	stores map[*loc]int             // assignments to each table
 
+	appends   bool // to an older slice, and only the second round shows whether that grows
 	undecided bool // it keeps a match, and only the second round shows whether it ranks them
 	vouched   bool // the code checks that the entries agree, or that there is one
 
@@ -89,8 +92,9 @@ func (f *frame) rounds(l *loop, round func()) {
 	round()
 	if l.unordered {
 		seeds := f.carried(l, start)
-		if len(seeds)+len(l.resets) > 0 || l.stop != nil || l.undecided {
-			f.journal, f.mem, l.again = journal, start.fork(), true
+		if len(seeds)+len(l.resets) > 0 || l.stop != nil || l.undecided || l.appends && f.mem != nil {
+			l.again, l.completes = true, f.mem != nil
+			f.journal, f.mem = journal, start.fork()
 			f.seed(seeds)
 			round()
 		}
@@ -339,7 +343,8 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 		l.overTable, l.overRecord = f.isTable(s.X), f.isOfRecord(s.X)
 	}
-	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s) || isSearchInPlace(s))
+	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s))
+	l.searches = f.isSearch(s, order)
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}

@@ -77,6 +77,15 @@ func breadthOfFlag(e ast.Expr, ms marks) breadth {
 	return loose
 }
 
+// breadthOfDifference judges x != e. To ask whether an entry has something is to
+// look for the one that does, or for any of several that agree.
+func (f *frame) breadthOfDifference(e ast.Expr) breadth {
+	if f.isZero(e) || f.info.Types[e].IsNil() {
+		return loose
+	}
+	return broad
+}
+
 // breadthOfCall judges a predicate.
 func (f *frame) breadthOfCall(c callee, operands []operand, e *ast.CallExpr) breadth {
 	isEntry := func(v *value) bool { return v != nil && v.marks.any((*mark).isEntry) }

@@ -18,7 +18,7 @@ func (f *frame) hasChoice(l *loop) bool {
 	if f.guard(onEntry, l) != nil {
 		return !l.overTable
 	}
-	return !l.overRecord
+	return !l.overRecord && !l.searches
 }
 
 // isSample reports whether a loop leaves with the first value that it meets in a
@@ -87,16 +87,14 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 	return rejects
 }
 
-// isSearchInPlace matches a loop that leaves its match in its own variables. They
-// are set before the test, so what it says about them is not known:
+// isSearch matches a loop that keeps each entry first and then leaves if it is the
+// one. What the test says is not known where it is kept. In an open map, that is a
+// search only if the loop's own variables keep it:
 //
 //	for name, code = range codes { if code == want { break } }
-func isSearchInPlace(s *ast.RangeStmt) bool {
-	if s.Tok != token.ASSIGN || len(s.Body.List) != 1 {
-		return false
-	}
-	test, ok := s.Body.List[0].(*ast.IfStmt)
-	return ok && leavesLoop(test.Body)
+func (f *frame) isSearch(s *ast.RangeStmt, order marks) bool {
+	test, ok := lastOf(s.Body).(*ast.IfStmt)
+	return ok && leavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 || len(order) > 0 && !f.isOpen(order) && !f.endsInError(test.Body))
 }
 
 // askedIfSet returns the variable x for x, x != nil and x != "", or nil. An error is not such a variable.

@@ -193,6 +193,24 @@ func (f *frame) sibling(header, content *value) *value {
 	return &value{refs: []*loc{cell}, marks: header.marks}
 }
 
+// forThisRound returns a slice as a round's own, if it is older than the round but
+// no earlier round has added to it. What is appended to a common start stays apart:
+//
+//	for k := range m { visit(append(path, k)) }
+func (f *frame) forThisRound(header *value) *value {
+	for _, l := range slices.Backward(f.loops) {
+		if !l.unordered || !slices.ContainsFunc(header.targets(), l.outlives) {
+			continue
+		}
+		if l.appends = true; l.again && l.completes && !header.marks.has(filling, l) && !f.contents(header).marks.has(filling, l) {
+			own := f.sibling(header, f.contents(header))
+			own.refs[0].born = l.start
+			return own
+		}
+	}
+	return header
+}
+
 // appendTo returns the result of appending to a slice: one item, or the
 // elements of another sequence.
 func (f *frame) appendTo(header, item, sequence *value, at ast.Node) *value {

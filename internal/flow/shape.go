@@ -22,6 +22,7 @@ type shape struct {
 	testedForOne map[types.Object]token.Pos // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr  // x, for n := len(x)
 	tails        []*ast.SliceExpr           // s[i:]
+	shifted      []ast.Expr                 // s, for copy(s[i+1:], s[i:])
 	indexes      []*ast.IndexExpr
 	receives     []*ast.UnaryExpr
 }
@@ -78,6 +79,10 @@ func (fn *function) shape(info *types.Info) *shape {
 					s.noteValue(info, name, n.Rhs[i])
 				}
 			}
+		case *ast.CallExpr:
+			if list := shiftedBy(n); list != nil {
+				s.shifted = append(s.shifted, list)
+			}
 		case *ast.SliceExpr:
 			if n.Low != nil && n.High == nil {
 				s.tails = append(s.tails, n)
@@ -98,7 +103,7 @@ func (fn *function) shape(info *types.Info) *shape {
 // searchShape returns the shape, for a search of its lists.
 func (f *frame) searchShape() *shape {
 	s := f.fn.shape(f.info)
-	f.spend((len(s.indexes) + len(s.tails) + len(s.receives)) / 16)
+	f.spend((len(s.indexes) + len(s.tails) + len(s.shifted) + len(s.receives)) / 16)
 	return s
 }
 

@@ -173,5 +173,6 @@ type Sink struct {
 	distance uint8 // the calls on the way to it that do more than pass their arguments on
 	depth    uint8 // all the calls on the way to it, up to maxForeignSinkDepth
 	stream   bool  // the data leaves the program here
+	aside    bool  // it is printed only in some case
 	direct   bool  // the call is of the writer's own method
 }

@@ -170,7 +170,7 @@ func (x *exporter) effects() []effect {
 	for _, e := range all {
 		x.spend(len(out))
 		last := -1
-		if e.to == stdout && e.sink.Class == model.Write && x.answers() {
+		if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
 			e.sink.Class = model.Log
 		}
 		e.data = x.marks(e.data)

@@ -67,7 +67,7 @@ func endsInReturn(body *ast.BlockStmt) bool {
 
 func leavesLoop(body *ast.BlockStmt) bool {
 	branch, ok := lastOf(body).(*ast.BranchStmt)
-	return ok && branch.Tok == token.BREAK || endsInReturn(body)
+	return ok && (branch.Tok == token.BREAK || branch.Tok == token.CONTINUE && branch.Label != nil) || endsInReturn(body)
 }
 
 // isPath reports whether e can be evaluated again with no effect.

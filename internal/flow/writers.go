@@ -21,6 +21,7 @@ func (f *frame) emit(c *libraryCall) {
 		to = operand{v: stdout}
 	}
 	sink := c.sink(c.Class)
+	sink.aside = f.branches > 0
 	if c.Class == 0 {
 		sink.Class = model.Write
 	}

@@ -88,7 +88,7 @@ func recipients(m map[string]int) []string { return slices.Collect(maps.Keys(m))
 func newMail(m map[string]int) *mail { return &mail{recipients(m)} }
 
 func NearSourceFarSink(w io.Writer, m map[string]int) {
-	flush(w, &outbox{&mail{recipients(m)}}) // want `reaches the output`
+	flush(w, &outbox{&mail{slices.Collect(maps.Keys(m))}}) // want `reaches the output`
 }
 
 func FarSourceNearSink(w io.Writer, m map[string]int) {
@@ -96,3 +96,17 @@ func FarSourceNearSink(w io.Writer, m map[string]int) {
 }
 
 func FarSourceFarSink(w io.Writer, m map[string]int) { flush(w, &outbox{newMail(m)}) }
+
+type report struct{ lines []string }
+
+func (r *report) String() string { return strings.Join(r.lines, "\n") }
+
+func (r *report) Fill(m map[string]int) { r.lines = recipients(m) } // want `the text that String returns`
+
+type abstract struct{ lines []string }
+
+func (d *abstract) String() string { return strings.Join(d.lines, "\n") }
+
+func linesOf(m map[string]int) []string { return newMail(m).to }
+
+func (d *abstract) Fill(m map[string]int) { d.lines = linesOf(m) }

@@ -67,3 +67,24 @@ func LastWords(m map[string]int, broken, asked bool) {
 		}
 	}
 }
+
+func parseLevel(name string) []string {
+	if name == "" {
+		fmt.Println("unsupported level:", name)
+	}
+	return []string{name}
+}
+
+func echoLevel(name string) []string {
+	fmt.Println("level:", name)
+	return []string{name}
+}
+
+func Remarks(m map[string]int) {
+	for name := range m {
+		parseLevel(name)
+	}
+	for name := range m { // want `reaches the output`
+		echoLevel(name)
+	}
+}

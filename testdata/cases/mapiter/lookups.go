@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/netip"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"example.com/cases/in"
@@ -167,4 +168,77 @@ func LeakyWriteOfEachNestedMatch() in.Result {
 			}
 		}
 	})
+}
+
+type fork struct {
+	ref  string
+	size int
+}
+
+type branch struct{ forks map[string]fork }
+
+func (b branch) refSize() int {
+	for _, f := range b.forks {
+		if f.ref != "" {
+			return f.size
+		}
+	}
+	return 0
+}
+
+func CleanAnyThatHasOne() string {
+	return strconv.Itoa(branch{map[string]fork{"a": {"x", 32}, "b": {}, "c": {"y", 32}}}.refSize())
+}
+
+func firstRef(forks map[string]fork) string {
+	for _, f := range forks { // want `decides which entry`
+		if f.ref != "" {
+			return f.ref
+		}
+	}
+	return ""
+}
+
+func LeakyAnyThatHasOneInAParameter() string {
+	return firstRef(map[string]fork{"a": {"x", 32}, "b": {}, "c": {"y", 32}})
+}
+
+func locate(schema string) (string, bool) { return schema + ".orders", schema == "cat" }
+
+func CleanKeptAndThenTested() (table string) {
+	for schema := range in.Counts() {
+		var found bool
+		table, found = locate(schema)
+		if found {
+			break
+		}
+	}
+	return table
+}
+
+func lastTried(schemas map[string]int) (table string) {
+	for schema, n := range schemas { // want `decides which entry`
+		table, _ = locate(schema)
+		if n > 2 {
+			break
+		}
+	}
+	return table
+}
+
+func LeakyKeptAndThenTestedInAParameter() string { return lastTried(in.Counts()) }
+
+func CleanMatchThatContinuesOuterLoop() in.Result {
+	refs := map[string]fork{"a": {"x", 1}, "b": {"y", 2}, "c": {"z", 3}}
+	var owners []string
+wanted:
+	for _, ref := range []string{"z", "x"} {
+		for name, f := range refs {
+			if f.ref == ref {
+				owners = append(owners, name)
+				continue wanted
+			}
+		}
+	}
+	return in.Hash(owners...)
 }

@@ -179,3 +179,36 @@ func CleanLatestByAComparison() string {
 	}
 	return latest
 }
+
+type space struct {
+	name  string
+	score int
+}
+
+func spaces() map[string]*space {
+	all := map[string]*space{}
+	for name, n := range in.Counts() {
+		all[name] = &space{name, n}
+	}
+	return all
+}
+
+func CleanPointerToTheBestKey() int {
+	var best *int
+	for _, s := range spaces() {
+		if best == nil || s.score > *best {
+			best = &s.score
+		}
+	}
+	return *best
+}
+
+func LeakyPointerToMoreThanTheBestKey() string {
+	most, name := 0, new(string)
+	for _, s := range spaces() {
+		if s.score > most { // want `leaves ties`
+			most, name = s.score, &s.name
+		}
+	}
+	return *name
+}
