@@ -263,6 +263,7 @@ func (a *application) marks(ms marks) marks {
 				out = out.union(a.round.entries(marks{order}, m.part))
 			}
 		case m.src != nil && m.src.Kind == Zone && slices.ContainsFunc(a.operands, isClock):
+		case m.src != nil && a.isOfTinyArgument(m):
 		case m.src != nil:
 			out = out.add(a.bring(m))
 		default:
@@ -270,6 +271,22 @@ func (a *application) marks(ms marks) marks {
 		}
 	}
 	return out
+}
+
+// isOfTinyArgument reports whether an order is that of a parameter which this call
+// gives a map of one entry at most.
+func (a *application) isOfTinyArgument(m *mark) bool {
+	if m.src.Kind != MapOrder || m.depth > 0 || a.callee.fn == nil {
+		return false
+	}
+	sig := a.callee.fn.Signature()
+	operands := a.operands[max(0, len(a.operands)-sig.Params().Len()):]
+	for i, o := range operands {
+		if o.e != nil && a.isTinyMap(o.e) && sig.Params().At(i).Name() == m.src.Subject() {
+			return true
+		}
+	}
+	return false
 }
 
 // bring returns a concrete mark as it comes out of the call. The finding moves

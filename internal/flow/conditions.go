@@ -34,7 +34,9 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 		}
 		return either(yes1, yes2), both(no1, no2)
 	case *ast.CallExpr:
-		if f.inUnorderedLoop() {
+		if list := f.testedForOrder(e); list != nil {
+			return []guard{{kind: inOrder, node: list, cells: f.eval(list).targets(), part: stepElem}}, nil
+		} else if f.inUnorderedLoop() {
 			return f.predicate(e)
 		}
 	}
@@ -179,6 +181,14 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 	return g, op == token.EQL || op == token.LSS || op == token.LEQ, true
 }
 
+// testedForOrder returns s for slices.IsSorted(s), sort.StringsAreSorted(s) and the like, or nil.
+func (f *frame) testedForOrder(e *ast.CallExpr) ast.Expr {
+	if len(e.Args) == 1 && strings.HasSuffix(comparator.NameOf(e.Fun), "Sorted") && isPath(e.Args[0]) && is[*types.Slice](f.info.TypeOf(e.Args[0])) {
+		return e.Args[0]
+	}
+	return nil
+}
+
 // measured returns x for len(x), x.Len() and the like, or nil.
 func (f *frame) measured(e ast.Expr, throughVariable bool) ast.Expr {
 	if name, ok := e.(*ast.Ident); ok && throughVariable {
@@ -265,18 +275,4 @@ func (f *frame) isCountBound(e ast.Expr) bool {
 	// i < len(s)-1 is about a separator too, and best == nil about the first round.
 	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
 	return e != nil && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
-}
-
-// isOption reports whether a condition is up to the caller: a flag, or a size that is not tiny.
-func (f *frame) isOption(cond ast.Expr) bool {
-	switch e := ast.Unparen(cond).(type) {
-	case *ast.UnaryExpr:
-		return f.isOption(e.X)
-	case *ast.SelectorExpr:
-		return f.isParam(e.X)
-	case *ast.BinaryExpr:
-		n, isNumber := f.intValue(e.Y)
-		return f.info.Types[e.Y].Value != nil && f.isOption(e.X) || lenOf(e.X) != nil && isNumber && n > 2
-	}
-	return f.isParam(cond)
 }

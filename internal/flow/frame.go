@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
@@ -127,7 +126,7 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 // run interprets a function body, and returns its results. It leaves f.mem nil
 // if the body never returns.
 func (f *frame) run(fn *comparator.Func, sig *types.Signature, operands []*value) []*value {
-	outer, jumps, defers, guards := f.act, len(f.jumps), len(f.defers), f.mem.guards
+	outer, jumps, defers, sorted, guards := f.act, len(f.jumps), len(f.defers), len(f.sorted), f.mem.guards
 	act := &activation{syntax: fn, sig: sig, start: f.tick}
 	f.act = act
 	for i, name := range fn.Params() {
@@ -143,20 +142,18 @@ func (f *frame) run(fn *comparator.Func, sig *types.Signature, operands []*value
 
 	// What a failed call leaves behind is seldom used, and often not yet sorted.
 	var failed *memory
+	f.sortedElsewhere(f.mem, sorted)
 	for _, j := range f.jumps[jumps:] {
 		if j.tok == token.RETURN && j.failed {
 			failed = j.mem
 		} else if j.tok == token.RETURN {
+			f.sortedElsewhere(j.mem, sorted)
 			f.mem = f.merge(f.mem, j.mem)
 		}
 	}
 	f.jumps = f.jumps[:jumps]
 	if f.mem == nil {
 		f.mem = failed
-	}
-	if outer == nil { // a function that returns before it sorts an input is taken to have no need to
-		f.sorted = slices.DeleteFunc(f.sorted, func(s sortedCell) bool { return !s.cell.isInput() })
-		f.sortedOnSomePaths(0, false)
 	}
 	for i := len(f.defers) - 1; i >= defers && f.mem != nil; i-- {
 		d := f.defers[i]

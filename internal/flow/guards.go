@@ -17,7 +17,7 @@ type guard struct {
 	tiesBest bool   // unseenEntry: v == most, after v > most
 	aliases  bool   // likelyOneEntry: case "url", "urls"
 	marks    marks  // onEntry
-	cells    []*loc // small
+	cells    []*loc // small, inOrder
 	tick     int32
 
 	next  *guard
@@ -36,6 +36,7 @@ const (
 	withinLimit                     // len(out) < n
 	merging                         // a[i] < b[j]: a merge of sorted lists
 	small                           // len(m) <= 1
+	inOrder                         // slices.IsSorted(s)
 	verbose                         // if debug: what is printed here is a log
 	errorSet                        // err != nil
 )
@@ -91,7 +92,7 @@ func (f *frame) assume(guards []guard, leaves bool) {
 		if g.kind == likelyOneEntry && leaves && g.loop == f.loops[len(f.loops)-1] {
 			g.kind = oneEntry
 		}
-		if g.kind == small {
+		if g.kind == small || g.kind == inOrder {
 			for _, cell := range g.cells {
 				if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.part == stepElem {
 					content = content.withMarks(content.marks.only(func(m *mark) bool { return m.how != Deduped || m.tie != nil })) // all were alike
@@ -140,7 +141,7 @@ func either(a, b []guard) []guard {
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {
 				out = append(out, g)
 			}
-		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose && g.kind != prefixEntry:
+		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose && g.kind != prefixEntry && g.kind != inOrder:
 			g.absent = false
 			out = append(out, g)
 		}

@@ -79,23 +79,4 @@ func (f *frame) sortParams() {
 	}
 }
 
-// sortsOnRequest reports whether a flag that is a parameter chooses between a
-// sorted way and another. Callers are taken to know what they ask for.
-func (f *frame) sortsOnRequest(s *ast.IfStmt) (found bool) {
-	flag := s.Cond
-	if not, ok := flag.(*ast.UnaryExpr); ok {
-		flag = not.X
-	}
-	if !f.isParam(flag) {
-		return false
-	}
-	ast.Inspect(s, func(n ast.Node) bool {
-		f.spend(1)
-		name, ok := n.(*ast.Ident)
-		found = found || ok && saysSort(name.Name)
-		return !found
-	})
-	return found
-}
-
 func saysSort(name string) bool { return strings.Contains(strings.ToLower(name), "sort") }

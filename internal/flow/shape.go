@@ -13,16 +13,17 @@ import (
 type shape struct {
 	// positions are the variables that count, or that a search has set.
 	positions    map[types.Object]bool
-	bounds       map[types.Object]bool      // are given a constant, a parameter or a minimum somewhere
-	literals     map[types.Object]*literal  // the variables that start as one
-	results      map[ast.Node]types.Object  // the variable that a call's first result declares
-	asked        map[types.Object]ast.Expr  // x, for the ok or err of v, ok := x.Find(…)
-	filled       map[types.Object]bool      // the maps that are stored into under computed keys
-	asserted     map[types.Object]bool      // the variables that a type assertion or a type switch declares
-	testedForOne map[types.Object]token.Pos // where a count or a length is last compared with 1
-	lengths      map[types.Object]ast.Expr  // x, for n := len(x)
-	tails        []*ast.SliceExpr           // s[i:]
-	shifted      []ast.Expr                 // s, for copy(s[i+1:], s[i:])
+	bounds       map[types.Object]bool              // are given a constant, a parameter or a minimum somewhere
+	literals     map[types.Object]*literal          // the variables that start as one
+	built        map[types.Object]*ast.CompositeLit // the last literal that a variable is set to
+	results      map[ast.Node]types.Object          // the variable that a call's first result declares
+	asked        map[types.Object]ast.Expr          // x, for the ok or err of v, ok := x.Find(…)
+	filled       map[types.Object]bool              // the maps that are stored into under computed keys
+	asserted     map[types.Object]bool              // the variables that a type assertion or a type switch declares
+	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
+	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
+	tails        []*ast.SliceExpr                   // s[i:]
+	shifted      []ast.Expr                         // s, for copy(s[i+1:], s[i:])
 	indexes      []*ast.IndexExpr
 	receives     []*ast.UnaryExpr
 }
@@ -38,7 +39,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
+		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
@@ -174,7 +175,11 @@ func (s *shape) noteValue(info *types.Info, name *ast.Ident, value ast.Expr) {
 	} else {
 		delete(s.lengths, info.Uses[name])
 	}
-	if lit := literalIn(value); lit != nil && info.Defs[name] != nil {
+	lit := literalIn(value)
+	if lit != nil {
+		s.built[info.ObjectOf(name)] = lit
+	}
+	if lit != nil && info.Defs[name] != nil {
 		s.literals[info.Defs[name]] = &literal{value: lit}
 	} else if c := info.Types[value].Value; s.isBound(info, value) && (c == nil || c.String() != "0") {
 		s.bounds[info.ObjectOf(name)] = true

@@ -70,42 +70,6 @@ func (f *frame) sort(header *value, tie *Tie, list ast.Expr) {
 	}
 }
 
-// A sortedCell is a slice that has been sorted, and the order that it had before.
-type sortedCell struct {
-	cell          *loc
-	before, after marks
-}
-
-func (f *frame) noteSorted(cell *loc, content *value, after marks) {
-	f.noteSortedName(cell)
-	if before := content.order(); len(before) > 0 {
-		f.sorted = append(f.sorted, sortedCell{cell, before, after})
-	}
-}
-
-// sortedOnSomePaths handles the sorts in a statement that has other paths.
-// Those are taken to need none, as in "if changed { sort }". If an option
-// chooses, the order stands in this function, but callers may have set it.
-func (f *frame) sortedOnSomePaths(first int, byOption bool) {
-	if f.mem == nil {
-		return
-	}
-	f.spend(len(f.sorted) - first)
-	for _, s := range f.sorted[first:] {
-		content := f.get(s.cell)
-		order := content.order().each(func(m *mark) *mark {
-			switch {
-			case !slices.ContainsFunc(s.before, m.same) || slices.ContainsFunc(s.after, m.same):
-				return m
-			case byOption && !m.symbolic():
-				return m.with(func(c *mark) { c.flags |= byChoice })
-			}
-			return nil
-		})
-		f.put(s.cell, f.reorder(content, order))
-	}
-}
-
 func isParamOrder(m *mark) bool {
 	return m.state == shuffled && m.symbolic() && m.input.param != 0 && m.input.depth == 1
 }

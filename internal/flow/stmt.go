@@ -193,6 +193,8 @@ func (f *frame) assignStmt(s *ast.AssignStmt) {
 	for i, lhs := range s.Lhs {
 		if len(s.Lhs) == len(s.Rhs) && s.Tok == token.ASSIGN && isStep(lhs, s.Rhs[i]) {
 			f.step(f.locate(lhs), values[i].content(), s)
+		} else if len(s.Lhs) == len(s.Rhs) {
+			f.assign(lhs, f.keyed(lhs, s.Rhs[i], values[i]), s)
 		} else {
 			f.assign(lhs, values[i], s)
 		}

@@ -1,0 +1,54 @@
+package tiesort
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"example.com/cases/in"
+)
+
+type bucket struct {
+	size, total int
+	first       string
+}
+
+func buckets() map[int]*bucket {
+	bySize := map[int]*bucket{}
+	for _, name := range in.Names() {
+		b := bySize[len(name)]
+		if b == nil {
+			n := len(name)
+			b = &bucket{size: n, first: name}
+			bySize[n] = b
+		}
+		b.total = 1
+	}
+	return bySize
+}
+
+func CleanSortedByWhatGroupedThem() string {
+	list := slices.Collect(maps.Values(buckets()))
+	slices.SortFunc(list, func(a, b *bucket) int { return cmp.Compare(a.size, b.size) })
+	return list[0].first
+}
+
+func LeakySortedByAnotherField() string {
+	list := slices.Collect(maps.Values(buckets()))
+	slices.SortFunc(list, func(a, b *bucket) int { return cmp.Compare(a.total, b.total) }) // want `leaves ties`
+	return list[0].first
+}
+
+func CleanSortedByTheFieldThatIsTheKey() string {
+	last := map[int]bucket{}
+	for _, name := range in.Names() {
+		b := bucket{len(name), 1, name}
+		last[b.size] = b
+	}
+	var list []bucket
+	for _, b := range last {
+		list = append(list, b)
+	}
+	slices.SortFunc(list, func(a, b bucket) int { return cmp.Compare(a.size, b.size) })
+	return list[0].first
+}
