@@ -161,16 +161,20 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 	return yes, no
 }
 
-// lengthTest matches len(x) op n, where one outcome leaves x at most one element.
+// lengthTest matches len(x) op n and x == nil, where one outcome leaves x at most one element.
 func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok bool) {
 	n, isNumber := f.intValue(y)
+	isNil := f.info.Types[y].IsNil() && is[*types.Slice](f.info.TypeOf(x))
 	if op == token.LSS || op == token.GEQ {
 		n--
 	}
-	if !isNumber || n > 1 {
+	if !isNumber && !isNil || n > 1 {
 		return guard{}, false, false
 	}
-	list := f.measured(x, n == 1)
+	list := x
+	if !isNil {
+		list = f.measured(x, n == 1)
+	}
 	if list == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) {
 		return guard{}, false, false
 	}
@@ -189,10 +193,13 @@ func (f *frame) testedForOrder(e *ast.CallExpr) ast.Expr {
 	return nil
 }
 
-// measured returns x for len(x), x.Len() and the like, or nil.
-func (f *frame) measured(e ast.Expr, throughVariable bool) ast.Expr {
-	if name, ok := e.(*ast.Ident); ok && throughVariable {
-		return f.fn.shape(f.info).lengths[f.info.Uses[name]]
+// measured returns x for len(x), x.Len() and the like, or nil. A variable that is
+// compared with 0 may hold the length from before x grew, unless x is a parameter.
+func (f *frame) measured(e ast.Expr, withOne bool) ast.Expr {
+	if name, ok := e.(*ast.Ident); ok {
+		if list := f.fn.shape(f.info).lengths[f.info.Uses[name]]; withOne || list != nil && f.isParam(list) {
+			return list
+		}
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 0 {
 		method, ok := call.Fun.(*ast.SelectorExpr)

@@ -93,18 +93,35 @@ func (f *frame) assume(guards []guard, leaves bool) {
 			g.kind = oneEntry
 		}
 		if g.kind == small || g.kind == inOrder {
-			for _, cell := range g.cells {
-				if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.part == stepElem {
-					content = content.withMarks(content.marks.only(func(m *mark) bool { return m.how != Deduped || m.tie != nil })) // all were alike
-					f.put(cell, f.reorder(content, nil))
-				}
-			}
+			f.dropOrder(g)
 		}
 		g.tick, g.next = f.tick, f.mem.guards
 		if g.next != nil {
 			g.depth = g.next.depth + 1
 		}
 		f.mem.guards = &g
+	}
+}
+
+// dropOrder cures a list that a guard shows to have no order to lose. Its variable
+// gets a copy, which stays cured when this path meets others that have not sorted the list:
+//
+//	if len(s) < 2 { return s }
+//	return slices.Sorted(slices.Values(s))
+func (f *frame) dropOrder(g guard) {
+	cured := false
+	for _, cell := range g.cells {
+		if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.part == stepElem {
+			content = content.withMarks(content.marks.only(func(m *mark) bool { return m.how != Deduped || m.tie != nil })) // all were alike
+			f.put(cell, f.reorder(content, nil))
+			cured = true
+		}
+	}
+	if name, ok := g.node.(*ast.Ident); ok && cured && g.part == stepElem {
+		if v, ok := f.info.Uses[name].(*types.Var); ok && v.Parent() != f.pkg.Scope() {
+			header := f.get(f.variable(v))
+			f.put(f.variable(v), f.sibling(header, f.contents(header)))
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ func rearranged(s *ast.AssignStmt) ast.Expr {
 }
 
 // keepsSorted reports whether an append makes room in a list whose function
-// inserts in the middle: by append(s[:i], append([]T{x}, s[i:]...)...), or by copy(s[i+1:], s[i:]).
+// inserts in the middle: by append(s[:i], append([]T{x}, s[i:]...)...), or as shiftedBy knows.
 func (f *frame) keepsSorted(e *ast.CallExpr) bool {
 	shape := f.searchShape()
 	if head, ok := ast.Unparen(e.Args[0]).(*ast.SliceExpr); ok && head.High != nil && len(e.Args) == 2 {
@@ -37,8 +37,11 @@ func (f *frame) keepsSorted(e *ast.CallExpr) bool {
 	return slices.ContainsFunc(shape.shifted, func(list ast.Expr) bool { return sameExpr(list, e.Args[0]) })
 }
 
-// shiftedBy returns s for copy(s[i+1:], s[i:]), or nil.
-func shiftedBy(e *ast.CallExpr) ast.Expr {
+// shiftedBy returns s for copy(s[i+1:], s[i:]) and for slices.Insert(s, i, x), or nil.
+func shiftedBy(info *types.Info, e *ast.CallExpr) ast.Expr {
+	if len(e.Args) == 3 && comparator.NameOf(e.Fun) == "Insert" && info.Types[e.Args[1]].Value == nil && lenOf(e.Args[1]) == nil {
+		return e.Args[0]
+	}
 	if len(e.Args) != 2 || comparator.NameOf(e.Fun) != "copy" {
 		return nil
 	}

@@ -23,7 +23,7 @@ type shape struct {
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
 	tails        []*ast.SliceExpr                   // s[i:]
-	shifted      []ast.Expr                         // s, for copy(s[i+1:], s[i:])
+	shifted      []ast.Expr                         // the lists that are inserted into
 	indexes      []*ast.IndexExpr
 	receives     []*ast.UnaryExpr
 }
@@ -81,7 +81,7 @@ func (fn *function) shape(info *types.Info) *shape {
 				}
 			}
 		case *ast.CallExpr:
-			if list := shiftedBy(n); list != nil {
+			if list := shiftedBy(info, n); list != nil {
 				s.shifted = append(s.shifted, list)
 			}
 		case *ast.SliceExpr:

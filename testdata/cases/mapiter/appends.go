@@ -91,3 +91,19 @@ func LeakyBesideAnInsertion() string {
 	}
 	return fmt.Sprint(sorted, met)
 }
+
+func withName(list []string, name string) []string {
+	i, _ := slices.BinarySearch(list, name)
+	if i == len(list) {
+		return append(list, name)
+	}
+	return slices.Insert(list, i, name)
+}
+
+func CleanInsertedOrAppendedByAHelper() string {
+	var list []string
+	for name := range in.Counts() {
+		list = withName(list, name)
+	}
+	return fmt.Sprint(list)
+}

@@ -83,3 +83,49 @@ func CleanArgumentOfOneEntry() string {
 func LeakyOtherArgumentOfOneEntry() string {
 	return strings.Join(labelList(map[string]int{"app": 1}, in.Counts()), " ") // want `reaches the text`
 }
+
+func sortedCopy(list []string) []string {
+	if len(list) < 2 {
+		return list
+	}
+	return slices.Sorted(slices.Values(list))
+}
+
+func sortedCopyOrNil(list []string) []string {
+	if list == nil {
+		return list
+	}
+	return slices.Sorted(slices.Values(list))
+}
+
+func sortedCopyOfLength(list []string) crew {
+	n := len(list)
+	if n == 0 {
+		return crew{list}
+	}
+	out := make([]string, n)
+	copy(out, list)
+	slices.Sort(out)
+	return crew{out}
+}
+
+func sortedCopyIfLong(list []string) []string {
+	if len(list) < 100 {
+		return list
+	}
+	return slices.Sorted(slices.Values(list))
+}
+
+func CleanTinyListReturnedAsItIs() in.Result {
+	return in.Hash(slices.Concat(sortedCopy(unsortedNames()), sortedCopyOrNil(unsortedNames()), sortedCopyOfLength(unsortedNames()).names)...)
+}
+
+func LeakyShortListReturnedAsItIs() in.Result {
+	return in.Hash(sortedCopyIfLong(unsortedNames())...) // want `reaches the hash`
+}
+
+func LeakyOriginalOfASortedCopy() in.Result {
+	names := unsortedNames() // want `reaches the hash`
+	sortedCopy(names)
+	return in.Hash(names...)
+}
