@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
 )
@@ -29,6 +30,9 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	yes, no := f.test(s.Cond)
 	if yes = append(yes, f.theOther(s.Cond, yes)...); leavesLoop(s.Body) {
 		yes = append(yes, f.claim(s.Cond)...)
+	}
+	if len(yes) == 1 && yes[0].tiesBest { // it has a branch for ties
+		yes[0].loop.ranking.Opaque = true
 	}
 	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
 		no = append(no, guard{kind: verbose})
@@ -69,28 +73,49 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
 }
 
-// addingBranch returns the branch that adds to a container, if the other only
-// starts it with its first element. The one then stands for both:
+// addingBranch returns the branch that adds to a container or a total, if the other
+// only starts it with its first element. The one then stands for both:
 //
 //	if m == nil { m = map[K]V{k: v} } else { m[k] = v }
+//	if sum == nil { sum = v.Clone() } else { sum.Add(v) }
 func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
 	other, ok := s.Else.(*ast.BlockStmt)
 	test, isBinary := s.Cond.(*ast.BinaryExpr)
-	if !ok || !isBinary || len(other.List) != 1 || len(s.Body.List) != 1 {
+	if !ok || !isBinary {
 		return nil
 	}
 	for _, pair := range [][2]*ast.BlockStmt{{s.Body, other}, {other, s.Body}} {
-		start, ok1 := pair[0].List[0].(*ast.AssignStmt)
-		add, ok2 := pair[1].List[0].(*ast.AssignStmt)
-		if !ok1 || !ok2 {
-			return nil
+		start, ok := lastOf(pair[0]).(*ast.AssignStmt)
+		if !ok || len(pair[0].List) != 1 || len(pair[1].List) == 0 {
+			continue
 		}
+		x := start.Lhs[0]
+		isEmpty := sameExpr(test.X, x) && f.info.Types[test.Y].IsNil() && f.inUnorderedLoop()
 		_, isLiteral := start.Rhs[0].(*ast.CompositeLit)
-		if x := start.Lhs[0]; isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X))) && sameExpr(x, addedTo(add)) {
+		if (isEmpty || isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X)))) &&
+			!slices.ContainsFunc(pair[1].List, func(s ast.Stmt) bool { return !addsTo(s, x) }) {
 			return pair[1]
 		}
 	}
 	return nil
+}
+
+// addsTo matches x = append(x, …), x[k] = v, x.n += v and x.Add(v).
+func addsTo(s ast.Stmt, x ast.Expr) bool {
+	var part ast.Expr
+	switch s := s.(type) {
+	case *ast.AssignStmt:
+		if s.Tok == token.ASSIGN {
+			return sameExpr(x, addedTo(s))
+		}
+		part = s.Lhs[0]
+	case *ast.ExprStmt:
+		if call, ok := s.X.(*ast.CallExpr); ok {
+			part = call.Fun
+		}
+	}
+	field, ok := part.(*ast.SelectorExpr)
+	return ok && sameExpr(x, field.X)
 }
 
 // addedTo returns x for x = append(x, …) and for x[k] = v, or nil.

@@ -161,6 +161,9 @@ func waitsInRound(loop ast.Node) bool {
 			e = s.X
 		case *ast.AssignStmt:
 			e = s.Rhs[0]
+			if call, ok := e.(*ast.CallExpr); ok && comparator.NameOf(call.Fun) == "append" {
+				e = call.Args[len(call.Args)-1]
+			}
 		case *ast.SelectStmt:
 			if started && !slices.ContainsFunc(s.Body.List, isSendOrDefault) {
 				return true

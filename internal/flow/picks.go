@@ -115,14 +115,17 @@ func (e *engine) endsInError(body *ast.BlockStmt) bool {
 	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
 }
 
-// isOfRecord reports whether a map was in an interface, or is a field of an
-// element. Such data has been decoded or fetched, and has a schema.
+// isOfRecord reports whether a map was in an interface, is a field of an element,
+// or is what a method gives. Such data has been decoded or fetched, and has a schema.
 func (f *frame) isOfRecord(x ast.Expr) bool {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.Ident:
 		return f.fn.shape(f.info).asserted[f.info.Uses[x]]
 	case *ast.TypeAssertExpr:
 		return true
+	case *ast.CallExpr:
+		method, _ := x.Fun.(*ast.SelectorExpr)
+		return f.info.Selections[method] != nil
 	case *ast.SelectorExpr:
 		_, isElement := x.X.(*ast.IndexExpr)
 		return isElement

@@ -177,3 +177,13 @@ func (b *batch) Run(names []string) {
 }
 
 func (b *batch) Save(w io.Writer) { json.NewEncoder(w).Encode(b.done) }
+
+func CleanReceivedInTheSameRound() in.Result {
+	results := make(chan string)
+	var out []string
+	for _, name := range in.Names() {
+		go func() { results <- in.Slow(name) }()
+		out = append(out, <-results)
+	}
+	return in.Hash(out...)
+}

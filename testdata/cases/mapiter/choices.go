@@ -570,3 +570,45 @@ func LeakyAllOtherKeys() (text string) {
 	}
 	return text
 }
+
+type usage struct{ bytes, files int }
+
+func (u *usage) add(o usage) { u.bytes, u.files = u.bytes+o.bytes, u.files+o.files }
+
+func totalUsage(sizes map[string]int) (total *usage) {
+	for _, n := range sizes {
+		if total == nil {
+			total = &usage{n, 1}
+		} else {
+			total.add(usage{n, 1})
+		}
+	}
+	return total
+}
+
+func CleanStartedWithTheFirst() string { return fmt.Sprint(*totalUsage(in.Counts())) }
+
+func firstUsage(sizes map[string]int) (first *usage) {
+	others := 0
+	for _, n := range sizes { // want `decides which entry`
+		if first == nil {
+			first = &usage{n, 1}
+		} else {
+			others += n
+		}
+	}
+	return first
+}
+
+func LeakyOnlyTheFirst() string { return fmt.Sprint(*firstUsage(in.Counts())) }
+
+type keyWatch struct{ key string }
+
+func (w keyWatch) loadAll() map[string]int { return map[string]int{w.key: 1} }
+
+func CleanOnlyEntryFromAMethod() string {
+	for key := range (keyWatch{"gateway"}).loadAll() {
+		return key
+	}
+	return ""
+}

@@ -212,3 +212,18 @@ func LeakyPointerToMoreThanTheBestKey() string {
 	}
 	return *name
 }
+
+func CleanNoWinnerOnATie() string {
+	winner, most, tied := "", 0, false
+	for name, n := range in.Counts() {
+		if n > most {
+			winner, most, tied = name, n, false
+		} else if n == most {
+			tied = true
+		}
+	}
+	if tied {
+		return "nobody"
+	}
+	return winner
+}
