@@ -41,7 +41,7 @@ func (f *frame) asksForOne(e ast.Expr) bool {
 // isCheckedForOne reports whether the code tests that there is one entry in
 // what a loop ranges over, or in what it counts or collects.
 func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {
-	if field, ok := behindGetter(s.X).(*ast.SelectorExpr); ok && f.soleFields[f.info.Uses[field.Sel]] {
+	if field, ok := s.X.(*ast.SelectorExpr); ok && f.soleFields[f.info.Uses[field.Sel]] {
 		return true
 	}
 	tested := f.fn.shape(f.info).testedForOne
@@ -139,19 +139,9 @@ func testsForOne(e *ast.BinaryExpr) *ast.Ident {
 		return nil
 	}
 	if list := lenOf(e.X); list != nil {
-		return nameIn(behindGetter(list))
+		return nameIn(list)
 	}
 	return nameIn(e.X)
-}
-
-// behindGetter returns x for x.Items(), and any other expression as it is.
-func behindGetter(e ast.Expr) ast.Expr {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 0 {
-		if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-			return method.X
-		}
-	}
-	return ast.Unparen(e)
 }
 
 // noteSoleField records the field that a statement allows only one entry:

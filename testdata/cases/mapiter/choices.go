@@ -391,31 +391,27 @@ func LeakyMatchInADecodedObject() string {
 	return ""
 }
 
-type pairs struct{ data map[string]int }
-
-func (p *pairs) Data() map[string]int { return p.data }
-
-type createOptions struct{ credential, labels pairs }
+type createOptions struct{ credential, labels map[string]int }
 
 func (o *createOptions) Validate() error {
-	if len(o.credential.Data()) > 1 {
+	if len(o.credential) > 1 {
 		return errors.New("one credential at most")
 	}
 	return nil
 }
 
-func CleanGetterCheckedForOne() (secret string) {
-	o := createOptions{credential: pairs{map[string]int{in.Slow("key"): 1}}}
-	for name := range o.credential.Data() {
+func CleanFieldCheckedForOne() (secret string) {
+	o := createOptions{credential: map[string]int{in.Slow("key"): 1}}
+	for name := range o.credential {
 		secret = name
 		break
 	}
 	return secret
 }
 
-func LeakyGetterOfAnotherField() (label string) {
-	o := createOptions{labels: pairs{in.Counts()}}
-	for name := range o.labels.Data() { // want `decides which entry`
+func LeakyFieldThatIsNotChecked() (label string) {
+	o := createOptions{labels: in.Counts()}
+	for name := range o.labels { // want `decides which entry`
 		label = name
 		break
 	}
