@@ -23,6 +23,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	goccy "github.com/goccy/go-json"
 	goccyyaml "github.com/goccy/go-yaml"
+	hugohash "github.com/gohugoio/hashstructure"
 	jsoniter "github.com/json-iterator/go"
 	"github.com/mitchellh/hashstructure/v2"
 	pelletier "github.com/pelletier/go-toml/v2"
@@ -303,6 +304,21 @@ func (Cases) HashstructureSlice() Digest {
 
 func (Cases) HashstructureSets() Digest {
 	sum, _ := hashstructure.Hash(lo.Keys(ints), hashstructure.FormatV2, &hashstructure.HashOptions{SlicesAsSets: true})
+	return Digest{fmt.Sprint(sum)}
+}
+
+func (Cases) HugoHashMap() Digest {
+	sum, _ := hugohash.Hash(ints, nil)
+	return Digest{fmt.Sprint(sum)}
+}
+
+func (Cases) HugoHashSlice() Digest {
+	sum, _ := hugohash.Hash(lo.Keys(ints), nil) // want
+	return Digest{fmt.Sprint(sum)}
+}
+
+func (Cases) HugoHashSets() Digest {
+	sum, _ := hugohash.Hash(lo.Keys(ints), &hugohash.HashOptions{SlicesAsSets: true})
 	return Digest{fmt.Sprint(sum)}
 }
 
