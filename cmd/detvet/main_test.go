@@ -107,6 +107,9 @@ func Sum(m map[string]int)           { dep.Sum2(dep.Text(m)) }
 func Connect(m map[string]int)       { dep.Sum6(dep.Text(m)) }
 func Reply(m map[string]int) string  { return dep.Handle(m).Body }
 func Encode(m map[string]int) string { return dep.Encode(m) }
+func Schema(m map[string]int) *dep.Type { return dep.NewType(m) }
+func Own(m map[string]int) Fields { return Fields{dep.NewType(m).Fields} }
+type Fields struct{ List []string "json:\"list\"" }
 -- dep/go.mod --
 module example.com/dep
 
@@ -136,6 +139,10 @@ func Handle(m map[string]int) Reply { return Reply{Text(m)} }
 
 func Encode(m map[string]int) string { return Text(m) }
 
+type Type struct{ Fields []string "json:\"fields\"" }
+
+func NewType(m map[string]int) *Type { return &Type{Keys(m)} }
+
 func Any(m map[string]int) string {
 	for k := range m {
 		return k
@@ -146,7 +153,7 @@ func Any(m map[string]int) string {
 func Names(m map[string]int) []string { return Keys(m) }
 func Deep(m map[string]int) []string  { return Names(m) }
 `+leak("Text"))
-	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:9")
+	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:20", "a.go:9")
 }
 
 func TestLocalFlag(t *testing.T) {

@@ -94,12 +94,13 @@ func (o Ordering) Judge(elem types.Type, role func(path string) Role) Verdict {
 		if key.Path == "" || role(key.Path) == MapKey {
 			return NoTies
 		}
-		if o.coversOwnerOf(key, elem) {
+	}
+	if elem != nil && isStruct(elem) {
+		if len(o.Remaining(elem)) == 0 {
+			return NoTies
+		} else if o.coversStructIn(elem) {
 			return Unknown
 		}
-	}
-	if elem != nil && isStruct(elem) && len(o.Remaining(elem)) == 0 {
-		return NoTies
 	}
 	if slices.ContainsFunc(o.Keys, func(k Key) bool { return k.Kind == Identity }) {
 		return Unknown
@@ -111,18 +112,14 @@ func (o Ordering) Judge(elem types.Type, role func(path string) Role) Verdict {
 	return Unknown
 }
 
-// coversOwnerOf reports whether the key is a field of a struct within the
-// element, and all the other fields of that struct are keys too.
-func (o Ordering) coversOwnerOf(key Key, elem types.Type) bool {
-	steps := strings.Split(key.Path, ".")
-	if elem == nil || len(steps) != 3 || steps[0] != "" || !isStruct(elem) {
-		return false
-	}
+// coversStructIn reports whether the keys include all the fields of a struct within the element.
+func (o Ordering) coversStructIn(elem types.Type) bool {
 	for owner := range structOf(elem).Fields() {
-		if s := structOf(owner.Type()); s != nil && owner.Name() == steps[1] {
-			return s.NumFields() > 1 && !slices.ContainsFunc(slices.Collect(s.Fields()), func(field *types.Var) bool {
-				return !o.Compares("." + owner.Name() + "." + field.Name())
-			})
+		s := structOf(owner.Type())
+		if s != nil && s.NumFields() > 1 && !slices.ContainsFunc(slices.Collect(s.Fields()), func(field *types.Var) bool {
+			return !o.Compares("."+owner.Name()+"."+field.Name()) && !(owner.Embedded() && o.Compares("."+field.Name()))
+		}) {
+			return true
 		}
 	}
 	return false

@@ -28,7 +28,7 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 		return
 	}
 	yes, no := f.test(s.Cond)
-	if yes = append(yes, f.theOther(s.Cond, yes)...); leavesLoop(s.Body) {
+	if yes = f.narrowed(yes, f.breadthOfDifference(s.Cond)); leavesLoop(s.Body) {
 		yes = append(yes, f.claim(s.Cond)...)
 	}
 	if len(yes) == 1 && yes[0].tiesBest { // it has a branch for ties

@@ -253,7 +253,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			yes, no = append(yes, f.match(g, entries[0].part, a, b)...), append(no, g)
 			continue
 		case op == token.NEQ:
-			yes, no = append(yes, f.narrowed([]guard{g}, f.breadthOfDifference(b.e))...), append(no, f.match(g, entries[0].part, a, b)...)
+			yes, no = append(yes, g), append(no, f.match(g, entries[0].part, a, b)...)
 			continue
 		}
 		opposite := g

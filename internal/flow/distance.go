@@ -4,6 +4,9 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/model"
 )
 
 // This file says how far an order is followed. In a large program, some path
@@ -49,9 +52,11 @@ func (m *mark) maxHops() uint8 {
 	return maxFrailHops
 }
 
-// isNear reports whether the sink is in the function that has the order, or is
-// passed it as an argument by the source's function or by one that calls that.
-func (s Sink) isNear(m *mark) bool { return s.distance == 0 && (s.depth == 0 || m.depth <= 1) }
+// isNearKey reports whether a map's key is in the function that has the text, or is
+// passed it as an argument within a few calls of its source.
+func (s Sink) isNearKey(m *mark) bool {
+	return s.distance == 0 && (s.depth == 0 || m.depth+s.depth < maxDepthCounted)
+}
 
 // isRemote reports whether both ends of a way are far from where they meet. The
 // order of goroutines, which few functions mean to hand on, fades sooner.
@@ -95,4 +100,13 @@ func isRepairable(m *mark) bool {
 // isForeignWrite reports whether another module is writing its own data, which its user cannot repair.
 func (s Sink) isForeignWrite(m *mark) bool {
 	return s.Node == nil && m.flags&(foreign|sortable) == foreign
+}
+
+// isOfOtherModule reports whether t is a named type from outside the module, or a pointer to one.
+func (e *engine) isOfOtherModule(t types.Type) bool {
+	named := model.Named(t)
+	if named == nil || named.Obj().Pkg() == nil || e.module == "" {
+		return false
+	}
+	return !strings.HasPrefix(named.Obj().Pkg().Path()+"/", e.module+"/")
 }

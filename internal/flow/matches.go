@@ -77,15 +77,6 @@ func breadthOfFlag(e ast.Expr, ms marks) breadth {
 	return loose
 }
 
-// breadthOfDifference judges x != e. To ask whether an entry has something is to
-// look for the one that does, or for any of several that agree.
-func (f *frame) breadthOfDifference(e ast.Expr) breadth {
-	if f.isZero(e) || f.info.Types[e].IsNil() {
-		return loose
-	}
-	return broad
-}
-
 // breadthOfCall judges a predicate.
 func (f *frame) breadthOfCall(c callee, operands []operand, e *ast.CallExpr) breadth {
 	isEntry := func(v *value) bool { return v != nil && v.marks.any((*mark).isEntry) }
@@ -165,17 +156,21 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	return []guard{{kind: likelyOneEntry, loop: l}}
 }
 
-// theOther returns a guard if all that cond asks is that the key is not a given
-// one. Code that keeps such an entry expects two.
-func (f *frame) theOther(cond ast.Expr, passed []guard) []guard {
+// breadthOfDifference judges a condition that is just x != y. To ask whether an entry
+// has something is to look for the one that does, or for any of several that agree.
+// A loop that asks only for another key than y expects two.
+func (f *frame) breadthOfDifference(cond ast.Expr) breadth {
 	b, ok := cond.(*ast.BinaryExpr)
-	if !ok || b.Op != token.NEQ || len(passed) != 1 || passed[0].kind != onEntry || !passed[0].loop.overMap {
-		return nil
+	if !ok || b.Op != token.NEQ || !f.inUnorderedLoop() {
+		return broad
 	}
-	if s, ok := passed[0].loop.node.(*ast.RangeStmt); !ok || len(s.Body.List) != 1 || !sameExpr(b.X, s.Key) {
-		return nil
+	l := f.loops[len(f.loops)-1]
+	if s, ok := l.node.(*ast.RangeStmt); ok && l.overMap && len(s.Body.List) == 1 && sameExpr(b.X, s.Key) {
+		return narrow
+	} else if f.isZero(b.Y) || f.info.Types[b.Y].IsNil() {
+		return loose
 	}
-	return []guard{{kind: likelyOneEntry, loop: passed[0].loop}}
+	return broad
 }
 
 // interval returns a guard for v.start <= x && x < v.end, which is likely to

@@ -89,7 +89,7 @@ func (s Sink) harmedBy(m *mark) bool {
 	case s.Key:
 		// The other sources are the same throughout one process. Far from where the
 		// text is joined, a key is likely to be a word that has been parsed from it.
-		return m.how == Joined && s.isNear(m) && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
+		return m.how == Joined && s.isNearKey(m) && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
 	case kind == CallerOrder:
 		return m.isCut() && (m.how != Picked || m.cut != nil && m.cut.Text() != "")
 	case m.how == Rounded: // seldom enough to show in print
@@ -201,7 +201,10 @@ func (f *frame) leavesPackage(o operand, at ast.Node) {
 		return
 	}
 	r := flattener{frame: f, reading: reading{format: model.JSON}, at: at, tagsOnly: true}
-	ms := r.run(o.v, o.typ).only(func(m *mark) bool { return !m.symbolic() && m.src != nil && m.src.Kind.isOrder() })
+	theirs := f.isOfOtherModule(o.typ) // a library's object, in the order in which the library has filled it
+	ms := r.run(o.v, o.typ).only(func(m *mark) bool {
+		return !m.symbolic() && m.src != nil && m.src.Kind.isOrder() && !(theirs && m.flags&foreign != 0)
+	})
 	f.reach(ms, Sink{Site: Site{Node: at}, Class: model.Encode, JSON: true, Tagged: true})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
@@ -189,7 +190,7 @@ func (x *exporter) effects() []effect {
 		if e.sink.Via != nil && !passesOn(e) {
 			e.sink.distance++
 		}
-		if e.sink.Class = x.seenAs(e.sink.Class); e.sink.Class == 0 {
+		if e.sink.Class = x.seenAs(e.sink); e.sink.Class == 0 {
 			continue
 		}
 		switch {
@@ -204,9 +205,13 @@ func (x *exporter) effects() []effect {
 }
 
 // seenAs returns the class of a sink for the function's callers, or 0. Some are its own
-// business: the encoder or the checksum behind a String method, and the checksum
-// that a compressing writer keeps.
-func (f *frame) seenAs(class model.Class) model.Class {
+// business: the keys that a parser finds in a text, the encoder or the checksum
+// behind a String method, and the checksum that a compressing writer keeps.
+func (f *frame) seenAs(sink Sink) model.Class {
+	class := sink.Class
+	if f.fn.obj != nil && sink.Key && strings.HasPrefix(strings.ToLower(f.fn.obj.Name()), "parse") {
+		return 0
+	}
 	if f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
 		return class
 	}

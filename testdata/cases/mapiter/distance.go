@@ -61,15 +61,9 @@ func nameList() (text string) {
 
 func namesPage() string { return "<p>" + nameList() + "</p>" }
 
-func rememberTag(seen map[string]bool, text string) { seen[text[:strings.Index(text, ">")]] = true }
+func note(seen map[string]bool, text string) { remember(seen, text) }
 
-func CleanKeyParsedFarAway() int {
-	seen := map[string]bool{}
-	for range 8 {
-		rememberTag(seen, namesPage())
-	}
-	return len(seen)
-}
+func KeyFarFromItsSource(seen map[string]bool) { note(seen, namesPage()) }
 
 type mail struct{ to []string }
 
@@ -110,3 +104,14 @@ func (d *abstract) String() string { return strings.Join(d.lines, "\n") }
 func linesOf(m map[string]int) []string { return newMail(m).to }
 
 func (d *abstract) Fill(m map[string]int) { d.lines = linesOf(m) }
+
+func parseWords(text string) map[string]bool {
+	words := map[string]bool{}
+	for text != "" {
+		word := text[:strings.Index(text, " ")+1]
+		words[word], text = true, text[len(word):]
+	}
+	return words
+}
+
+func CleanKeysFoundByAParser() map[string]bool { return parseWords(nameList()) }

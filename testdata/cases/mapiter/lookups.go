@@ -242,3 +242,13 @@ wanted:
 	}
 	return in.Hash(owners...)
 }
+
+func LeakyNilCheckBeforeAPattern() string {
+	b := struct{ patterns map[string]*regexp.Regexp }{map[string]*regexp.Regexp{"a": regexp.MustCompile("x"), "b": regexp.MustCompile("y"), "c": nil}}
+	for name, pattern := range b.patterns { // want `decides which entry`
+		if pattern != nil && pattern.MatchString("xy") {
+			return name
+		}
+	}
+	return ""
+}

@@ -52,3 +52,46 @@ func CleanSortedByTheFieldThatIsTheKey() string {
 	slices.SortFunc(list, func(a, b bucket) int { return cmp.Compare(a.size, b.size) })
 	return list[0].first
 }
+
+type kind struct {
+	length int
+	common bool
+}
+
+type kindCount struct {
+	kind
+	first string
+}
+
+func kindCounts() []kindCount {
+	firsts := map[kind]string{}
+	for _, name := range in.Names() {
+		firsts[kind{len(name), in.Counts()[name] > 2}] += name
+	}
+	var list []kindCount
+	for k, first := range firsts {
+		list = append(list, kindCount{k, first})
+	}
+	return list
+}
+
+func byCommon(a, b kindCount) int {
+	if a.common == b.common {
+		return 0
+	} else if a.common {
+		return -1
+	}
+	return 1
+}
+
+func CleanSortedByAllOfAnEmbeddedKey() string {
+	list := kindCounts()
+	slices.SortFunc(list, func(a, b kindCount) int { return cmp.Or(a.length-b.length, byCommon(a, b)) })
+	return list[0].first
+}
+
+func LeakySortedByPartOfAnEmbeddedKey() string {
+	list := kindCounts()
+	slices.SortFunc(list, func(a, b kindCount) int { return a.length - b.length }) // want `leaves ties`
+	return list[0].first
+}
