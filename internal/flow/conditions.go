@@ -187,7 +187,7 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 
 // testedForOrder returns s for slices.IsSorted(s), sort.StringsAreSorted(s) and the like, or nil.
 func (f *frame) testedForOrder(e *ast.CallExpr) ast.Expr {
-	if len(e.Args) == 1 && strings.HasSuffix(comparator.NameOf(e.Fun), "Sorted") && isPath(e.Args[0]) && is[*types.Slice](f.info.TypeOf(e.Args[0])) {
+	if len(e.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(comparator.NameOf(e.Fun), "Func"), "Sorted") && isPath(e.Args[0]) && is[*types.Slice](f.info.TypeOf(e.Args[0])) {
 		return e.Args[0]
 	}
 	return nil

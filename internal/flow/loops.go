@@ -26,6 +26,7 @@ type loop struct {
 	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
 	overRecord bool // decoded data: to take an entry with no test is how its only one is read
 	searches   bool // it keeps each entry before it tests whether that is the one
+	drains     bool // it takes one entry, and is run again until none is left
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -199,7 +200,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return f.selection(m, m.how, "", nil)
 			case m.state == grown && stop != nil:
 				return f.selection(m, Limited, "", stop)
-			case m.state == grown && !completes:
+			case m.state == grown && !completes && !l.drains:
 				return f.selection(m, Picked, "", nil)
 			case m.state == grown:
 				return m.with(func(c *mark) { c.state, c.loop, c.part = shuffled, nil, "" })
@@ -209,7 +210,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
 				return nil
-			case m.how == 0 && (l.vouched && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
+			case m.how == 0 && ((l.vouched || l.drains) && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
 				return nil
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)
@@ -344,7 +345,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overTable, l.overRecord = f.isTable(s.X), f.isOfRecord(s.X)
 	}
 	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s))
-	l.searches = f.isSearch(s, order)
+	l.searches, l.drains = f.isSearch(s, order), l.overMap && f.isWorkList(s.X)
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
 	}

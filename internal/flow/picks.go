@@ -97,6 +97,21 @@ func (f *frame) isSearch(s *ast.RangeStmt, order marks) bool {
 	return ok && leavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 || len(order) > 0 && !f.isOpen(order) && !f.endsInError(test.Body))
 }
 
+// isWorkList reports whether the running loop goes on for as long as x has entries:
+//
+//	for len(todo) > 0 { for k := range todo { delete(todo, k); …; break } }
+func (f *frame) isWorkList(x ast.Expr) bool {
+	if len(f.loops) == 0 {
+		return false
+	}
+	outer, ok := f.loops[len(f.loops)-1].node.(*ast.ForStmt)
+	if !ok {
+		return false
+	}
+	test, ok := outer.Cond.(*ast.BinaryExpr)
+	return ok && sameExpr(x, lenOf(test.X)) && f.isZero(test.Y)
+}
+
 // askedIfSet returns the variable x for x, x != nil and x != "", or nil. An error is not such a variable.
 func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
 	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.NEQ && (f.isZero(b.Y) || f.info.Types[b.Y].IsNil()) {

@@ -132,6 +132,9 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 		values := f.evalList(s.Results, results.Len(), func(i int) types.Type { return results.At(i).Type() })
 		for i, v := range values {
 			t := results.At(i).Type()
+			if is[*types.Slice](t) && f.isSmall(v.targets()) { // see dropOrder
+				v = f.sibling(v, f.contents(v))
+			}
 			f.store(place{locs: f.act.results[i : i+1], typ: t}, f.asSequence(v, t, s), s)
 		}
 	}

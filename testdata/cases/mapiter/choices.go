@@ -608,3 +608,36 @@ func CleanOnlyEntryFromAMethod() string {
 	}
 	return ""
 }
+
+func drained(todo map[string]int) (done []string) {
+	for len(todo) > 0 {
+		for name := range todo {
+			delete(todo, name)
+			done = append(done, name)
+			break
+		}
+	}
+	return done
+}
+
+func CleanWorkListThenSorted() in.Result {
+	return in.Hash(slices.Sorted(slices.Values(drained(in.Counts())))...)
+}
+
+func LeakyWorkListAsItIs() in.Result {
+	return in.Hash(drained(in.Counts())...) // want `map order of todo .* reaches the hash`
+}
+
+func takenUntil(todo map[string]int, left int) (done []string) {
+	for len(todo) > left {
+		for name := range todo { // want `decides which entry`
+			delete(todo, name)
+			done = append(done, name)
+			break
+		}
+	}
+	slices.Sort(done)
+	return done
+}
+
+func LeakyWorkListCutShort() in.Result { return in.Hash(takenUntil(in.Counts(), 6)...) }

@@ -129,3 +129,21 @@ func LeakyOriginalOfASortedCopy() in.Result {
 	sortedCopy(names)
 	return in.Hash(names...)
 }
+
+func (c *crew) inOrder() []string {
+	if len(c.names) < 2 {
+		return c.names
+	}
+	return slices.Sorted(slices.Values(c.names))
+}
+
+func CleanTinyFieldReturnedAsItIs() in.Result { return in.Hash((&crew{unsortedNames()}).inOrder()...) }
+
+func ensureSorted(list []string) []string {
+	if !slices.IsSortedFunc(list, strings.Compare) {
+		list = slices.Sorted(slices.Values(list))
+	}
+	return list
+}
+
+func CleanSortedUnlessItIs() in.Result { return in.Hash(ensureSorted(unsortedNames())...) }
