@@ -135,7 +135,7 @@ func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*va
 
 // coerce gives a result the form that values of its type have.
 func (f *frame) coerce(v *value, t types.Type, at ast.Node) *value {
-	switch {
+	switch v = narrowedTo(v, t); {
 	case isError(t):
 		return stable
 	case v.isEmpty():

@@ -235,7 +235,9 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			g.kind, g.part = unseenEntry, lookedUp(entries)
 		case isEquality && (other.has(running, l) || other.has(filling, l)): // x != previous
 			g.kind, g.part, g.tiesBest = unseenEntry, entries[0].part, l.ranking.Compares(entries[0].part)
-			l.vouched = l.vouched || other.has(running, l) && op == token.NEQ
+			if other.has(running, l) && op == token.NEQ { // all must agree with the first
+				l.sole |= checked
+			}
 			if op == token.EQL && !g.tiesBest && !f.isOpen(entries) { // if v == name { name = k }
 				yes = append(yes, guard{kind: likelyOneEntry, loop: l})
 			}

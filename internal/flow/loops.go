@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
-	"github.com/detvet/detvet/internal/model"
 )
 
 // A loop is something that runs in rounds: a for statement, a callback, or the
@@ -23,10 +22,7 @@ type loop struct {
 	start int32 // cells born before this tick outlive a round
 
 	overMap    bool
-	overTable  bool // a literal, in place or at package level, whose author has seen to it that one entry matches
-	overRecord bool // decoded data: to take an entry with no test is how its only one is read
-	searches   bool // it keeps each entry before it tests whether that is the one
-	drains     bool // it takes one entry, and is run again until none is left
+	sole       sole
 	concurrent bool
 	order      marks // of concurrent rounds
 	receives   bool  // its elements come from a channel
@@ -45,7 +41,6 @@ type loop struct {
 
 	appends   bool // to an older slice, and only the second round shows whether that grows
 	undecided bool // it keeps a match, and only the second round shows whether it ranks them
-	vouched   bool // the code checks that the entries agree, or that there is one
 
 	ranking comparator.Ordering // what a best-so-far test compares
 	nested  []string            // parts of the entry that are tested as prefixes of one thing
@@ -200,7 +195,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return f.selection(m, m.how, "", nil)
 			case m.state == grown && stop != nil:
 				return f.selection(m, Limited, "", stop)
-			case m.state == grown && !completes && !l.drains:
+			case m.state == grown && !completes && l.sole&drained == 0:
 				return f.selection(m, Picked, "", nil)
 			case m.state == grown:
 				return m.with(func(c *mark) { c.state, c.loop, c.part = shuffled, nil, "" })
@@ -210,7 +205,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
 				return nil
-			case m.how == 0 && ((l.vouched || l.drains) && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
+			case m.how == 0 && (l.sole&(checked|drained) != 0 && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
 				return nil
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)
@@ -236,179 +231,4 @@ func (l *loop) member(m *mark) *mark {
 		return &mark{state: member, part: partValue} // counts[word]
 	}
 	return nil
-}
-
-// body runs the statements of a round, up to where the next would start.
-func (f *frame) body(block *ast.BlockStmt, label types.Object) {
-	jumps, sorted := len(f.jumps), len(f.sorted)
-	f.block(block.List)
-	f.land(jumps, token.CONTINUE, label)
-	f.sortedOnSomePaths(sorted, false)
-}
-
-// statement runs a for statement, and goes on after it.
-func (f *frame) statement(l *loop, label types.Object, round func()) {
-	start, jumps, sorted := f.mem, len(f.jumps), len(f.sorted)
-	f.rounds(l, round)
-	if f.mem == nil {
-		f.mem = start.fork()
-	}
-	f.land(jumps, token.BREAK, label)
-	f.mem.guards = start.guards
-	f.sortedOnSomePaths(sorted, false)
-	if l.sorts.v != nil {
-		f.mayHaveSorted(l.sorts.v, l.sorts.typ)
-	}
-}
-
-func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
-	if f.stmt(s.Init, nil); f.mem == nil {
-		return
-	}
-	l := f.newLoop(s)
-	counter := stepped(s.Post)
-	if counter != nil && f.isLimit(s.Cond, counter) {
-		l.stop = s
-	}
-	breaks, returns := false, false
-	round := func() {
-		jumps := len(f.jumps)
-		if counter != nil {
-			for _, at := range f.locate(counter).locs {
-				f.put(at, join(f.get(at), l.counter()))
-			}
-		}
-		if s.Cond != nil {
-			yes, _ := f.test(s.Cond)
-			f.assume(slices.DeleteFunc(yes, func(g guard) bool { return g.kind != small }), false)
-		}
-		f.body(s.Body, label)
-		if counter == nil {
-			f.stmt(s.Post, nil)
-		}
-		for _, j := range f.jumps[jumps:] {
-			breaks = breaks || j.tok == token.BREAK && (j.label == nil || j.label == label)
-			returns = returns || j.tok == token.RETURN && !j.failed
-		}
-	}
-	f.statement(l, label, round)
-	if s.Cond != nil {
-		return
-	}
-	if returns && l.unordered {
-		// The return that ends the loop sees what all the rounds have gathered.
-		l = f.newLoop(s)
-		l.muted = true
-		f.statement(l, label, round)
-	}
-	if !breaks {
-		f.mem = nil
-	}
-}
-
-// stepped returns i for the post statements i++ and i += n.
-func stepped(post ast.Stmt) ast.Expr {
-	switch s := post.(type) {
-	case *ast.IncDecStmt:
-		return s.X
-	case *ast.AssignStmt:
-		if s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN {
-			return s.Lhs[0]
-		}
-	}
-	return nil
-}
-
-// isLimit reports whether a loop's condition stops the counter at a bound that
-// is not the length of the data: i < n && i < len(s).
-func (f *frame) isLimit(cond, counter ast.Expr) bool {
-	b, ok := ast.Unparen(cond).(*ast.BinaryExpr)
-	if ok && b.Op == token.LAND {
-		return f.isLimit(b.X, counter) || f.isLimit(b.Y, counter)
-	}
-	return ok && (b.Op == token.LSS || b.Op == token.LEQ) && sameExpr(b.X, counter) && f.isBound(b.Y)
-}
-
-func (f *frame) isBound(e ast.Expr) bool { return f.fn.shape(f.info).isBound(f.info, e) }
-
-func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
-	t := f.info.TypeOf(s.X)
-	x := f.asSequence(f.eval(s.X), t, s)
-	content := x
-	if !is[*types.Array](t) && !isScalar(t) {
-		content = f.deref(x)
-	}
-	l := f.newLoop(s)
-	order := content.order()
-	if is[*types.Map](t) {
-		l.overMap, order = true, f.mapOrder(x, s.X, s)
-		l.overTable, l.overRecord = f.isTable(s.X), f.isOfRecord(s.X)
-	}
-	l.vouched = len(order) > 0 && (f.isCheckedForOne(s) || f.rejectsASecond(s))
-	l.searches, l.drains = f.isSearch(s, order), l.overMap && f.isWorkList(s.X)
-	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
-		l.stop = s
-	}
-	f.statement(l, label, func() {
-		f.noteRead(x)
-		var first, second *value
-		switch yield := yieldOf(t); {
-		case isScalar(t):
-			first, second = l.counter(), scalar(x.content().then("!byte"))
-		case l.overMap || yield != nil && yield.Params().Len() == 2:
-			first, second = f.pair(l, content, order, f.valuePart(s, t))
-		case is[*types.Chan](t):
-			first = f.received(x, content).plus(l.entries(order, partKey))
-		case yield != nil:
-			first = content.field(stepElem).plus(l.entries(order, partKey))
-		default:
-			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, partKey))
-		}
-		if s.Key != nil {
-			f.assign(s.Key, first, s)
-		}
-		if s.Value != nil && second != nil {
-			f.assign(s.Value, second, s)
-		}
-		f.body(s.Body, label)
-	})
-}
-
-// pair returns the key and the value of one entry.
-func (f *frame) pair(l *loop, content *value, order marks, valuePart string) (key, elem *value) {
-	key, elem = content.field(stepKey), content.field(stepElem)
-	if key.marks.any(func(m *mark) bool { return m.state == member && m.part == partIndex }) {
-		return l.counter(), elem.plus(l.entries(order, partKey))
-	}
-	if l.overMap { // what they were in an earlier map no longer matters
-		notMember := func(m *mark) bool { return m.state != member }
-		key, elem = key.withMarks(key.marks.only(notMember)), elem.withMarks(elem.marks.only(notMember))
-	}
-	return key.plus(l.entries(order, partKey)), elem.plus(l.entries(order, valuePart))
-}
-
-// partIndex marks the keys of slices.All.
-const partIndex = "i"
-
-// valuePart returns partID if the values of a map are likely to be unique.
-func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
-	elem := typeAt(t, stepElem)
-	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
-		return partID
-	}
-	return partValue
-}
-
-// mapOrder returns the order of a map, which has none if it has one entry at most.
-func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isTinyMap(subject) || f.isSmall(header.targets()) {
-		return nil
-	}
-	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
-}
-
-// isTinyMap reports whether e is nil, or a literal of one entry at most.
-func (f *frame) isTinyMap(e ast.Expr) bool {
-	lit := f.fn.shape(f.info).literalOf(f.info, e)
-	return lit != nil && len(lit.Elts) <= 1 && is[*types.Map](f.info.TypeOf(lit)) || f.info.Types[e].IsNil()
 }

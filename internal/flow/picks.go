@@ -10,15 +10,41 @@ import (
 
 // This file says whether a loop that keeps one entry has a choice.
 
+// A sole is a set of reasons why the entry that a loop keeps is no choice.
+type sole uint8
+
+const (
+	soleMatch sole = 1 << iota // one entry passes the loop's tests
+	soleEntry                  // the one that is kept with no test is the one that is meant
+	checked                    // the code checks that there is one, or that all agree
+	drained                    // the loop is run again until it has taken them all
+)
+
+// soleIn returns the reasons that the syntax of a loop gives.
+func (f *frame) soleIn(s *ast.RangeStmt, order marks) (reasons sole) {
+	isMap := is[*types.Map](f.info.TypeOf(s.X))
+	if isMap && f.isTable(s.X) {
+		reasons |= soleMatch
+	}
+	if isMap && f.isOfRecord(s.X) || f.isSearch(s, order) {
+		reasons |= soleEntry
+	}
+	if f.isCheckedForOne(s) || f.rejectsASecond(s) {
+		reasons |= checked
+	}
+	if isMap && f.isWorkList(s.X) {
+		reasons |= drained
+	}
+	return reasons
+}
+
 // hasChoice reports whether several entries may be kept on this path, and differ.
 func (f *frame) hasChoice(l *loop) bool {
-	if l.vouched || f.guard(likelyOneEntry, l) != nil {
-		return false
-	}
+	reason := soleEntry
 	if f.guard(onEntry, l) != nil {
-		return !l.overTable
+		reason = soleMatch
 	}
-	return !l.overRecord && !l.searches
+	return l.sole&(reason|checked) == 0 && f.guard(likelyOneEntry, l) == nil
 }
 
 // isSample reports whether a loop leaves with the first value that it meets in a
@@ -40,7 +66,7 @@ func (f *frame) asksForOne(e ast.Expr) bool {
 
 // isCheckedForOne reports whether the code tests that there is one entry in
 // what a loop ranges over, or in what it counts or collects.
-func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {
+func (f *frame) isCheckedForOne(s *ast.RangeStmt) (isChecked bool) {
 	if field, ok := s.X.(*ast.SelectorExpr); ok && f.soleFields[f.info.Uses[field.Sel]] {
 		return true
 	}
@@ -57,10 +83,10 @@ func (f *frame) isCheckedForOne(s *ast.RangeStmt) (checked bool) {
 		case *ast.AssignStmt:
 			count = addedTo(n)
 		}
-		checked = checked || count != nil && tested[f.info.Uses[nameIn(count)]] > s.End()
-		return !checked
+		isChecked = isChecked || count != nil && tested[f.info.Uses[nameIn(count)]] > s.End()
+		return !isChecked
 	})
-	return checked
+	return isChecked
 }
 
 // rejectsASecond reports whether a loop fails if it has kept an entry already:
@@ -94,7 +120,7 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 //	for name, code = range codes { if code == want { break } }
 func (f *frame) isSearch(s *ast.RangeStmt, order marks) bool {
 	test, ok := lastOf(s.Body).(*ast.IfStmt)
-	return ok && leavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 || len(order) > 0 && !f.isOpen(order) && !f.endsInError(test.Body))
+	return ok && leavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 || !f.isOpen(order) && !f.endsInError(test.Body))
 }
 
 // isWorkList reports whether the running loop goes on for as long as x has entries:
@@ -172,6 +198,7 @@ func (e *engine) noteSoleField(s *ast.IfStmt) {
 	}
 }
 
+// isTable reports whether x is a literal, in place or at package level. Its author has seen to it that one entry matches.
 func (f *frame) isTable(x ast.Expr) bool {
 	isFilled := func(e ast.Expr) bool {
 		lit, ok := ast.Unparen(e).(*ast.CompositeLit)

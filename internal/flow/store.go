@@ -1,10 +1,8 @@
 package flow
 
 import (
-	"cmp"
 	"go/ast"
 	"go/types"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -160,63 +158,6 @@ func visible(m, result *mark) *mark {
 	return result
 }
 
-// foldOf reports whether a value is computed from what earlier rounds left at
-// p, and by which operations.
-func foldOf(own marks, p place) (through ops, ok bool) {
-	for _, m := range own {
-		if m.isKeptAt(p) {
-			through, ok = through|m.ops, true
-		}
-	}
-	return through, ok
-}
-
-// isKeptAt reports whether the mark is that of what earlier rounds left at p.
-func (m *mark) isKeptAt(p place) bool {
-	return m.state == running && m.slot != nil && slices.ContainsFunc(p.locs, func(l *loc) bool { return within(m.slot, l) || within(l, m.slot) })
-}
-
-// within reports whether inner is outer or a field of it.
-func within(inner, outer *loc) bool {
-	for ; inner != outer; inner = inner.parent {
-		if inner == inner.cell {
-			return false
-		}
-	}
-	return true
-}
-
-// accumulate returns what is stored by total = total op entry. Where the
-// operation is not known, it is taken to commute, like max.
-func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
-	how := How(0)
-	switch {
-	case through&opJoin != 0:
-		how = Joined
-	case through == opFloat:
-		how = Rounded
-	case bits.OnesCount8(uint8(through)) > 1:
-		how = Mixed
-	}
-	selects := f.selects(l, v.marks.entriesOf(l))
-	return f.rewrite(l, v, func(m *mark) *mark {
-		switch {
-		case m.state == running || m.state == filling || m.src == nil && !m.symbolic():
-			return m
-		case selects != nil && m.state == entry && how != Rounded && through != 0:
-			return selects(m)
-		case how == 0:
-			return m.as(folded)
-		}
-		return m.with(func(c *mark) {
-			c.state, c.how, c.gather = entry, how, at
-			if f.inImports {
-				c.flags |= importLine
-			}
-		})
-	})
-}
-
 // keepByEntry handles a place that the entry selects: out[k] = v.
 func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops) *value {
 	if l.stores == nil {
@@ -346,61 +287,4 @@ func (f *frame) markTable(p place, ms marks) {
 			f.put(l.parent, f.get(l.parent).plus(ms))
 		}
 	}
-}
-
-// limit returns where a loop stops taking entries after some rounds, or nil.
-func (f *frame) limit(l *loop) ast.Node {
-	if g := f.guard(withinLimit, l); g != nil {
-		return g.node
-	}
-	return l.stop
-}
-
-// selects returns nil if every entry that passes the loop's tests gets here in
-// any order. Otherwise it returns a function that marks an entry as one of a
-// selection that depends on the order.
-func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
-	how, at := Limited, f.limit(l)
-	if at == nil {
-		seen := f.guard(unseenEntry, l)
-		if seen != nil && seen.tiesBest { // all the best entries are kept, so there is no choice
-			l.ranking.Opaque = true
-			return nil
-		}
-		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !comparator.Within(m.part, seen.part) && !m.hidden() }) {
-			return nil
-		}
-		how, at = Deduped, seen.node
-	}
-	site := &Site{Node: at}
-	return func(m *mark) *mark { return m.with(func(c *mark) { c.how, c.cut = how, site }) }
-}
-
-// growth returns the marks of a slice that outlives the round and is given these entries.
-func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
-	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
-		return nil
-	}
-	if g := f.guard(likelyOneEntry, l); g != nil && g.aliases { // one setting with several spellings
-		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
-	}
-	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
-	return entries.each(func(m *mark) *mark {
-		if m.hidden() {
-			return nil
-		}
-		m = m.with(func(c *mark) {
-			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
-			if c.flags &^= shared; arePrefixes {
-				c.flags |= prefixes
-			}
-			if l != f.loops[len(f.loops)-1] && !l.concurrent && !c.symbolic() {
-				c.flags |= inBlocks
-			}
-		})
-		if selects != nil {
-			return selects(m)
-		}
-		return m
-	})
 }

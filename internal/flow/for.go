@@ -1,0 +1,188 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
+)
+
+// This file interprets for statements, and hands their rounds to the loop rules.
+
+// body runs the statements of a round, up to where the next would start.
+func (f *frame) body(block *ast.BlockStmt, label types.Object) {
+	jumps, sorted := len(f.jumps), len(f.sorted)
+	f.block(block.List)
+	f.land(jumps, token.CONTINUE, label)
+	f.sortedOnSomePaths(sorted, false)
+}
+
+// statement runs a for statement, and goes on after it.
+func (f *frame) statement(l *loop, label types.Object, round func()) {
+	start, jumps, sorted := f.mem, len(f.jumps), len(f.sorted)
+	f.rounds(l, round)
+	if f.mem == nil {
+		f.mem = start.fork()
+	}
+	f.land(jumps, token.BREAK, label)
+	f.mem.guards = start.guards
+	f.sortedOnSomePaths(sorted, false)
+	if l.sorts.v != nil {
+		f.mayHaveSorted(l.sorts.v, l.sorts.typ)
+	}
+}
+
+func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
+	if f.stmt(s.Init, nil); f.mem == nil {
+		return
+	}
+	l := f.newLoop(s)
+	counter := stepped(s.Post)
+	if counter != nil && f.isLimit(s.Cond, counter) {
+		l.stop = s
+	}
+	breaks, returns := false, false
+	round := func() {
+		jumps := len(f.jumps)
+		if counter != nil {
+			for _, at := range f.locate(counter).locs {
+				f.put(at, join(f.get(at), l.counter()))
+			}
+		}
+		if s.Cond != nil {
+			yes, _ := f.test(s.Cond)
+			f.assume(slices.DeleteFunc(yes, func(g guard) bool { return g.kind != small }), false)
+		}
+		f.body(s.Body, label)
+		if counter == nil {
+			f.stmt(s.Post, nil)
+		}
+		for _, j := range f.jumps[jumps:] {
+			breaks = breaks || j.tok == token.BREAK && (j.label == nil || j.label == label)
+			returns = returns || j.tok == token.RETURN && !j.failed
+		}
+	}
+	f.statement(l, label, round)
+	if s.Cond != nil {
+		return
+	}
+	if returns && l.unordered {
+		// The return that ends the loop sees what all the rounds have gathered.
+		l = f.newLoop(s)
+		l.muted = true
+		f.statement(l, label, round)
+	}
+	if !breaks {
+		f.mem = nil
+	}
+}
+
+// stepped returns i for the post statements i++ and i += n.
+func stepped(post ast.Stmt) ast.Expr {
+	switch s := post.(type) {
+	case *ast.IncDecStmt:
+		return s.X
+	case *ast.AssignStmt:
+		if s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN {
+			return s.Lhs[0]
+		}
+	}
+	return nil
+}
+
+// isLimit reports whether a loop's condition stops the counter at a bound that
+// is not the length of the data: i < n && i < len(s).
+func (f *frame) isLimit(cond, counter ast.Expr) bool {
+	b, ok := ast.Unparen(cond).(*ast.BinaryExpr)
+	if ok && b.Op == token.LAND {
+		return f.isLimit(b.X, counter) || f.isLimit(b.Y, counter)
+	}
+	return ok && (b.Op == token.LSS || b.Op == token.LEQ) && sameExpr(b.X, counter) && f.isBound(b.Y)
+}
+
+func (f *frame) isBound(e ast.Expr) bool { return f.fn.shape(f.info).isBound(f.info, e) }
+
+func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
+	t := f.info.TypeOf(s.X)
+	x := f.asSequence(f.eval(s.X), t, s)
+	content := x
+	if !is[*types.Array](t) && !isScalar(t) {
+		content = f.deref(x)
+	}
+	l := f.newLoop(s)
+	order := content.order()
+	if is[*types.Map](t) {
+		l.overMap, order = true, f.mapOrder(x, s.X, s)
+	}
+	if len(order) > 0 {
+		l.sole = f.soleIn(s, order)
+	}
+	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
+		l.stop = s
+	}
+	f.statement(l, label, func() {
+		f.noteRead(x)
+		var first, second *value
+		switch yield := yieldOf(t); {
+		case isScalar(t):
+			first, second = l.counter(), scalar(x.content().then("!byte"))
+		case l.overMap || yield != nil && yield.Params().Len() == 2:
+			first, second = f.pair(l, content, order, f.valuePart(s, t))
+		case is[*types.Chan](t):
+			first = f.received(x, content).plus(l.entries(order, partKey))
+		case yield != nil:
+			first = content.field(stepElem).plus(l.entries(order, partKey))
+		default:
+			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, partKey))
+		}
+		if s.Key != nil {
+			f.assign(s.Key, first, s)
+		}
+		if s.Value != nil && second != nil {
+			f.assign(s.Value, second, s)
+		}
+		f.body(s.Body, label)
+	})
+}
+
+// pair returns the key and the value of one entry.
+func (f *frame) pair(l *loop, content *value, order marks, valuePart string) (key, elem *value) {
+	key, elem = content.field(stepKey), content.field(stepElem)
+	if key.marks.any(func(m *mark) bool { return m.state == member && m.part == partIndex }) {
+		return l.counter(), elem.plus(l.entries(order, partKey))
+	}
+	if l.overMap { // what they were in an earlier map no longer matters
+		notMember := func(m *mark) bool { return m.state != member }
+		key, elem = key.withMarks(key.marks.only(notMember)), elem.withMarks(elem.marks.only(notMember))
+	}
+	return key.plus(l.entries(order, partKey)), elem.plus(l.entries(order, valuePart))
+}
+
+// partIndex marks the keys of slices.All.
+const partIndex = "i"
+
+// valuePart returns partID if the values of a map are likely to be unique.
+func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
+	elem := typeAt(t, stepElem)
+	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
+		return partID
+	}
+	return partValue
+}
+
+// mapOrder returns the order of a map, which has none if it has one entry at most.
+func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
+	if f.isTinyMap(subject) || f.isSmall(header.targets()) {
+		return nil
+	}
+	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
+}
+
+// isTinyMap reports whether e is nil, or a literal of one entry at most.
+func (f *frame) isTinyMap(e ast.Expr) bool {
+	lit := f.fn.shape(f.info).literalOf(f.info, e)
+	return lit != nil && len(lit.Elts) <= 1 && is[*types.Map](f.info.TypeOf(lit)) || f.info.Types[e].IsNil()
+}

@@ -1,0 +1,67 @@
+package flow
+
+import (
+	"cmp"
+	"go/ast"
+
+	"github.com/detvet/detvet/internal/comparator"
+)
+
+// This file holds the loop rules for a slice that grows: by every entry, or by a selection.
+
+// limit returns where a loop stops taking entries after some rounds, or nil.
+func (f *frame) limit(l *loop) ast.Node {
+	if g := f.guard(withinLimit, l); g != nil {
+		return g.node
+	}
+	return l.stop
+}
+
+// selects returns nil if every entry that passes the loop's tests gets here in
+// any order. Otherwise it returns a function that marks an entry as one of a
+// selection that depends on the order.
+func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
+	how, at := Limited, f.limit(l)
+	if at == nil {
+		seen := f.guard(unseenEntry, l)
+		if seen != nil && seen.tiesBest { // all the best entries are kept, so there is no choice
+			l.ranking.Opaque = true
+			return nil
+		}
+		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !comparator.Within(m.part, seen.part) && !m.hidden() }) {
+			return nil
+		}
+		how, at = Deduped, seen.node
+	}
+	site := &Site{Node: at}
+	return func(m *mark) *mark { return m.with(func(c *mark) { c.how, c.cut = how, site }) }
+}
+
+// growth returns the marks of a slice that outlives the round and is given these entries.
+func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
+	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
+		return nil
+	}
+	if g := f.guard(likelyOneEntry, l); g != nil && g.aliases { // one setting with several spellings
+		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
+	}
+	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
+	return entries.each(func(m *mark) *mark {
+		if m.hidden() {
+			return nil
+		}
+		m = m.with(func(c *mark) {
+			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
+			if c.flags &^= shared; arePrefixes {
+				c.flags |= prefixes
+			}
+			if l != f.loops[len(f.loops)-1] && !l.concurrent && !c.symbolic() {
+				c.flags |= inBlocks
+			}
+		})
+		if selects != nil {
+			return selects(m)
+		}
+		return m
+	})
+}
