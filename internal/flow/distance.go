@@ -64,8 +64,8 @@ func (s Sink) isRemote(m *mark) bool {
 	return m.depth > 0 && m.call != nil && s.distance >= maxDistance || m.src.Kind == Goroutines && m.depth >= maxDepthCounted
 }
 
-// isAtHand reports whether an order is of an open map, or of one that a parameter
-// or the receiver holds. A choice from any other map counts only where it is made.
+// isAtHand reports whether an order is of an open map, or of one that the
+// receiver holds. A choice from any other map counts only where it is made.
 func (f *frame) isAtHand(m *mark) bool {
 	x := m.src.subject
 	if field, ok := x.(*ast.SelectorExpr); ok {
@@ -73,7 +73,7 @@ func (f *frame) isAtHand(m *mark) bool {
 	}
 	name, _ := x.(*ast.Ident)
 	v, _ := f.info.Uses[name].(*types.Var)
-	return f.isOpen(marks{m}) || v != nil && (v.Kind() == types.RecvVar || v.Kind() == types.ParamVar)
+	return f.isOpen(marks{m}) || v != nil && v.Kind() == types.RecvVar
 }
 
 // passesOn reports whether an effect concerns only parameters, or what they point to.

@@ -198,7 +198,10 @@ func (f *frame) replay(fields, globals []leftover) []hit {
 	}
 	results := f.apply(f.fn.summary, callee{fn: f.fn.obj, sig: sig}, operands, decl.Name)
 	f.returns(decl, sig, results)
-	return slices.DeleteFunc(f.hits, func(h hit) bool { return !slices.Contains(own, h.m.src) || h.m.call == ast.Node(decl.Name) })
+	return slices.DeleteFunc(f.hits, func(h hit) bool {
+		isSample := h.m.isChoice() && h.m.how == Picked // any element of a field will do to get at what they share
+		return !slices.Contains(own, h.m.src) || h.m.call == ast.Node(decl.Name) || isSample
+	})
 }
 
 // originalCall returns the call that brought a source into the function that left it.

@@ -35,7 +35,10 @@ func (ms marks) push(m *mark) marks {
 	case m.symbolic():
 		return ms
 	}
-	i := slices.IndexFunc(ms, (*mark).symbolic)
+	i := maxMarks - 1 // the first symbol is often of the text that all the rest is appended to
+	for i >= 0 && !ms[i].symbolic() {
+		i--
+	}
 	for j := maxMarks - 1; i < 0 && j >= maxMarks/2 && m.state != entry; j-- {
 		if ms[j].state == entry {
 			i = j

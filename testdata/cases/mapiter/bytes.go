@@ -63,3 +63,18 @@ func CleanCopiedAtOwnOffset() []byte {
 	}
 	return buf
 }
+
+func appendPoint(buf []byte, a, b, c, d, e, f, g, h, i, j, k string, tags map[string]int) []byte {
+	buf = append(buf, a+b+c+d+e+f+g+h+i+j+k...)
+	for tag := range tags { // want `reaches the text`
+		buf = append(buf, tag...)
+	}
+	return buf
+}
+
+func LeakyAppendedByAHelperOfManyInputs() (buf []byte) {
+	for name := range in.Counts() { // want `map order of in.Counts\(\) reaches the text`
+		buf = appendPoint(buf, name, "", "", "", "", "", "", "", "", "", "", in.Counts())
+	}
+	return buf
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -115,3 +116,28 @@ func parseWords(text string) map[string]bool {
 }
 
 func CleanKeysFoundByAParser() map[string]bool { return parseWords(nameList()) }
+
+type Stack struct{ members []string }
+
+func (s *Stack) Load(m map[string]int) { s.members = recipients(m) }
+
+func (s *Stack) Namespace() string { return path.Dir(s.members[0]) }
+
+type Preview struct{ members []string }
+
+func (p *Preview) Load(m map[string]int) { p.members = recipients(m) } // want `decides which entries`
+
+func (p *Preview) Head() string { return strings.Join(p.members[:3], " ") }
+
+type secret struct{ data map[string]int }
+
+func clusterOf(s *secret) string {
+	for cluster := range s.data {
+		return cluster
+	}
+	return ""
+}
+
+func CleanPickFromAParametersField() in.Result {
+	return in.Hash(clusterOf(&secret{map[string]int{in.Slow("primary"): 1}}))
+}
