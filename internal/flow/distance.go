@@ -67,13 +67,18 @@ func (s Sink) isRemote(m *mark) bool {
 // isAtHand reports whether an order is of an open map, or of one that the
 // receiver holds. A choice from any other map counts only where it is made.
 func (f *frame) isAtHand(m *mark) bool {
-	x := m.src.subject
+	return f.isOpen(marks{m}) || f.isOfReceiver(m.src)
+}
+
+// isOfReceiver reports whether a source is the receiver, or one of its fields.
+func (f *frame) isOfReceiver(src *Source) bool {
+	x := src.subject
 	if field, ok := x.(*ast.SelectorExpr); ok {
 		x = field.X
 	}
 	name, _ := x.(*ast.Ident)
 	v, _ := f.info.Uses[name].(*types.Var)
-	return f.isOpen(marks{m}) || v != nil && v.Kind() == types.RecvVar
+	return v != nil && v.Kind() == types.RecvVar
 }
 
 // passesOn reports whether an effect concerns only parameters, or what they point to.

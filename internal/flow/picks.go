@@ -55,6 +55,13 @@ func (f *frame) isSample(m *mark, start *memory) bool {
 	return m.loop.overMap && m.tie == nil && !strings.HasPrefix(m.part, partKey) && f.mem.guards == start.guards && !f.isOpen(marks{m})
 }
 
+// isOwnPick reports whether a method has itself picked a value from its receiver's
+// map. To report that it returns it takes two guesses: that there was a choice, and
+// that the result is output. A caller that does write it is told.
+func (f *frame) isOwnPick(m *mark) bool {
+	return m.isChoice() && m.how == Picked && m.call == nil && f.isOfReceiver(m.src)
+}
+
 // asksForOne reports whether e is a call that is given a list of one, and so gives one: load([]string{path}).
 func (f *frame) asksForOne(e ast.Expr) bool {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)

@@ -168,7 +168,13 @@ func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
 	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) {
 		return false
 	}
+	if e.High == nil && lenOf(e.Low) != nil { // queue[len(taken):] is cut, if at all, where taken was made
+		return false
+	}
 	isTied := m.tie != nil
+	if other := lenOf(e.High); isTied && other != nil && !sameExpr(other, e.X) { // ranked[:len(seats)]
+		return m.src == nil || !sameExpr(other, m.src.subject)
+	}
 	if e.High == nil || lenOf(e.High) != nil {
 		low, isConstant := f.intValue(e.Low)
 		if b, ok := ast.Unparen(e.Low).(*ast.BinaryExpr); ok && b.Op == token.SUB && lenOf(b.X) != nil {

@@ -235,7 +235,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*val
 		switch t := sig.Results().At(i).Type(); {
 		case model.IsText(t) && (isAPI || sig.Recv() != nil && (model.ReturnsText(name) || name == "Error")):
 			sink.JSON = sink.JSON || model.IsNamed(t, "encoding/json", "RawMessage")
-			f.reach(v.marks.only(isConcrete), sink)
+			f.reach(v.marks.only(func(m *mark) bool { return isConcrete(m) && !f.isOwnPick(m) }), sink)
 		case isAPI:
 			f.leavesPackage(operand{v: v, typ: t}, decl.Name)
 		}

@@ -26,6 +26,29 @@ func (c *catalog) anyLarge() string {
 
 func LeakyPickFromReceiver() in.Result { return in.Hash((&catalog{in.Counts()}).anyLarge()) }
 
+// A Chain has one engine, for a reason that its getter does not show.
+type Chain struct{ Engines, Peers map[string]int }
+
+func (c *Chain) Engine() string {
+	for name := range c.Engines {
+		return name
+	}
+	return ""
+}
+
+func CleanGetterOfSoleEntry() bool {
+	return (&Chain{Engines: map[string]int{"pow": 1}}).Engine() == "pow"
+}
+
+func (c *Chain) Peer() string {
+	for name := range c.Peers { // want `decides which entry reaches the hash`
+		return name
+	}
+	return ""
+}
+
+func LeakyGetterHashed() in.Result { return in.Hash((&Chain{Peers: in.Counts()}).Peer()) }
+
 func holderOfLock() string {
 	for name, waits := range lockTable() {
 		if waits < 1 {

@@ -232,3 +232,44 @@ func LeakyOnlyByLookedUpText() in.Result {
 	slices.SortFunc(ids, func(a, b string) int { return strings.Compare(kinds[a], kinds[b]) }) // want `leaves ties`
 	return in.Hash(ids[0])
 }
+
+func atLeast(sorted []lib.Entry, count int) []lib.Entry {
+	return sorted[:sort.Search(len(sorted), func(i int) bool { return sorted[i].Count < count })]
+}
+
+func CleanRestAfterThreshold() (rest []string) {
+	list := lib.Entries(in.Counts())
+	slices.SortFunc(list, lib.ByCount)
+	taken := atLeast(list, 5)
+	for _, e := range list[len(taken):] {
+		rest = append(rest, e.Word)
+	}
+	slices.Sort(rest)
+	return rest
+}
+
+func LeakyOneForEachSeat() (seated []string) {
+	list := lib.Entries(in.Counts())
+	slices.SortFunc(list, lib.ByCount) // want `keeps different entries`
+	seats := []string{"left", "right"}
+	for _, e := range list[:len(seats)] {
+		seated = append(seated, e.Word)
+	}
+	slices.Sort(seated)
+	return seated
+}
+
+func CleanClippedToItsMap() (words []string) {
+	counts := in.Counts()
+	var list []lib.Entry
+	for word, count := range counts {
+		list = append(list, lib.Entry{Word: word, Count: count})
+	}
+	slices.SortFunc(list, lib.ByCount)
+	list = list[:len(counts)]
+	for _, e := range list[:len(list):len(list)] {
+		words = append(words, e.Word)
+	}
+	slices.Sort(words)
+	return words
+}
