@@ -114,7 +114,7 @@ func (f Finding) SortAdvice() string {
 	switch {
 	case !isCall:
 		return "collect the keys, sort them, and range over those"
-	case f.Source.Node == nil && f.How != flow.Joined:
+	case f.Source.Node == nil && f.How != flow.Joined && f.Sortable:
 		return fmt.Sprintf("sort what %s gives before it is used", Short(flow.Site{Node: call}.Text()))
 	case f.Source.Node != f.Leak.At && !f.Sortable:
 		return "sort the entries at " + f.Source.Where(f.Pass.Fset)

@@ -124,3 +124,12 @@ func Ignored(m map[string]int) (keys []string) {
 	}
 	return keys
 }
+
+type Pool struct{ Members map[string]int }
+
+func (p *Pool) Any() string {
+	for name := range p.Members {
+		return name
+	}
+	return ""
+}

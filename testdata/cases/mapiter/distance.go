@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/cases/in"
+	"example.com/cases/lib"
 )
 
 // The cases of this file are about how far a guess is followed.
@@ -163,4 +164,13 @@ func clusterOf(s *secret) string {
 
 func CleanPickFromAParametersField() in.Result {
 	return in.Hash(clusterOf(&secret{map[string]int{in.Slow("primary"): 1}}))
+}
+
+// No sort of a result undoes the choice that its package has made.
+func LeakyPickInOtherPackage() in.Result {
+	return in.Hash((&lib.Pool{Members: in.Counts()}).Any()) // want `decides which entry .*; sort the entries at \w+\.go:\d+$`
+}
+
+func LeakyPickOfOtherPackagesList() in.Result {
+	return in.Hash(lib.Entries(in.Counts())[0].Word) // want `decides which entry .*; sort what lib.Entries gives before it is used$`
 }
