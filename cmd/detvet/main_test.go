@@ -110,6 +110,14 @@ func Encode(m map[string]int) string { return dep.Encode(m) }
 func Schema(m map[string]int) *dep.Type { return dep.NewType(m) }
 func Own(m map[string]int) Fields { return Fields{dep.NewType(m).Fields} }
 type Fields struct{ List []string "json:\"list\"" }
+func Watch() string { return drain(dep.Events()) }
+func Fetch(names []string) string { return drain(dep.Results(names)) }
+func drain(c chan string) (text string) {
+	for s := range c {
+		text += s
+	}
+	return text
+}
 -- dep/go.mod --
 module example.com/dep
 
@@ -150,10 +158,25 @@ func Any(m map[string]int) string {
 	return ""
 }
 
+func Events() chan string {
+	c := make(chan string)
+	go func() { c <- "connected" }()
+	go func() { c <- "delivered" }()
+	return c
+}
+
+func Results(names []string) chan string {
+	c := make(chan string)
+	for _, name := range names {
+		go func() { c <- name }()
+	}
+	return c
+}
+
 func Names(m map[string]int) []string { return Keys(m) }
 func Deep(m map[string]int) []string  { return Names(m) }
 `+leak("Text"))
-	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:20", "a.go:9")
+	vet(t, dir, ".").ExpectPlaces(t, dir, "a.go:10", "a.go:15", "a.go:20", "a.go:23", "a.go:9")
 }
 
 func TestLocalFlag(t *testing.T) {

@@ -265,7 +265,7 @@ func (c *codec) source(p **Source) {
 		number(c, &s.Kind)
 		c.string(&s.name)
 		c.string(&s.Detail)
-		c.flags(&s.JSON)
+		c.flags(&s.JSON, &s.isBatch)
 	})
 }
 

@@ -99,7 +99,7 @@ func passesOn(e effect) bool {
 // a mark. They cannot undo a choice or a numbering. And what comes from deep in
 // a library is seldom on the path that their arguments take.
 func isRepairable(m *mark) bool {
-	return m.src == nil || m.state == member || m.depth < maxForeignDepth && (m.state != varying || m.how == Joined && m.depth == 0)
+	return m.src == nil || m.state == member || !m.src.isStream() && m.depth < maxForeignDepth && (m.state != varying || m.how == Joined && m.depth == 0)
 }
 
 // isForeignWrite reports whether another module is writing its own data, which its user cannot repair.

@@ -112,7 +112,7 @@ func concreteOnly(v *value) *value {
 // another. What the goroutines of a service leave is the order of its requests.
 func (m *mark) canBeLeft() bool {
 	kind := m.src.Kind
-	return kind != CallerOrder && kind != Address && (kind != Goroutines || m.src.isBatch) && m.depth < maxDepthCounted-1 &&
+	return kind != CallerOrder && kind != Address && !m.src.isStream() && m.depth < maxDepthCounted-1 &&
 		(!m.isFrail() || m.flags&stored != 0 && m.hops < maxFrailHops)
 }
 

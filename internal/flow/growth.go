@@ -42,7 +42,8 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
 		return nil
 	}
-	if g := f.guard(likelyOneEntry, l); g != nil && g.aliases { // one setting with several spellings
+	lookup := f.guard(likelyOneEntry, l)
+	if lookup != nil && lookup.aliases { // one setting with several spellings
 		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
 	}
 	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
@@ -54,6 +55,9 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
 			if c.flags &^= shared; arePrefixes {
 				c.flags |= prefixes
+			}
+			if lookup != nil {
+				c.flags |= lookedFor
 			}
 			if l != f.loops[len(f.loops)-1] && !l.concurrent && !c.symbolic() {
 				c.flags |= inBlocks

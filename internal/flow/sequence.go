@@ -42,8 +42,11 @@ func (f *frame) contents(header *value) *value {
 }
 
 // selection returns the mark of some elements that were chosen by their place
-// in an order.
+// in an order, or nil if that is the first match of a lookup.
 func (f *frame) selection(m *mark, how How, part string, at ast.Node) *mark {
+	if how == Picked && m.flags&lookedFor != 0 && m.tie == nil {
+		return nil
+	}
 	f.hasCuts = f.hasCuts || m.tie != nil || m.symbolic()
 	return m.with(func(c *mark) {
 		c.state, c.how, c.loop, c.part = varying, how, nil, part
@@ -165,7 +168,7 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 // opposed to dropping spare room, one element or the part that has been handled.
 func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
 	shape := f.searchShape()
-	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) {
+	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) || shape.rejoined[e] {
 		return false
 	}
 	if e.High == nil && lenOf(e.Low) != nil { // queue[len(taken):] is cut, if at all, where taken was made

@@ -23,6 +23,7 @@ type shape struct {
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
 	tails        []*ast.SliceExpr                   // s[i:]
+	rejoined     map[*ast.SliceExpr]bool            // the two parts of append(s[:i], s[i+1:]...)
 	shifted      []ast.Expr                         // the lists that are inserted into
 	indexes      []*ast.IndexExpr
 	receives     []*ast.UnaryExpr
@@ -40,7 +41,7 @@ func (fn *function) shape(info *types.Info) *shape {
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
-		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}}
+		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -84,6 +85,7 @@ func (fn *function) shape(info *types.Info) *shape {
 			if list := shiftedBy(info, n); list != nil {
 				s.shifted = append(s.shifted, list)
 			}
+			s.noteRemoval(n)
 		case *ast.SliceExpr:
 			if n.Low != nil && n.High == nil {
 				s.tails = append(s.tails, n)
@@ -159,6 +161,23 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 	if method, isSelector := call.Fun.(*ast.SelectorExpr); ok && isSelector && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
 		s.asked[info.ObjectOf(last)] = method.X
 	}
+}
+
+func (s *shape) noteRemoval(call *ast.CallExpr) {
+	if len(call.Args) != 2 || !call.Ellipsis.IsValid() || comparator.NameOf(call.Fun) != "append" {
+		return
+	}
+	head, isHead := call.Args[0].(*ast.SliceExpr)
+	tail, isTail := call.Args[1].(*ast.SliceExpr)
+	if isHead && isTail && sameExpr(head.X, tail.X) && isSuccessor(tail.Low, head.High) {
+		s.rejoined[head], s.rejoined[tail] = true, true
+	}
+}
+
+// isSuccessor reports whether next is i+1, for an i that is not a literal.
+func isSuccessor(next, i ast.Expr) bool {
+	sum, ok := next.(*ast.BinaryExpr)
+	return ok && sum.Op == token.ADD && isPath(i) && sameExpr(sum.X, i) && sameExpr(sum.Y, one)
 }
 
 func (s *shape) noteFilled(info *types.Info, lhs ast.Expr) {

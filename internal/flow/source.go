@@ -82,6 +82,9 @@ type Source struct {
 	isBatch bool // Goroutines: a loop starts them for work that is known beforehand
 }
 
+// isStream reports whether the order is that in which events happen.
+func (s *Source) isStream() bool { return s.Kind == Goroutines && !s.isBatch }
+
 // Subject returns the map, the value or the function that the source is about, or "".
 func (s *Source) Subject() string {
 	if s.name == "" && s.subject != nil {

@@ -88,6 +88,7 @@ const (
 	prefixes                     // the order is of prefixes of one text
 	inBlocks                     // the order is of runs of elements, which an inner loop has appended
 	regrouped                    // symbolic: the elements have been dealt to groups
+	lookedFor                    // the order is of the entries that pass a test which one is likely to pass
 )
 
 // A mark is one fact about a value. Marks are immutable.

@@ -108,7 +108,9 @@ func (a *application) order(sym *mark) marks {
 		case m.state == grown:
 			return m.vary(sym.how)
 		case sym.how.selects():
-			m = a.selection(m, sym.how, sym.part, nil)
+			if m = a.selection(m, sym.how, sym.part, nil); m == nil {
+				return nil
+			}
 			m.cut = sym.cut
 		default:
 			m = m.vary(sym.how)
@@ -141,6 +143,9 @@ func (a *application) derived(sym *mark) marks {
 	case takeRound:
 		ms = a.dependence(input.v)
 	case takeSize:
+		if sym.part == "[" { // a length that is used as an index leads through the content
+			return a.dependence(input.v).then("~" + calleeName(a.callee))
+		}
 		ms = a.size(input.v)
 	case takeAll:
 		r := flattener{frame: a.frame, reading: *sym.read, at: a.at, subject: input.e}

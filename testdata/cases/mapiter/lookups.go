@@ -1,6 +1,7 @@
 package mapiter
 
 import (
+	"fmt"
 	"io"
 	"net/netip"
 	"regexp"
@@ -251,4 +252,71 @@ func LeakyNilCheckBeforeAPattern() string {
 		}
 	}
 	return ""
+}
+
+type fleet struct{ byID map[string]*host }
+
+func (f *fleet) where(test func(*host) bool) (found []*host) {
+	for _, h := range f.byID {
+		if test(h) {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+func CleanFirstOfALookup() in.Result {
+	f, want := fleet{hosts()}, in.Slow("cat")
+	return in.Hash(f.where(func(h *host) bool { return h.name == want })[0].alias)
+}
+
+func LeakyAllOfALookup() in.Result {
+	f := fleet{hosts()}
+	var names []string
+	for _, h := range f.where(func(h *host) bool { return len(h.name) == 3 }) { // want `map order of f.byID .* reaches the hash`
+		names = append(names, h.name)
+	}
+	return in.Hash(names...)
+}
+
+func LeakyFirstOverAThreshold() in.Result {
+	var found []string
+	for name, n := range in.Counts() { // want `decides which entry`
+		if n > 2 {
+			found = append(found, name)
+		}
+	}
+	return in.Hash(found[0])
+}
+
+// spelled writes through a second slice of its buffer, which hides that the result depends on more than the length.
+func spelled(id string) string {
+	buf := make([]byte, 2*len(id))
+	digits, out := buf[len(id):], buf[:len(id)]
+	for i := range len(id) {
+		digits[i] = id[i] % 64
+	}
+	last := len(id) - 1
+	for i := range out {
+		out[i] = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_"[buf[len(id)+last-i]]
+	}
+	return string(out)
+}
+
+func CleanKeysThatAreEncoded() in.Result {
+	out := map[string]int{}
+	for name, n := range in.Counts() {
+		out[spelled(name)] = n
+	}
+	return in.Hash(fmt.Sprint(out))
+}
+
+func lengthOf(id string) int { return len(id) }
+
+func LeakyKeysThatAreLengths() in.Result {
+	out := map[int]int{}
+	for name, n := range in.Counts() { // want `decides which entry`
+		out[lengthOf(name)] = n
+	}
+	return in.Hash(fmt.Sprint(out))
 }

@@ -273,3 +273,17 @@ func CleanClippedToItsMap() (words []string) {
 	slices.Sort(words)
 	return words
 }
+
+func CleanOneTakenOut() int { return len(withoutThe(lib.Entries(in.Counts()), 3)) }
+
+func withoutThe(list []lib.Entry, i int) []lib.Entry {
+	slices.SortFunc(list, lib.ByCount)
+	return append(list[:i], list[i+1:]...)
+}
+
+func LeakyMiddleTakenOut() []lib.Entry { return extremes(lib.Entries(in.Counts()), 2, 10) }
+
+func extremes(list []lib.Entry, i, j int) []lib.Entry {
+	slices.SortFunc(list, lib.ByCount) // want `keeps different entries`
+	return append(list[:i], list[j:]...)
+}
