@@ -60,7 +60,12 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	}
 	effects := make([]effect, len(s.effects))
 	for i, e := range s.effects {
+		needs, ok := a.grants(e.sink.needs)
+		if !ok {
+			continue
+		}
 		effects[i] = effect{nil, a.marks(e.data), e.sink}
+		effects[i].sink.needs = needs
 		effects[i].sink.depth = min(e.sink.depth+1, maxForeignSinkDepth)
 		if effects[i].sink.Via = at; e.to != nil && len(effects[i].data) > 0 {
 			effects[i].to = a.value(e.to)

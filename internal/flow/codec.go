@@ -289,5 +289,6 @@ func (c *codec) sink(s *Sink) {
 	number(c, &s.distance)
 	number(c, &s.depth)
 	c.string(&s.Name)
-	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream)
+	number(c, &s.needs.operand)
+	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream, &s.needs.off)
 }

@@ -141,7 +141,7 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 	if op == token.EQL || op == token.NEQ {
 		f.compareText(x, y, e)
 	}
-	if comparator.NameOf(y.e) == "nil" && isError(x.typ) {
+	if comparator.NameOf(y.e) == "nil" && f.isFailure(x) {
 		if op == token.NEQ {
 			return []guard{{kind: errorSet}}, nil
 		}

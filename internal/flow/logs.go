@@ -60,11 +60,13 @@ func (f *frame) isDiagnostic(writer *value) bool {
 // endsInPanic reports whether all that a block prints are last words.
 func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
 	last, ok := lastOf(body).(*ast.ExprStmt)
-	if !ok {
-		return false
-	}
-	call, ok := last.X.(*ast.CallExpr)
-	return ok && f.info.Uses[nameIn(call.Fun)] == types.Universe.Lookup("panic")
+	return ok && isBuiltin(f.info, last.X, "panic")
+}
+
+// isFailure reports whether x is an error, or what recover has given.
+func (f *frame) isFailure(x operand) bool {
+	return isError(x.typ) || is[*types.Interface](x.typ) && x.e != nil &&
+		(isBuiltin(f.info, x.e, "recover") || f.fn.shape(f.info).recovered[f.info.Uses[nameIn(x.e)]])
 }
 
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.

@@ -145,12 +145,20 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.EQL && isError(f.info.TypeOf(b.X)) && f.info.Types[b.Y].IsNil() {
 		cond = b.X
 	}
-	name, ok := cond.(*ast.Ident)
-	if !ok || !f.inUnorderedLoop() || f.fn.shape(f.info).asked[f.info.Uses[name]] == nil {
+	if !f.inUnorderedLoop() {
 		return nil
 	}
+	var asked ast.Expr
+	switch e := cond.(type) {
+	case *ast.Ident:
+		asked = f.fn.shape(f.info).asked[f.info.Uses[e]]
+	case *ast.CallExpr:
+		if isError(f.info.TypeOf(e)) {
+			asked = askedIn(f.info, e)
+		}
+	}
 	l := f.loops[len(f.loops)-1]
-	if !f.eval(f.fn.shape(f.info).asked[f.info.Uses[name]]).marks.has(entry, l) {
+	if asked == nil || !f.eval(asked).marks.has(entry, l) {
 		return nil
 	}
 	return []guard{{kind: likelyOneEntry, loop: l}}

@@ -18,6 +18,8 @@ type shape struct {
 	built        map[types.Object]*ast.CompositeLit // the last literal that a variable is set to
 	results      map[ast.Node]types.Object          // the variable that a call's first result declares
 	asked        map[types.Object]ast.Expr          // x, for the ok or err of v, ok := x.Find(…)
+	recovered    map[types.Object]bool              // the variables that are set to recover()
+	changed      map[types.Object]bool              // the parameters that are assigned, or whose address is taken
 	filled       map[types.Object]bool              // the maps that are stored into under computed keys
 	asserted     map[types.Object]bool              // the variables that a type assertion or a type switch declares
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
@@ -41,7 +43,8 @@ func (fn *function) shape(info *types.Info) *shape {
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
-		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{}}
+		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
+		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -75,6 +78,7 @@ func (fn *function) shape(info *types.Info) *shape {
 			}
 			for i, lhs := range n.Lhs {
 				s.noteFilled(info, lhs)
+				s.noteChanged(info, lhs)
 				if n.Tok != token.ASSIGN && n.Tok != token.DEFINE || s.isPosition(info, n.Rhs[min(i, len(n.Rhs)-1)]) {
 					note(lhs)
 				} else if name, ok := lhs.(*ast.Ident); ok && len(n.Lhs) == len(n.Rhs) {
@@ -95,6 +99,8 @@ func (fn *function) shape(info *types.Info) *shape {
 		case *ast.UnaryExpr:
 			if n.Op == token.ARROW {
 				s.receives = append(s.receives, n)
+			} else if n.Op == token.AND {
+				s.noteChanged(info, n.X)
 			}
 		}
 		return true
@@ -151,15 +157,36 @@ func (s *shape) visitsRest(info *types.Info, first *ast.IndexExpr) bool {
 
 func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 	call, ok := assign.Rhs[0].(*ast.CallExpr)
-	if !ok || len(assign.Lhs) < 2 || len(assign.Rhs) > 1 {
+	if !ok || len(assign.Rhs) > 1 {
 		return
 	}
-	if first, ok := assign.Lhs[0].(*ast.Ident); ok {
+	several := len(assign.Lhs) > 1
+	if first, ok := assign.Lhs[0].(*ast.Ident); ok && several {
 		s.results[call] = info.Defs[first]
 	}
 	last, ok := assign.Lhs[len(assign.Lhs)-1].(*ast.Ident)
-	if method, isSelector := call.Fun.(*ast.SelectorExpr); ok && isSelector && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
-		s.asked[info.ObjectOf(last)] = method.X
+	if !ok || info.ObjectOf(last) == nil {
+		return
+	}
+	if x := askedIn(info, call); x != nil && (several || isError(info.TypeOf(call))) {
+		s.asked[info.ObjectOf(last)] = x
+	} else if isBuiltin(info, call, "recover") {
+		s.recovered[info.ObjectOf(last)] = true
+	}
+}
+
+// askedIn returns x for a call x.Find(…) that has arguments, or nil.
+func askedIn(info *types.Info, call *ast.CallExpr) ast.Expr {
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
+		return method.X
+	}
+	return nil
+}
+
+func (s *shape) noteChanged(info *types.Info, e ast.Expr) {
+	name, _ := ast.Unparen(e).(*ast.Ident)
+	if v, ok := info.Uses[name].(*types.Var); ok && v.Kind() == types.ParamVar {
+		s.changed[v] = true
 	}
 }
 

@@ -11,12 +11,22 @@ import (
 type sortedCell struct {
 	cell          *loc
 	before, after marks
+	isBytes       bool // these are text, whose order is its content
 }
 
 func (f *frame) noteSorted(cell *loc, content *value, after marks) {
 	f.noteSortedName(cell)
 	if before := content.order(); len(before) > 0 {
-		f.sorted = append(f.sorted, sortedCell{cell, before, after})
+		f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, after: after})
+	}
+}
+
+func (f *frame) noteSortedBytes(list operand) {
+	if before := list.v.content(); len(before) > 0 && list.e != nil && isPath(list.e) {
+		for _, cell := range f.locate(list.e).locs {
+			f.noteSortedName(cell)
+			f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, isBytes: true})
+		}
 	}
 }
 
@@ -62,6 +72,13 @@ func (f *frame) sortedElsewhere(exit *memory, first int) {
 
 func (f *frame) takeAsSorted(s sortedCell, byOption bool) {
 	content := f.get(s.cell)
+	if s.isBytes {
+		if all := content.content(); !byOption {
+			wasSorted := func(m *mark) bool { return slices.ContainsFunc(s.before, m.same) }
+			f.put(s.cell, scalar(all.only(wasSorted).ofRound().union(all.only(func(m *mark) bool { return !wasSorted(m) }))))
+		}
+		return
+	}
 	before := content.order()
 	order := before.each(func(m *mark) *mark {
 		switch {

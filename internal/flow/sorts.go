@@ -18,6 +18,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 	if isScalar(list.typ) {
 		if c.Op == model.Sort {
 			f.fill(list, list.v.content().ofRound(), c.at)
+			f.noteSortedBytes(list)
 		}
 		return list.v
 	}

@@ -173,9 +173,10 @@ type Sink struct {
 	Tagged   bool // a field with a json tag
 	Declared bool // by //detvet:sink
 
-	distance uint8 // the calls on the way to it that do more than pass their arguments on
-	depth    uint8 // all the calls on the way to it, up to maxForeignSinkDepth
-	stream   bool  // the data leaves the program here
-	aside    bool  // it is printed only in some case
-	direct   bool  // the call is of the writer's own method
+	needs    setting // of the function that leads to it
+	distance uint8   // the calls on the way to it that do more than pass their arguments on
+	depth    uint8   // all the calls on the way to it, up to maxForeignSinkDepth
+	stream   bool    // the data leaves the program here
+	aside    bool    // it is printed only in some case
+	direct   bool    // the call is of the writer's own method
 }

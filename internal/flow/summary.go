@@ -174,10 +174,16 @@ func (x *exporter) effects() []effect {
 		if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
 			e.sink.Class = model.Log
 		}
-		e.data = x.marks(e.data)
+		if e.sink.Class == model.Compare && x.isForSomeKinds(e.sink) {
+			continue
+		}
+		e.data, e.sink.needs = x.marks(e.data), x.settingFor(e.sink)
 		for i, o := range out {
 			if o.sink.Class == e.sink.Class && o.sink.JSON == e.sink.JSON && o.sink.Key == e.sink.Key && sameWriter(o.to, e.to) {
 				e.data, last = e.data.only(func(m *mark) bool { return !slices.ContainsFunc(o.data, m.same) }), i
+				if o.sink.needs != e.sink.needs { // it may stand for both
+					out[i].sink.needs = setting{}
+				}
 			}
 		}
 		if e.sink.Class == model.Log || e.sink.Key {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"slices"
 )
 
@@ -68,6 +69,12 @@ func endsInReturn(body *ast.BlockStmt) bool {
 func leavesLoop(body *ast.BlockStmt) bool {
 	branch, ok := lastOf(body).(*ast.BranchStmt)
 	return ok && (branch.Tok == token.BREAK || branch.Tok == token.CONTINUE && branch.Label != nil) || endsInReturn(body)
+}
+
+// isBuiltin reports whether e is a call of the built-in function with a name.
+func isBuiltin(info *types.Info, e ast.Expr, name string) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && info.Uses[nameIn(call.Fun)] == types.Universe.Lookup(name)
 }
 
 // isPath reports whether e can be evaluated again with no effect.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sort"
 	"sync"
+
+	"example.com/cases/in"
 )
 
 func Keys[K comparable, V any](m map[K]V) (keys []K) {
@@ -132,4 +134,12 @@ func (p *Pool) Any() string {
 		return name
 	}
 	return ""
+}
+
+// Seal hashes names if it is told to.
+func Seal(names []string, sign bool) (r in.Result) {
+	if sign && len(names) > 0 {
+		r = in.Hash(names...)
+	}
+	return r
 }

@@ -78,3 +78,47 @@ func LeakyAppendedByAHelperOfManyInputs() (buf []byte) {
 	}
 	return buf
 }
+
+type lazyBytes struct {
+	list   []byte
+	sorted bool
+}
+
+func (b *lazyBytes) settle() {
+	if b.sorted {
+		return
+	}
+	slices.Sort(b.list)
+	b.sorted = true
+}
+
+func CleanLazilySortedBytes() in.Result {
+	var b lazyBytes
+	for n := range levels() {
+		b.list = append(b.list, byte(n))
+	}
+	b.settle()
+	return in.Hash(string(b.list))
+}
+
+func CleanBytesSortedIfNeeded() in.Result {
+	var list []byte
+	for n := range levels() {
+		list = append(list, byte(n))
+	}
+	if len(list) > 1 {
+		slices.Sort(list)
+	}
+	return in.Hash(string(list))
+}
+
+func LeakyBytesAddedAfterTheSort() in.Result {
+	list := []byte("ba")
+	if len(list) > 1 {
+		slices.Sort(list)
+		for n := range levels() { // want `.`
+			list = append(list, byte(n))
+		}
+	}
+	return in.Hash(string(list))
+}

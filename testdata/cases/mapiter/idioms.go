@@ -340,6 +340,43 @@ func CleanAskedEach() string {
 	return ""
 }
 
+func (m mount) accept(path string) error {
+	if !strings.HasPrefix(path, m.prefix) {
+		return fmt.Errorf("not under %s", m.prefix)
+	}
+	return nil
+}
+
+func acceptor(mounts map[string]mount, path string) string {
+	var err error
+	for name, m := range mounts {
+		if err = m.accept(path); err == nil {
+			return name
+		}
+	}
+	for name, m := range mounts {
+		if m.accept(path) == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+func CleanAcceptedByOne() string {
+	return acceptor(map[string]mount{"a": {"/a"}, "b": {"/b"}, "c": {"/c"}}, "/b/file")
+}
+
+func LeakyFirstAccepted() string { return firstAccepted(in.Counts(), mount{}) }
+
+func firstAccepted(counts map[string]int, m mount) string {
+	for name := range counts { // want `decides which entry`
+		if m.accept(name) == nil {
+			return name
+		}
+	}
+	return ""
+}
+
 func LeakyFirstSuffix() string { return firstStem(in.Counts()) }
 
 func firstStem(counts map[string]int) string {

@@ -88,3 +88,27 @@ func Remarks(m map[string]int) {
 		echoLevel(name)
 	}
 }
+
+func open(name string) {
+	defer func() {
+		if r := recover(); r != nil {
+			fmt.Println("cannot open", name)
+		}
+	}()
+}
+
+func openAndTell(name string) {
+	defer func() {
+		recover()
+		fmt.Println("opened", name)
+	}()
+}
+
+func Recovered(m map[string]int) {
+	for name := range m {
+		open(name)
+	}
+	for name := range m { // want `reaches the output`
+		openAndTell(name)
+	}
+}
