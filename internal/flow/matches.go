@@ -148,17 +148,18 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	if !f.inUnorderedLoop() {
 		return nil
 	}
-	var asked ast.Expr
-	switch e := cond.(type) {
-	case *ast.Ident:
-		asked = f.fn.shape(f.info).asked[f.info.Uses[e]]
-	case *ast.CallExpr:
-		if isError(f.info.TypeOf(e)) {
-			asked = askedIn(f.info, e)
-		}
+	call, _ := cond.(*ast.CallExpr)
+	if name, ok := cond.(*ast.Ident); ok {
+		call = f.fn.shape(f.info).answered[name]
+	} else if call != nil && !isError(f.info.TypeOf(call)) { // a predicate, which has been judged
+		return nil
+	}
+	if call == nil || len(call.Args) == 0 {
+		return nil
 	}
 	l := f.loops[len(f.loops)-1]
-	if asked == nil || !f.eval(asked).marks.has(entry, l) {
+	method, _ := call.Fun.(*ast.SelectorExpr)
+	if f.info.Selections[method] == nil || !isPath(method.X) || !f.eval(method.X).marks.has(entry, l) {
 		return nil
 	}
 	return []guard{{kind: likelyOneEntry, loop: l}}

@@ -17,7 +17,8 @@ type shape struct {
 	literals     map[types.Object]*literal          // the variables that start as one
 	built        map[types.Object]*ast.CompositeLit // the last literal that a variable is set to
 	results      map[ast.Node]types.Object          // the variable that a call's first result declares
-	asked        map[types.Object]ast.Expr          // x, for the ok or err of v, ok := x.Find(…)
+	answers      map[types.Object]*ast.CallExpr     // the latest call whose ok or err a variable has been set to
+	answered     map[*ast.Ident]*ast.CallExpr       // that call, at each use of the variable
 	recovered    map[types.Object]bool              // the variables that are set to recover()
 	changed      map[types.Object]bool              // the parameters that are assigned, or whose address is taken
 	filled       map[types.Object]bool              // the maps that are stored into under computed keys
@@ -42,9 +43,10 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, asked: map[types.Object]ast.Expr{}, lengths: map[types.Object]ast.Expr{},
+		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
-		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{}}
+		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
+		answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -57,6 +59,9 @@ func (fn *function) shape(info *types.Info) *shape {
 		case *ast.Ident:
 			if len(s.literals) > 0 && s.literals[info.Uses[n]] != nil {
 				s.literals[info.Uses[n]].uses++
+			}
+			if len(s.answers) > 0 && s.answers[info.Uses[n]] != nil {
+				s.answered[n] = s.answers[info.Uses[n]]
 			}
 		case *ast.IncDecStmt:
 			note(n.X)
@@ -168,19 +173,11 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 	if !ok || info.ObjectOf(last) == nil {
 		return
 	}
-	if x := askedIn(info, call); x != nil && (several || isError(info.TypeOf(call))) {
-		s.asked[info.ObjectOf(last)] = x
+	if several || isError(info.TypeOf(call)) {
+		s.answers[info.ObjectOf(last)] = call
 	} else if isBuiltin(info, call, "recover") {
 		s.recovered[info.ObjectOf(last)] = true
 	}
-}
-
-// askedIn returns x for a call x.Find(…) that has arguments, or nil.
-func askedIn(info *types.Info, call *ast.CallExpr) ast.Expr {
-	if method, ok := call.Fun.(*ast.SelectorExpr); ok && info.Selections[method] != nil && len(call.Args) > 0 && isPath(method.X) {
-		return method.X
-	}
-	return nil
 }
 
 func (s *shape) noteChanged(info *types.Info, e ast.Expr) {

@@ -359,6 +359,12 @@ func acceptor(mounts map[string]mount, path string) string {
 			return name
 		}
 	}
+	if err = (mount{}).accept(path); err == nil {
+		return "root"
+	}
+	for _, m := range []mount{{"/tmp"}} {
+		err = m.accept(path)
+	}
 	return ""
 }
 
