@@ -62,6 +62,20 @@ func (f *frame) isOwnPick(m *mark) bool {
 	return m.isChoice() && m.how == Picked && m.call == nil && f.isOfReceiver(m.src)
 }
 
+// isHeaderRow reports whether s[0].F is a list or a map that the function also reads in each
+// element of s. The first row of a table is then asked for the columns that all have.
+func (f *frame) isHeaderRow(first *ast.IndexExpr) bool {
+	shape := f.fn.shape(f.info)
+	field := shape.columns[first]
+	return field != nil && slices.ContainsFunc(shape.ranges, func(s *ast.RangeStmt) bool {
+		if !sameExpr(s.X, first.X) || s.Value == nil {
+			return false
+		}
+		f.spend(int(s.End()-s.Pos()) / 16)
+		return mentions(s.Body, &ast.SelectorExpr{X: s.Value, Sel: field})
+	})
+}
+
 // asksForOne reports whether e is a call that is given a list of one, and so gives one: load([]string{path}).
 func (f *frame) asksForOne(e ast.Expr) bool {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)
@@ -163,8 +177,8 @@ func (e *engine) endsInError(body *ast.BlockStmt) bool {
 	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
 }
 
-// isOfRecord reports whether a map was in an interface, is a field of an element,
-// or is what a method gives. Such data has been decoded or fetched, and has a schema.
+// isOfRecord reports whether a map was in an interface, is in an element of what others
+// fill, or is what a method gives. Such data has been decoded or fetched, and has a schema.
 func (f *frame) isOfRecord(x ast.Expr) bool {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.Ident:
@@ -177,6 +191,9 @@ func (f *frame) isOfRecord(x ast.Expr) bool {
 	case *ast.SelectorExpr:
 		_, isElement := x.X.(*ast.IndexExpr)
 		return isElement
+	case *ast.IndexExpr:
+		name, _ := x.X.(*ast.Ident)
+		return name == nil || !f.isParam(name) && !f.fn.shape(f.info).filled[f.info.Uses[name]]
 	}
 	return false
 }

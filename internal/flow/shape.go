@@ -29,6 +29,8 @@ type shape struct {
 	rejoined     map[*ast.SliceExpr]bool            // the two parts of append(s[:i], s[i+1:]...)
 	shifted      []ast.Expr                         // the lists that are inserted into
 	indexes      []*ast.IndexExpr
+	columns      map[*ast.IndexExpr]*ast.Ident // F, for s[i].F where that is a list or a map
+	ranges       []*ast.RangeStmt
 	receives     []*ast.UnaryExpr
 }
 
@@ -46,7 +48,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
 		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
-		answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
+		columns: map[*ast.IndexExpr]*ast.Ident{}, answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
 			s.positions[info.ObjectOf(name)] = true
@@ -72,6 +74,11 @@ func (fn *function) shape(info *types.Info) *shape {
 			}
 		case *ast.RangeStmt:
 			note(n.Key)
+			s.ranges = append(s.ranges, n)
+		case *ast.SelectorExpr:
+			if index, ok := n.X.(*ast.IndexExpr); ok && (is[*types.Slice](info.TypeOf(n)) || is[*types.Map](info.TypeOf(n))) {
+				s.columns[index] = n.Sel
+			}
 		case *ast.CaseClause:
 			if obj := info.Implicits[n]; obj != nil {
 				s.asserted[obj] = true
@@ -117,7 +124,7 @@ func (fn *function) shape(info *types.Info) *shape {
 // searchShape returns the shape, for a search of its lists.
 func (f *frame) searchShape() *shape {
 	s := f.fn.shape(f.info)
-	f.spend((len(s.indexes) + len(s.tails) + len(s.shifted) + len(s.receives)) / 16)
+	f.spend((len(s.indexes) + len(s.tails) + len(s.shifted) + len(s.receives) + len(s.ranges)) / 16)
 	return s
 }
 

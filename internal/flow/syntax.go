@@ -80,11 +80,12 @@ func isBuiltin(info *types.Info, e ast.Expr, name string) bool {
 // isPath reports whether e can be evaluated again with no effect.
 func isPath(e ast.Expr) bool { return sameExpr(e, e) }
 
-func mentions(cond, x ast.Expr) (found bool) {
-	if cond == nil {
+// mentions reports whether x is in root. A missing root, such as the condition of for {}, may mention anything.
+func mentions(root ast.Node, x ast.Expr) (found bool) {
+	if root == nil {
 		return true
 	}
-	ast.Inspect(cond, func(n ast.Node) bool {
+	ast.Inspect(root, func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
 		found = found || ok && sameExpr(e, x)
 		return !found

@@ -641,3 +641,26 @@ func takenUntil(todo map[string]int, left int) (done []string) {
 }
 
 func LeakyWorkListCutShort() in.Result { return in.Hash(takenUntil(in.Counts(), 6)...) }
+
+var aliasTargets = map[string]map[string]bool{"latest": {"logs-7": true}}
+
+func CleanOnlyMemberOfAGroup() string {
+	for target := range aliasTargets["latest"] {
+		return target
+	}
+	return ""
+}
+
+func LeakyAnyMemberOfAGroup() string {
+	groups := map[int]map[string]bool{}
+	for _, name := range in.Names() {
+		if groups[len(name)] == nil {
+			groups[len(name)] = map[string]bool{}
+		}
+		groups[len(name)][name] = true
+	}
+	for name := range groups[3] { // want `decides which entry`
+		return name
+	}
+	return ""
+}

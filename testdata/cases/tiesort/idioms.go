@@ -287,3 +287,32 @@ func extremes(list []lib.Entry, i, j int) []lib.Entry {
 	slices.SortFunc(list, lib.ByCount) // want `keeps different entries`
 	return append(list[:i], list[j:]...)
 }
+
+type sheetRow struct {
+	total   int
+	columns []string
+}
+
+func CleanColumnsOfTheFirstRow() (header []string, cells int) {
+	var rows []sheetRow
+	for _, n := range in.Counts() {
+		rows = append(rows, sheetRow{n, []string{"cpu", "disk"}})
+	}
+	sort.Slice(rows, func(i, j int) bool { return rows[i].total > rows[j].total })
+	for _, row := range rows {
+		cells += len(row.columns)
+	}
+	return rows[0].columns, cells
+}
+
+func LeakyListOfTheFirstRow() (names []string, total int) {
+	var rows []sheetRow
+	for name, n := range in.Counts() {
+		rows = append(rows, sheetRow{n, []string{name}})
+	}
+	sort.Slice(rows, func(i, j int) bool { return rows[i].total > rows[j].total }) // want `takes a different entry`
+	for _, row := range rows {
+		total += row.total
+	}
+	return rows[0].columns, total
+}
