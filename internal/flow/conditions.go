@@ -175,10 +175,12 @@ func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok 
 	if !isNil {
 		list = f.measured(x, n == 1)
 	}
-	if list == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) {
+	if list == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) && !sameGetter(list, list) {
 		return guard{}, false, false
 	}
-	g = guard{kind: small, node: list, cells: f.eval(list).targets()}
+	if g = (guard{kind: small, node: list}); isPath(list) {
+		g.cells = f.eval(list).targets()
+	}
 	if is[*types.Slice](f.info.TypeOf(list)) {
 		g.part = stepElem
 	}

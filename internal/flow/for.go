@@ -175,7 +175,7 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isTinyMap(subject) || f.isSmall(header.targets()) {
+	if f.isTinyMap(subject) || f.isSmall(header.targets()) || f.isSmallResult(subject) {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}

@@ -63,12 +63,20 @@ func (f *frame) isSmall(cells []*loc) bool {
 	return len(cells) > 0 && f.latestGuard(small, func(g *guard) bool { return slices.Contains(g.cells, cells[0]) }) != nil
 }
 
+// isSmallResult reports whether e calls a getter whose result has been seen to have one element at most.
+func (f *frame) isSmallResult(e ast.Expr) bool {
+	return sameGetter(e, e) && f.latestGuard(small, func(g *guard) bool {
+		list, ok := g.node.(ast.Expr)
+		return ok && sameGetter(list, e)
+	}) != nil
+}
+
 // isOfSmall reports whether a call lists a collection that has one element at
 // most: its only operand is one whose length has been tested.
 func (f *frame) isOfSmall(operands []operand) bool {
 	return len(operands) == 1 && f.latestGuard(small, func(g *guard) bool {
 		list, ok := g.node.(ast.Expr)
-		return ok && sameExpr(list, operands[0].e)
+		return ok && (sameExpr(list, operands[0].e) || sameGetter(list, operands[0].e))
 	}) != nil
 }
 

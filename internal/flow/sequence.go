@@ -96,7 +96,8 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 			return elem.plus(selecting).plus(l.entries(order, partKey))
 		}
 	}
-	if !isEnd || f.isSmall(cells) || f.asksForOne(e.X) || f.searchShape().visitsRest(f.info, e) || f.isHeaderRow(e) {
+	isOnly := f.isSmall(cells) || f.isSmallResult(e.X) || f.asksForOne(e.X)
+	if !isEnd || isOnly || f.searchShape().visitsRest(f.info, e) || f.isHeaderRow(e) {
 		return elem.plus(selecting) // an index that was searched for
 	}
 	return elem.plus(f.cut(f.ofSeveral(order), Picked, partKey, e))

@@ -225,7 +225,7 @@ func (f *frame) seenAs(sink Sink) model.Class {
 	switch {
 	case (class == model.Encode || class == model.Hash) && (name == "String" || name == "Error" || name == "GoString"):
 		return 0
-	case class == model.Hash && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close"):
+	case class == model.Hash && !sink.Key && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close"):
 		return model.Write
 	}
 	return class

@@ -34,6 +34,21 @@ func sameExpr(a, b ast.Expr) bool {
 	return false
 }
 
+// sameGetter reports whether two expressions make the same call of a method with no
+// arguments, and select the same fields from its result: x.GetSpec().Labels.
+func sameGetter(a, b ast.Expr) bool {
+	switch a := ast.Unparen(a).(type) {
+	case *ast.SelectorExpr:
+		b, ok := ast.Unparen(b).(*ast.SelectorExpr)
+		return ok && a.Sel.Name == b.Sel.Name && sameGetter(a.X, b.X)
+	case *ast.CallExpr:
+		b, ok := ast.Unparen(b).(*ast.CallExpr)
+		_, isMethod := a.Fun.(*ast.SelectorExpr)
+		return ok && isMethod && len(a.Args)+len(b.Args) == 0 && (sameExpr(a.Fun, b.Fun) || sameGetter(a.Fun, b.Fun))
+	}
+	return false
+}
+
 // lenOf returns x for len(x), or nil.
 func lenOf(e ast.Expr) ast.Expr {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 1 {
