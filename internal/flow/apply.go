@@ -56,7 +56,12 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	// All that the summary says is in terms of memory before the call.
 	results := make([]*value, len(s.results))
 	for i, v := range s.results {
-		results[i] = a.value(v)
+		results[i] = a.value(v).plus(a.soughtBy(v))
+	}
+	for _, l := range s.resets {
+		for _, cell := range a.place(l).locs {
+			f.noteReset(cell)
+		}
 	}
 	effects := make([]effect, len(s.effects))
 	for i, e := range s.effects {

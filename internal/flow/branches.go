@@ -70,7 +70,9 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	f.assume(no, taken == nil && len(f.loops) > 0 && f.loops[len(f.loops)-1].endsByLeaving())
 	f.stmt(s.Else, nil)
 	f.mem = f.merge(taken, f.mem)
-	f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
+	if len(f.sorted) > sorted {
+		f.sortedOnSomePaths(sorted, f.isOption(s.Cond))
+	}
 }
 
 // addingBranch returns the branch that adds to a container or a total, if the other

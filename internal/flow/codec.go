@@ -145,6 +145,7 @@ func (c *codec) summary(s *summary, module *string) {
 		list(c, &cb.args, c.value)
 	})
 	list(c, &s.sorts, c.loc)
+	list(c, &s.resets, c.loc)
 	list(c, &s.keys, c.key)
 }
 

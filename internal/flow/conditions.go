@@ -151,40 +151,60 @@ func (f *frame) comparison(op token.Token, x, y operand, e ast.Expr) (yes, no []
 		if n, ok := f.intValue(y.e); ok && n >= -1 && n <= 1 && (n != 0 || op != token.EQL && op != token.NEQ) {
 			x.v = x.v.plus(f.comparedWith(x.e))
 		}
-		yes, no = f.relation(op, x, y, e)
+		switch yes, no = f.relation(op, x, y, e); op {
+		case token.EQL:
+			yes = append(yes, f.foundBy(x, y)...)
+		case token.NEQ:
+			no = append(no, f.foundBy(x, y)...)
+		}
 	}
-	if g, holds, ok := f.lengthTest(op, x.e, y.e); ok && holds {
-		yes = append(yes, g)
-	} else if ok {
-		no = append(no, g)
+	list, holds := f.lengthTest(op, x.e, y.e)
+	if holds {
+		return append(yes, f.smallGuards(list)...), no
 	}
-	return yes, no
+	return yes, append(no, f.smallGuards(list)...)
 }
 
-// lengthTest matches len(x) op n and x == nil, where one outcome leaves x at most one element.
-func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (g guard, outcome, ok bool) {
+// lengthTest matches len(x) op n and x == nil. It returns x or nil, and the outcome that leaves x at most one element.
+func (f *frame) lengthTest(op token.Token, x, y ast.Expr) (list ast.Expr, outcome bool) {
 	n, isNumber := f.intValue(y)
 	isNil := f.info.Types[y].IsNil() && is[*types.Slice](f.info.TypeOf(x))
 	if op == token.LSS || op == token.GEQ {
 		n--
 	}
 	if !isNumber && !isNil || n > 1 {
-		return guard{}, false, false
+		return nil, false
 	}
-	list := x
-	if !isNil {
+	if list = x; !isNil {
 		list = f.measured(x, n == 1)
 	}
 	if list == nil || isScalar(f.info.TypeOf(list)) || !isPath(list) && !sameGetter(list, list) {
-		return guard{}, false, false
+		return nil, false
 	}
-	if g = (guard{kind: small, node: list}); isPath(list) {
-		g.cells = f.eval(list).targets()
+	return list, op == token.EQL || op == token.LSS || op == token.LEQ
+}
+
+// smallGuards returns the guards that hold where a list or a map has one element
+// at most. So do the lists that grow along with it.
+func (f *frame) smallGuards(list ast.Expr) (guards []guard) {
+	if list == nil {
+		return nil
 	}
-	if is[*types.Slice](f.info.TypeOf(list)) {
-		g.part = stepElem
+	lists := []ast.Expr{list}
+	if name, ok := list.(*ast.Ident); ok && f.hasOrder {
+		lists = append(lists, f.fn.shape(f.info).parallelTo(f.info, f.info.Uses[name])...)
 	}
-	return g, op == token.EQL || op == token.LSS || op == token.LEQ, true
+	for _, list := range lists {
+		g := guard{kind: small, node: list}
+		if isPath(list) {
+			g.cells = f.eval(list).targets()
+		}
+		if is[*types.Slice](f.info.TypeOf(list)) {
+			g.part = stepElem
+		}
+		guards = append(guards, g)
+	}
+	return guards
 }
 
 // testedForOrder returns s for slices.IsSorted(s), sort.StringsAreSorted(s) and the like, or nil.

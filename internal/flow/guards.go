@@ -16,8 +16,8 @@ type guard struct {
 	fallback bool   // errorSet: the path goes on after err == nil has failed
 	tiesBest bool   // unseenEntry: v == most, after v > most
 	aliases  bool   // likelyOneEntry: case "url", "urls"
-	marks    marks  // onEntry
-	cells    []*loc // small, inOrder
+	marks    marks  // onEntry, foundByKey
+	cells    []*loc // small, inOrder: the list; foundByKey: the inner loop's variables
 	tick     int32
 
 	next  *guard
@@ -30,6 +30,7 @@ const (
 	onEntry        guardKind = iota // any test of the entry
 	oneEntry                        // k == x: at most one round gets here
 	likelyOneEntry                  // v.Name == x
+	foundByKey                      // groups[i].Name == k: the key has selected i
 	prefixEntry                     // HasPrefix(path, k)
 	unseenEntry                     // !seen[x]
 	betterEntry                     // count > most
@@ -97,6 +98,12 @@ func commonGuards(a, b *guard) *guard {
 // match that is likely to be the only one is the only one that is acted on.
 func (f *frame) assume(guards []guard, leaves bool) {
 	for _, g := range guards {
+		if g.kind == foundByKey {
+			for _, v := range g.cells {
+				f.put(v, f.get(v).plus(g.marks))
+			}
+			continue
+		}
 		if g.kind == likelyOneEntry && leaves && g.loop == f.loops[len(f.loops)-1] {
 			g.kind = oneEntry
 		}
@@ -166,7 +173,7 @@ func either(a, b []guard) []guard {
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {
 				out = append(out, g)
 			}
-		case !isMatch(g) && g.kind != errorSet && g.kind != withinLimit && g.kind != verbose && g.kind != prefixEntry && g.kind != inOrder:
+		case slices.Contains([]guardKind{onEntry, unseenEntry, betterEntry, merging}, g.kind):
 			g.absent = false
 			out = append(out, g)
 		}

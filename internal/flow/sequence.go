@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -268,7 +269,8 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 		if group := header.marks.entriesOf(l); len(group) == 0 {
 			content = content.plus(f.growth(l, entries, at))
 		} else if !group.any(func(m *mark) bool { return m.flags&shared == 0 }) {
-			content = content.plus(f.growth(l, regroup(entries), at))
+			differ := entries.only(func(m *mark) bool { return !comparator.Within(m.part, indexOf(group[0].part)) }) // not groups[x] = append(groups[x], x)
+			content = content.plus(f.growth(l, regroup(differ), at))
 		}
 	}
 	if i := slices.IndexFunc(content.marks, func(m *mark) bool { return m.state == added }); i >= 0 {

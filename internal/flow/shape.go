@@ -25,6 +25,8 @@ type shape struct {
 	asserted     map[types.Object]bool              // the variables that a type assertion or a type switch declares
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
+	grownIn      map[types.Object]*ast.BlockStmt    // the one block that appends to a list, or nil if several do
+	conditions   map[types.Object]int               // how many if statements test just this flag
 	tails        []*ast.SliceExpr                   // s[i:]
 	rejoined     map[*ast.SliceExpr]bool            // the two parts of append(s[:i], s[i+1:]...)
 	shifted      []ast.Expr                         // the lists that are inserted into
@@ -47,6 +49,7 @@ func (fn *function) shape(info *types.Info) *shape {
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
+		grownIn: map[types.Object]*ast.BlockStmt{}, conditions: map[types.Object]int{},
 		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
 		columns: map[*ast.IndexExpr]*ast.Ident{}, answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
 	note := func(e ast.Expr) {
@@ -64,6 +67,12 @@ func (fn *function) shape(info *types.Info) *shape {
 			}
 			if len(s.answers) > 0 && s.answers[info.Uses[n]] != nil {
 				s.answered[n] = s.answers[info.Uses[n]]
+			}
+		case *ast.BlockStmt:
+			s.noteGrowth(info, n)
+		case *ast.IfStmt:
+			if flag := info.Uses[nameIn(n.Cond)]; flag != nil {
+				s.conditions[flag]++
 			}
 		case *ast.IncDecStmt:
 			note(n.X)

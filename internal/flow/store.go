@@ -187,10 +187,7 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	if fold&opJoin != 0 && f.guard(betterEntry, l) == nil {
 		return f.accumulate(l, v, fold, nil)
 	}
-	index := address[0].part
-	if i := strings.LastIndexByte(address[0].part, '['); i > 0 {
-		index = address[0].part[:i]
-	}
+	index := indexOf(address[0].part)
 	if f.guard(betterEntry, l) != nil && l.tie != nil && !v.marks.has(filling, l) { // the best of each group
 		return v.mapMarks(func(m *mark) *mark {
 			switch {
@@ -216,6 +213,14 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 		})
 	}
 	return f.putAway(l, v, address)
+}
+
+// indexOf returns the part of an entry that has selected a place in a table.
+func indexOf(part string) string {
+	if i := strings.LastIndexByte(part, '['); i > 0 {
+		return part[:i]
+	}
+	return part
 }
 
 // rewrite changes l's marks in v and in the objects that this round has made for it.

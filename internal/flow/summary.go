@@ -21,6 +21,7 @@ type summary struct {
 	effects   []effect
 	callbacks []callback
 	sorts     []*loc
+	resets    []*loc           // the writers that it empties
 	keys      []comparator.Key // what it compares, if it is a comparator
 	role      directive.Role
 	exits     bool // never returns
@@ -41,13 +42,14 @@ const (
 	maxStores      = 12
 	maxEffects     = 8
 	maxCallbacks   = 4
+	maxResets      = 4
 	maxExportDepth = 6
 	maxExportSize  = 32 // values in one result or store
 	maxStoresSize  = 24 // values in all the stores that only move inputs about
 )
 
 func (s *summary) isEmpty() bool {
-	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque && !s.partial &&
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque && !s.partial &&
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 
@@ -71,6 +73,11 @@ func (f *frame) summarize(results []*value) *summary {
 	}
 	for _, v := range results {
 		s.results = append(s.results, x.root(v))
+	}
+	for _, cell := range f.resets {
+		if cell.param != 0 && cell.depth <= 2*shallowStore && len(s.resets) < maxResets {
+			s.resets = append(s.resets, cell)
+		}
 	}
 	var changes []store
 	for _, cell := range f.cells {

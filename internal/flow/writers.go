@@ -80,8 +80,17 @@ func (f *frame) wrap(c *libraryCall) *value {
 func (f *frame) reset(header *value) {
 	for _, cell := range header.targets() {
 		f.put(cell, f.blank())
+		f.noteReset(cell)
+	}
+}
+
+func (f *frame) noteReset(cell *loc) {
+	f.spend(len(f.resets) / 16)
+	if !slices.Contains(f.resets, cell) {
 		f.resets = append(f.resets, cell)
-		for _, l := range f.loops {
+	}
+	for _, l := range f.loops {
+		if !slices.Contains(l.resets, cell) {
 			l.resets = append(l.resets, cell)
 		}
 	}

@@ -4,6 +4,7 @@ package lib
 import (
 	"cmp"
 	"fmt"
+	"hash"
 	"io"
 	"iter"
 	"slices"
@@ -142,4 +143,10 @@ func Seal(names []string, sign bool) (r in.Result) {
 		r = in.Hash(names...)
 	}
 	return r
+}
+
+// SumAndReset leaves h ready for the next text.
+func SumAndReset(h hash.Hash) []byte {
+	defer h.Reset()
+	return h.Sum(nil)
 }
