@@ -229,7 +229,7 @@ func (c *reading) index(e *ast.IndexExpr) term {
 		return term{side: index.side}
 	case index.side != 0:
 		return index.then("[" + NameOf(e.X) + "]")
-	case model.IsText(c.Info.TypeOf(e.X)):
+	case model.HasInfo(c.Info.TypeOf(e.X), types.IsString): // initials tie, but a byte of a []byte may be a unique tag
 		return table.then("!byte")
 	}
 	return table.then("[]")

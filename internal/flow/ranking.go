@@ -76,10 +76,18 @@ func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e
 		key.Kind = comparator.Lookup
 	}
 	l.rank(key, e)
-	l.tie.By = comparator.NameOf(x.e)
+	l.tie.By = comparator.NameOf(f.unconverted(x.e))
 	if l.tie.By == "len" || l.tie.By == "_" {
 		l.tie.By = key.Label()
 	}
+}
+
+// unconverted returns the x of T(x).
+func (f *frame) unconverted(e ast.Expr) ast.Expr {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 1 && f.info.Types[call.Fun].IsType() {
+		return f.unconverted(call.Args[0])
+	}
+	return e
 }
 
 // leavesTies reports whether a best-so-far loop has a choice between equals.

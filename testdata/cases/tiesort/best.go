@@ -227,3 +227,13 @@ func CleanNoWinnerOnATie() string {
 	}
 	return winner
 }
+
+func LeakyConvertedScore() string {
+	most, name := uint32(0), ""
+	for _, s := range spaces() {
+		if uint32(s.score) > most { // want `choosing by score leaves ties`
+			most, name = uint32(s.score), s.name
+		}
+	}
+	return name
+}

@@ -316,3 +316,18 @@ func LeakyListOfTheFirstRow() (names []string, total int) {
 	}
 	return rows[0].columns, total
 }
+
+func CleanByTagByte() string {
+	var tags [][]byte
+	for tag := range map[byte]bool{'a': true, 'b': true, 'c': true} {
+		tags = append(tags, []byte{tag})
+	}
+	sort.Slice(tags, func(i, j int) bool { return tags[i][0] < tags[j][0] })
+	return string(tags[0])
+}
+
+func LeakyByInitial() string {
+	words := slices.Collect(maps.Keys(map[string]bool{"ant": true, "ape": true, "asp": true, "bee": true}))
+	sort.Slice(words, func(i, j int) bool { return words[i][0] < words[j][0] }) // want `leaves ties`
+	return words[0]
+}
