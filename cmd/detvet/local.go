@@ -22,7 +22,7 @@ func reportLocal(file string) error {
 	if err := json.Unmarshal(data, &unit); err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	if !unit.VetxOnly || unit.ModulePath == "" || unit.ModuleVersion != "" {
+	if !unit.VetxOnly || !inMainModule(&unit) {
 		return nil
 	}
 	unit.VetxOnly = false
@@ -30,4 +30,12 @@ func reportLocal(file string) error {
 		return err
 	}
 	return os.WriteFile(file, data, 0o666)
+}
+
+// inMainModule reports whether a package is in a module that has no version.
+func inMainModule(unit *unitchecker.Config) bool {
+	if m := unit.Module; m != nil { // from Go 1.27 on
+		return m.Path != "" && m.Version == ""
+	}
+	return unit.ModulePath != "" && unit.ModuleVersion == ""
 }
