@@ -148,7 +148,10 @@ func copyOnce[T any](copies map[*T]*T, p *T) *T {
 }
 
 func (f Flow) rank() []int {
-	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class)}
+	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class), 1}
+	if f.How == Deduped { // it has an order too, but a sort of what is left is no cure
+		rank[4] = 0
+	}
 	if f.Counts(f.owner.DefaultSinks()) {
 		rank[0] = 0
 	}

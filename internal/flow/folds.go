@@ -46,7 +46,19 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 	case bits.OnesCount8(uint8(through)) > 1:
 		how = Mixed
 	}
+	inTurn := func(m *mark) *mark {
+		return m.with(func(c *mark) {
+			c.state, c.how, c.gather = entry, how, at
+			if f.inImports {
+				c.flags |= importLine
+			}
+		})
+	}
+	var order marks // of the entries that a dedupe keeps
 	selects := f.selects(l, v.marks.entriesOf(l))
+	if selects != nil && how == Joined && f.limit(l) == nil {
+		order = v.marks.entriesOf(l).each(inTurn)
+	}
 	return f.rewrite(l, v, func(m *mark) *mark {
 		switch {
 		case m.state == running || m.state == filling || m.src == nil && !m.symbolic():
@@ -56,11 +68,6 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 		case how == 0:
 			return m.as(folded)
 		}
-		return m.with(func(c *mark) {
-			c.state, c.how, c.gather = entry, how, at
-			if f.inImports {
-				c.flags |= importLine
-			}
-		})
-	})
+		return inTurn(m)
+	}).plus(order)
 }

@@ -37,6 +37,19 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 	return func(m *mark) *mark { return m.with(func(c *mark) { c.how, c.cut = how, site }) }
 }
 
+// ofSeenObject narrows the entries of an item that has itself been looked up in
+// a seen-set. Whichever entry leads to it first, the same object is kept.
+//
+//	if p := load(name); !seen[p] { list = append(list, p) }
+func (f *frame) ofSeenObject(item *value, entries marks) marks {
+	for _, own := range item.marks.only((*mark).isEntry) {
+		if seen := f.guard(unseenEntry, own.loop); seen != nil && seen.part == own.part {
+			entries = entries.only(func(m *mark) bool { return m.loop != own.loop || comparator.Within(m.part, own.part) })
+		}
+	}
+	return entries
+}
+
 // growth returns the marks of a slice that outlives the round and is given these entries.
 func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
@@ -47,11 +60,11 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
 	}
 	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
-	return entries.each(func(m *mark) *mark {
+	order := entries.each(func(m *mark) *mark {
 		if m.hidden() {
 			return nil
 		}
-		m = m.with(func(c *mark) {
+		return m.with(func(c *mark) {
 			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
 			if c.flags &^= shared; arePrefixes {
 				c.flags |= prefixes
@@ -63,9 +76,13 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 				c.flags |= inBlocks
 			}
 		})
-		if selects != nil {
-			return selects(m)
-		}
-		return m
 	})
+	if selects == nil {
+		return order
+	}
+	choice := order.each(selects)
+	if f.limit(l) != nil { // the limit may well be one
+		return choice
+	}
+	return choice.union(order) // the order is followed further than a choice is
 }

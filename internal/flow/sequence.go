@@ -243,6 +243,7 @@ func (f *frame) appended(header, key, item, sequence *value, at ast.Node) *value
 	if len(entries) == 0 {
 		entries = all
 	}
+	entries = f.ofSeenObject(item, entries)
 	for _, l := range old.from {
 		if l.isInput() {
 			order = order.add(&mark{state: added, take: takeMembers, input: l, slot: l})
