@@ -53,6 +53,9 @@ func sortCollected(pass *analysis.Pass, source ast.Node, flows []flow.Flow) *Fix
 			uses += e.mentions(s, list)
 		}
 		selectsInLoop := slices.ContainsFunc(flows, func(f flow.Flow) bool {
+			if f.How == flow.Deduped && f.Cut == nil { // it is not known where
+				return true
+			}
 			return f.Cut != nil && contains(loop, f.Cut.Node) || f.How == flow.Numbered || contains(loop, f.Sink.Node)
 		})
 		if last < at || uses != 2 || selectsInLoop || !e.onlyCollects(e.path[:i+1], source, concurrent) {

@@ -260,7 +260,7 @@ func (f *frame) interpret() {
 		f.initialize(node)
 		f.runUncalled()
 	}
-	fn.summary, fn.hits, fn.leftovers = f.summarize(results), f.hits, nil
+	fn.summary, fn.hits, fn.leftovers = f.summarize(results), withoutEchoes(f.hits), nil
 	if f.hasOrder {
 		fn.leftovers = f.leftovers(fn.summary)
 	}

@@ -15,6 +15,11 @@ import (
 func (h hit) flow() Flow {
 	m := h.m
 	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, owner: MapIter, told: m.told}
+	if m.flags&thinned != 0 { // a sort of what is left would hide the leak, and not cure it
+		if f.Sortable = false; m.tie == nil && m.how == Joined {
+			f.How = Deduped
+		}
+	}
 	switch kind := m.src.Kind; {
 	case kind == Goroutines:
 		f.owner = FanIn
@@ -26,6 +31,17 @@ func (h hit) flow() Flow {
 		f.owner = JSONKeys
 	}
 	return f
+}
+
+// withoutEchoes drops the order of a deduplicated list where its choice is known too.
+func withoutEchoes(hits []hit) []hit {
+	chosen := map[way]bool{}
+	for _, h := range hits {
+		if h.m.how == Deduped && h.m.flags&thinned == 0 {
+			chosen[h.way()] = true
+		}
+	}
+	return slices.DeleteFunc(hits, func(h hit) bool { return h.m.flags&thinned != 0 && chosen[h.way()] })
 }
 
 // stand returns where a flow is reported, or nil.
@@ -148,10 +164,7 @@ func copyOnce[T any](copies map[*T]*T, p *T) *T {
 }
 
 func (f Flow) rank() []int {
-	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class), 1}
-	if f.How == Deduped { // it has an order too, but a sort of what is left is no cure
-		rank[4] = 0
-	}
+	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class)}
 	if f.Counts(f.owner.DefaultSinks()) {
 		rank[0] = 0
 	}

@@ -54,10 +54,10 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 			}
 		})
 	}
-	var order marks // of the entries that a dedupe keeps
+	var order marks
 	selects := f.selects(l, v.marks.entriesOf(l))
-	if selects != nil && how == Joined && f.limit(l) == nil {
-		order = v.marks.entriesOf(l).each(inTurn)
+	if selects != nil && how == Joined {
+		order = f.orderOfChosen(l, v.marks.entriesOf(l).each(inTurn))
 	}
 	return f.rewrite(l, v, func(m *mark) *mark {
 		switch {

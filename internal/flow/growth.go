@@ -80,9 +80,18 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	if selects == nil {
 		return order
 	}
-	choice := order.each(selects)
-	if f.limit(l) != nil { // the limit may well be one
-		return choice
+	return order.each(selects).union(f.orderOfChosen(l, order))
+}
+
+// orderOfChosen returns the order of a selection, which is followed further than
+// the choice itself. A limit gives none, as it may well be one.
+func (f *frame) orderOfChosen(l *loop, order marks) marks {
+	if f.limit(l) != nil {
+		return nil
 	}
-	return choice.union(order) // the order is followed further than a choice is
+	return thin(order)
+}
+
+func thin(order marks) marks {
+	return order.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= thinned }) })
 }

@@ -95,6 +95,9 @@ func (a *application) order(sym *mark) marks {
 		}
 		order = a.tied(input, tie)
 	}
+	if sym.flags&thinned != 0 {
+		order = thin(order)
+	}
 	switch {
 	case sym.state == shuffled:
 		return order

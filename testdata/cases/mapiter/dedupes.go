@@ -1,6 +1,7 @@
 package mapiter
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -87,7 +88,7 @@ func onePerCount() (names []string) {
 
 func shortlist() []string { return onePerCount() }
 
-func shortlistText() string { return strings.Join(shortlist(), " ") } // want `reaches the hash`
+func shortlistText() string { return strings.Join(shortlist(), " ") } // want `decides which entries`
 
 func LeakyDedupedListFromAfar() in.Result { return in.Hash(shortlistText()) }
 
@@ -109,7 +110,7 @@ func LeakyDedupedListAtHand() in.Result {
 
 func onePerCountAsText() (text string) {
 	seen := map[int]bool{}
-	for k, n := range in.Counts() { // want `reaches the hash`
+	for k, n := range in.Counts() { // want `decides which entries`
 		if !seen[n] {
 			seen[n] = true
 			text += k + " "
@@ -123,3 +124,33 @@ func trimmedShortlist() string { return strings.TrimSpace(onePerCountAsText()) }
 func quotedShortlist() string { return "'" + trimmedShortlist() + "'" }
 
 func LeakyDedupedTextFromAfar() in.Result { return in.Hash(quotedShortlist()) }
+
+func onePerLength(all []string) (names []string) {
+	seen := map[int]bool{}
+	for _, name := range all {
+		if !seen[len(name)] {
+			seen[len(name)] = true
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func LeakyDedupedByAHelper() in.Result {
+	return in.Hash(onePerLength(slices.Collect(maps.Keys(in.Counts())))...) // want `decides which entries`
+}
+
+func CleanSortedAndThenDeduped() in.Result { return in.Hash(onePerLength(in.Names())...) }
+
+func onePerParity(counts map[string]int) (names []string) {
+	seen := map[int]bool{}
+	for k, n := range counts { // want `decides which entries`
+		if !seen[n%2] {
+			seen[n%2] = true
+			names = append(names, k)
+		}
+	}
+	return names
+}
+
+func LeakyDedupedInTheCallee() in.Result { return in.Hash(onePerParity(in.Counts())...) }

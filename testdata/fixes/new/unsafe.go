@@ -40,3 +40,27 @@ func redeclares(m map[string]int) {
 		fmt.Println(k, v, w)
 	}
 }
+
+func firstOfEachLength(words []string) []string {
+	done := make(chan string)
+	for _, word := range words {
+		go func() { done <- word }()
+	}
+	seen := map[int]bool{}
+	var first []string
+	for range words {
+		if word := <-done; !seen[len(word)] {
+			seen[len(word)] = true
+			first = append(first, word)
+		}
+	}
+	return first
+}
+
+func samples(words []string) []string { return firstOfEachLength(words) }
+
+func someSamples() []string { return samples([]string{"a", "b", "cd"}) }
+
+func dedupesFarAway() {
+	fmt.Println(someSamples()) // want
+}
