@@ -127,7 +127,7 @@ func (r *flattener) add(ms marks) {
 		case m.state == member || m.state == tagged || m.state == sent || m.state == added || m.hidden() && m.state != entry:
 		case m.isOrder() && r.maps == model.SortsSlices:
 		case m.state == shuffled && r.inImports:
-			r.out = r.out.add(m.vary(Joined).with(func(c *mark) { c.flags |= importLine }))
+			r.out = r.out.add(m.vary(Joined).flagged(importLine))
 		case m.isOrder():
 			r.out = r.out.add(m.vary(Joined))
 		default:

@@ -55,9 +55,10 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 		})
 	}
 	var order marks
-	selects := f.selects(l, v.marks.entriesOf(l))
+	entries := v.marks.entriesOf(l)
+	selects := f.selects(l, entries)
 	if selects != nil && how == Joined {
-		order = f.orderOfChosen(l, v.marks.entriesOf(l).each(inTurn))
+		order = f.orderOfChosen(l, entries.each(inTurn))
 	}
 	return f.rewrite(l, v, func(m *mark) *mark {
 		switch {

@@ -89,9 +89,5 @@ func (f *frame) orderOfChosen(l *loop, order marks) marks {
 	if f.limit(l) != nil {
 		return nil
 	}
-	return thin(order)
-}
-
-func thin(order marks) marks {
-	return order.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= thinned }) })
+	return order.flagged(thinned)
 }

@@ -168,7 +168,7 @@ func (f *frame) data(c *libraryCall) marks {
 		ms = ms.add(&mark{state: varying, how: Joined, src: f.namedSource(Build, c.at, c.name)})
 	}
 	if c.Format == model.JSON {
-		ms = ms.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= inJSON }) })
+		ms = ms.flagged(inJSON)
 	}
 	return ms
 }
@@ -284,7 +284,7 @@ func gofmt(ms marks) marks {
 		case m.flags&importLine != 0:
 			return nil
 		case m.state == derived:
-			return m.with(func(c *mark) { c.flags |= gofmted })
+			return m.flagged(gofmted)
 		}
 		return m
 	})

@@ -103,6 +103,10 @@ func (ms marks) then(step string) marks {
 	return ms.each(func(m *mark) *mark { return m.then(step) })
 }
 
+func (ms marks) flagged(f flags) marks {
+	return ms.each(func(m *mark) *mark { return m.flagged(f) })
+}
+
 func (ms marks) entriesOf(l *loop) marks {
 	return ms.only(func(m *mark) bool { return m.isEntryOf(l) })
 }

@@ -293,7 +293,7 @@ func regroup(order marks) marks {
 		case m.flags&inBlocks != 0:
 			return nil
 		case m.symbolic():
-			return m.with(func(c *mark) { c.flags |= regrouped })
+			return m.flagged(regrouped)
 		}
 		return m
 	})

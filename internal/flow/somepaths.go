@@ -85,7 +85,7 @@ func (f *frame) takeAsSorted(s sortedCell, byOption bool) {
 		case !slices.ContainsFunc(s.before, m.same) || slices.ContainsFunc(s.after, m.same):
 			return m
 		case byOption && !m.symbolic():
-			return m.with(func(c *mark) { c.flags |= byChoice })
+			return m.flagged(byChoice)
 		}
 		return nil
 	})

@@ -188,6 +188,10 @@ func (m *mark) as(s state) *mark {
 	return &c
 }
 
+func (m *mark) flagged(f flags) *mark {
+	return m.with(func(c *mark) { c.flags |= f })
+}
+
 // vary returns the mark of what comes of an order when it turns into content.
 func (m *mark) vary(how How) *mark {
 	c := *m

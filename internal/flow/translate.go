@@ -52,7 +52,7 @@ func (a *application) bring(m *mark) *mark {
 	a.hasOrder = true
 	a.hasCuts = a.hasCuts || m.isCut()
 	if a.storeDepth > shallowStore {
-		m = m.with(func(c *mark) { c.flags |= stored })
+		m = m.flagged(stored)
 	}
 	if m.isFrail() {
 		m = m.with(func(c *mark) { c.hops++ })
@@ -61,7 +61,7 @@ func (a *application) bring(m *mark) *mark {
 		m = m.with(func(c *mark) { c.depth++ })
 	}
 	if a.inImports && m.how == Joined {
-		m = m.with(func(c *mark) { c.flags |= importLine })
+		m = m.flagged(importLine)
 	}
 	if m.state == varying && (a.canStand(m.call) || m.call == nil && a.canStand(m.src.Node)) {
 		return m
@@ -96,7 +96,7 @@ func (a *application) order(sym *mark) marks {
 		order = a.tied(input, tie)
 	}
 	if sym.flags&thinned != 0 {
-		order = thin(order)
+		order = order.flagged(thinned)
 	}
 	switch {
 	case sym.state == shuffled:
@@ -167,7 +167,7 @@ func (a *application) derived(sym *mark) marks {
 		ms = gofmt(ms)
 	}
 	if sym.flags&inJSON != 0 {
-		ms = ms.each(func(m *mark) *mark { return m.with(func(c *mark) { c.flags |= inJSON }) })
+		ms = ms.flagged(inJSON)
 	}
 	switch name := calleeName(a.callee); {
 	case sym.part == "":

@@ -152,7 +152,7 @@ func (ms marks) inherited(step string) marks {
 			if m.flags&followed != 0 {
 				return nil
 			}
-			return m.with(func(c *mark) { c.flags |= followed })
+			return m.flagged(followed)
 		case step == stepDeref:
 			return m
 		case m.state == filling && m.part == "" && !isFieldStep(step): // an element is not what fills up
