@@ -71,7 +71,7 @@ func order(pass *analysis.Pass, flows []flow.Flow) *Fix {
 	}
 	// The source is out of reach, so sort where it comes in, if that is soon enough.
 	call, ok := f.Call.(*ast.CallExpr)
-	if !ok || slices.ContainsFunc(flows, func(o flow.Flow) bool { return o.Call != f.Call || !o.Sortable }) {
+	if !ok || slices.ContainsFunc(flows, func(o flow.Flow) bool { return o.Call != f.Call || !o.Sortable || !o.Listed }) {
 		return nil
 	}
 	return sortResult(pass, call, false)

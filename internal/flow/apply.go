@@ -12,6 +12,7 @@ import (
 type application struct {
 	*frame
 	callee   callee
+	summary  *summary
 	operands []operand
 	at       ast.Node
 
@@ -40,11 +41,15 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 			f.cure(o.v)
 		}
 	}
-	a := &application{frame: f, callee: c, operands: operands, at: at, resolved: f.spare[:0]}
+	a := &application{frame: f, callee: c, summary: s, operands: operands, at: at, resolved: f.spare[:0]}
 	f.spare = nil
 	defer func() { f.spare = a.resolved }()
 	for _, l := range s.sorts {
-		f.sortAll(a.resolve(l).v, nil)
+		if list := a.resolve(l); isScalar(list.typ) && l.parent == nil {
+			f.sortBytes(list, at)
+		} else {
+			f.sortAll(list.v, nil)
+		}
 	}
 	for _, cb := range s.callbacks {
 		a.callBack(cb)

@@ -39,7 +39,7 @@ func decodeSummary(data []byte, module string) *summary {
 	return s
 }
 
-func number[T ~uint8 | ~uint16 | ~int | ~int32](c *codec, p *T) {
+func number[T ~uint8 | ~uint16 | ~uint32 | ~int | ~int32](c *codec, p *T) {
 	if !c.reading {
 		c.data = binary.AppendUvarint(c.data, uint64(*p))
 		return

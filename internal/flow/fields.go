@@ -166,7 +166,7 @@ func (e *engine) readLeftovers(functions []*function) {
 // replay applies a function's summary to a receiver and to variables that hold leftovers.
 func (f *frame) replay(fields, globals []leftover) []hit {
 	decl, sig := f.fn.node.(*ast.FuncDecl), f.fn.obj.Signature()
-	a := &application{frame: f, at: decl.Name}
+	a := &application{frame: f, summary: emptySummary, at: decl.Name}
 	var own []*Source
 	hold := func(left leftover) *value {
 		v := a.value(left.v)

@@ -14,7 +14,7 @@ import (
 
 func (h hit) flow() Flow {
 	m := h.m
-	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, owner: MapIter, told: m.told}
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, Listed: m.flags&listed != 0, owner: MapIter, told: m.told}
 	if m.flags&thinned != 0 { // a sort of what is left would hide the leak, and not cure it
 		f.Sortable = false
 		if m.tie == nil && m.how == Joined {

@@ -120,8 +120,9 @@ type Flow struct {
 	How    How
 	Cut    *Site // where elements are dropped, or nil
 	Sink   Sink
-	// Sortable is set if a sort of what Call returns would cure it.
-	Sortable bool
+	// Sortable is set if a sort right after Call would cure it, and Listed if
+	// what needs that sort is Call's first result.
+	Sortable, Listed bool
 
 	owner Owner
 	told  model.Classes

@@ -175,14 +175,14 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isTinyMap(subject) || f.isSmall(header.targets()) || f.isSmallResult(subject) {
+	if f.isTiny(subject) || f.isSmall(header.targets()) || f.isSmallResult(subject) {
 		return nil
 	}
 	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
 }
 
-// isTinyMap reports whether e is nil, or a literal of one entry at most.
-func (f *frame) isTinyMap(e ast.Expr) bool {
+// isTiny reports whether e is nil, or a literal map or slice of one element at most.
+func (f *frame) isTiny(e ast.Expr) bool {
 	lit := f.fn.shape(f.info).literalOf(f.info, e)
-	return lit != nil && len(lit.Elts) <= 1 && is[*types.Map](f.info.TypeOf(lit)) || f.info.Types[e].IsNil()
+	return lit != nil && len(lit.Elts) <= 1 && (is[*types.Map](f.info.TypeOf(lit)) || is[*types.Slice](f.info.TypeOf(lit))) || f.info.Types[e].IsNil()
 }

@@ -17,8 +17,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 	}
 	if isScalar(list.typ) {
 		if c.Op == model.Sort {
-			f.fill(list, list.v.content().ofRound(), c.at)
-			f.noteSortedBytes(list)
+			f.sortBytes(list, c.at)
 		}
 		return list.v
 	}
@@ -67,6 +66,19 @@ func (f *frame) sort(header *value, tie *Tie, list ast.Expr) {
 		f.noteSorted(cell, content, order)
 		if sorted := f.reorder(content, order); sorted != content {
 			f.put(cell, sorted)
+		}
+	}
+}
+
+// sortBytes sorts a slice of bytes in place. The engine holds those as a text,
+// which has no aliases, so a caller is told to do the same to its argument.
+func (f *frame) sortBytes(list operand, at ast.Node) {
+	list.e = f.unconverted(list.e)
+	f.fill(list, list.v.content().ofRound(), at)
+	f.noteSortedBytes(list)
+	for _, l := range list.v.from {
+		if l.param != 0 && l.parent == nil && is[*types.Slice](list.typ) && len(f.sorts) < maxStores {
+			f.sorts = append(f.sorts, l)
 		}
 	}
 }
@@ -133,6 +145,10 @@ func (f *frame) compactEqual(header *value, at ast.Node) *value {
 // sortingByLess interprets sort.Sort and container/heap, which call a Less method.
 func (f *frame) sortingByLess(c *libraryCall) *value {
 	x := c.operand(0)
+	if isScalar(x.typ) && c.Op == model.SortByLess {
+		f.sortBytes(x, c.at)
+		return nil
+	}
 	p, tie := f.byLess(x)
 	if len(p.locs) == 0 {
 		f.sortAll(x.v, nil)

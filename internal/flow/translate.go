@@ -30,16 +30,16 @@ func (a *application) marks(ms marks) marks {
 	return out
 }
 
-// isOfTinyArgument reports whether an order is that of a parameter which this call
-// gives a map of one entry at most.
+// isOfTinyArgument reports whether an order comes of a loop over a parameter which
+// this call gives one element at most.
 func (a *application) isOfTinyArgument(m *mark) bool {
-	if m.src.Kind != MapOrder || m.depth > 0 || a.callee.fn == nil {
+	if m.src.Kind != MapOrder && m.src.Kind != Goroutines || m.depth > 0 || a.callee.fn == nil {
 		return false
 	}
 	sig := a.callee.fn.Signature()
 	operands := a.operands[max(0, len(a.operands)-sig.Params().Len()):]
 	for i, o := range operands {
-		if o.e != nil && a.isTinyMap(o.e) && sig.Params().At(i).Name() == m.src.Subject() {
+		if o.e != nil && a.isTiny(o.e) && sig.Params().At(i).Name() == m.src.Subject() {
 			return true
 		}
 	}
@@ -67,8 +67,11 @@ func (a *application) bring(m *mark) *mark {
 		return m
 	}
 	return m.with(func(c *mark) {
-		if c.call, c.flags = a.at, c.flags&^sortable; m.state == shuffled {
+		if c.call, c.flags = a.at, c.flags&^(sortable|listed); m.state == shuffled {
 			c.flags |= sortable
+		}
+		if m.state == shuffled && a.summary.lists(m.src) {
+			c.flags |= listed
 		}
 	})
 }

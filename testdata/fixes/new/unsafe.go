@@ -64,3 +64,16 @@ func someSamples() []string { return samples([]string{"a", "b", "cd"}) }
 func dedupesFarAway() {
 	fmt.Println(someSamples()) // want
 }
+
+func listParts(m map[entry]string) (steps, values []string) {
+	for _, v := range m {
+		values = append(values, v)
+		fmt.Print()
+	}
+	return []string{"open", "close"}, values
+}
+
+func orderIsInTheSecondResult(m map[entry]string) {
+	steps, values := listParts(m) // want
+	fmt.Println(steps, values)
+}
