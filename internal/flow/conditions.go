@@ -249,8 +249,8 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			if !x.v.marks.has(running, l) {
 				bound = x
 			}
-			if !all.has(running, l) || bound.v.marks.has(running, l) || !f.isCountBound(bound.e) {
-				continue // i > 0 is about a separator
+			if op == token.NEQ || !all.has(running, l) || bound.v.marks.has(running, l) || !f.isCountBound(bound.e) {
+				continue // i > 0 and i != total are about a separator
 			}
 			g.kind = withinLimit
 		case isEquality && all.has(filling, l) && !other.has(filling, l) && isLookup(entries) && !isIdentityField(entries[0].part): // groups[x] == nil

@@ -70,7 +70,7 @@ type journal struct {
 	effects   []effect
 	callbacks []callback
 	sorted    []sortedCell
-	sorts     []*loc // inputs that are sorted as a sort.Interface
+	sorts     []*loc // inputs that are sorted as a sort.Interface, or as bytes
 }
 
 // An activation is a running function body.

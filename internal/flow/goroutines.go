@@ -29,7 +29,7 @@ func (f *frame) spawn(at ast.Node, run func()) {
 	}
 	parent := f.loops[len(f.loops)-1]
 	l := f.newLoop(at)
-	l.start, l.concurrent, l.order = parent.start, true, marks{{state: shuffled, src: f.source(Goroutines, at, nil)}}
+	l.start, l.concurrent, l.order = parent.start, true, marks{{state: shuffled, src: f.source(Goroutines, at, rangedBy(parent.node))}}
 	l.order[0].src.isBatch = !f.serves(parent.node)
 	first, _ := slices.BinarySearchFunc(f.locals, parent.start, func(v *loc, start int32) int { return int(v.born - start) })
 	locals, guards := f.locals[first:], f.mem.guards
@@ -56,6 +56,14 @@ func (f *frame) spawn(at ast.Node, run func()) {
 		f.put(cell, count)
 	}
 	f.mem.guards = guards
+}
+
+// rangedBy returns x for a loop over x, or nil.
+func rangedBy(loop ast.Node) ast.Expr {
+	if s, ok := loop.(*ast.RangeStmt); ok {
+		return s.X
+	}
+	return nil
 }
 
 // serves reports whether a loop goes on for as long as work arrives.

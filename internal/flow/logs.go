@@ -21,7 +21,7 @@ func (f *frame) isOnlyLogged(call ast.Node) bool {
 	logged, used := false, false
 	ast.PreorderStack(f.fn.node, nil, func(n ast.Node, stack []ast.Node) bool {
 		f.spend(1)
-		if name, ok := n.(*ast.Ident); result == nil && n == call || ok && result != nil && f.info.Uses[name] == result {
+		if name, ok := n.(*ast.Ident); result == nil && n == call || ok && result != nil && f.info.Uses[name] == result && !isAssigned(name, stack[len(stack)-1]) {
 			if f.inLog(stack) {
 				logged = true
 			} else {
@@ -61,6 +61,62 @@ func (f *frame) isDiagnostic(writer *value) bool {
 func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
 	last, ok := lastOf(body).(*ast.ExprStmt)
 	return ok && isBuiltin(f.info, last.X, "panic")
+}
+
+// lastWords returns the index from which a list of statements in a loop goes
+// straight on to a failure, or -1. One entry at most gets there:
+//
+//	fmt.Println("no such user:", name)
+//	os.Exit(1)
+func (f *frame) lastWords(list []ast.Stmt) int {
+	i := len(list) - 1
+	if i < 1 || !f.inUnorderedLoop() || !f.isFatal(list[i]) {
+		return -1
+	}
+	for ; i > 0; i-- {
+		switch list[i-1].(type) {
+		case *ast.ExprStmt, *ast.AssignStmt:
+		default:
+			return i
+		}
+	}
+	return 0
+}
+
+// isFatal reports whether a statement returns a new error, or ends the program other than by exit code 0.
+func (f *frame) isFatal(s ast.Stmt) bool {
+	switch s := s.(type) {
+	case *ast.ReturnStmt:
+		n := len(s.Results)
+		return n > 0 && isError(f.act.sig.Results().At(f.act.sig.Results().Len()-1).Type()) && isNewError(s.Results[n-1])
+	case *ast.ExprStmt:
+		call, ok := s.X.(*ast.CallExpr)
+		if !ok || len(call.Args) == 1 && f.isZero(call.Args[0]) {
+			return false
+		}
+		if fn, ok := f.info.Uses[nameIn(call.Fun)].(*types.Func); ok {
+			return f.neverReturns(f.target(fn.Origin()))
+		}
+	}
+	return false
+}
+
+func (f *frame) neverReturns(t *target) bool {
+	if t.row != nil {
+		return t.row.Exits
+	}
+	s := f.summaryOf(t, f.fn)
+	return s != nil && s.exits
+}
+
+// giveUp notes the loops that a fatal statement ends.
+func (f *frame) giveUp(fatal ast.Stmt) {
+	_, returns := fatal.(*ast.ReturnStmt)
+	for _, l := range f.loops {
+		if !returns || l.start > f.act.start {
+			f.assume([]guard{{kind: givingUp, loop: l}}, false)
+		}
+	}
 }
 
 // isFailure reports whether x is an error, or what recover has given.

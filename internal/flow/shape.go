@@ -16,7 +16,7 @@ type shape struct {
 	bounds       map[types.Object]bool              // are given a constant, a parameter or a minimum somewhere
 	literals     map[types.Object]*literal          // the variables that start as one
 	built        map[types.Object]*ast.CompositeLit // the last literal that a variable is set to
-	results      map[ast.Node]types.Object          // the variable that a call's first result declares
+	results      map[ast.Node]types.Object          // the local variable that is given a call's first result
 	answers      map[types.Object]*ast.CallExpr     // the latest call whose ok or err a variable has been set to
 	answered     map[*ast.Ident]*ast.CallExpr       // that call, at each use of the variable
 	recovered    map[types.Object]bool              // the variables that are set to recover()
@@ -182,8 +182,9 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 		return
 	}
 	several := len(assign.Lhs) > 1
-	if first, ok := assign.Lhs[0].(*ast.Ident); ok && several {
-		s.results[call] = info.Defs[first]
+	first, _ := assign.Lhs[0].(*ast.Ident)
+	if v, ok := info.ObjectOf(first).(*types.Var); ok && several && v.Kind() == types.LocalVar {
+		s.results[call] = v
 	}
 	last, ok := assign.Lhs[len(assign.Lhs)-1].(*ast.Ident)
 	if !ok || info.ObjectOf(last) == nil {

@@ -10,7 +10,11 @@ import (
 )
 
 func (f *frame) block(list []ast.Stmt) {
-	for _, s := range list {
+	last := f.lastWords(list)
+	for i, s := range list {
+		if i == last && f.mem != nil {
+			f.giveUp(list[len(list)-1])
+		}
 		f.stmt(s, nil)
 	}
 }
@@ -155,15 +159,20 @@ func (f *frame) fails(s *ast.ReturnStmt) bool {
 	}
 	if len(s.Results) == results.Len() {
 		last := s.Results[len(s.Results)-1]
-		name := comparator.NameOf(last)
-		if name == "nil" {
+		if comparator.NameOf(last) == "nil" {
 			return false
-		}
-		if _, isLiteral := last.(*ast.UnaryExpr); isLiteral || name == "New" || strings.Contains(name, "Err") && name != "Err" {
+		} else if isNewError(last) {
 			return true
 		}
 	}
 	return f.guard(errorSet, nil) != nil
+}
+
+// isNewError reports whether an expression of type error looks like one that is never nil.
+func isNewError(e ast.Expr) bool {
+	name := comparator.NameOf(e)
+	_, isLiteral := e.(*ast.UnaryExpr)
+	return isLiteral || name == "New" || strings.Contains(name, "Err") && name != "Err"
 }
 
 func (f *frame) varSpec(spec *ast.ValueSpec) {

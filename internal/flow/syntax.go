@@ -92,6 +92,12 @@ func isBuiltin(info *types.Info, e ast.Expr, name string) bool {
 	return ok && info.Uses[nameIn(call.Fun)] == types.Universe.Lookup(name)
 }
 
+// isAssigned reports whether parent is an assignment to e.
+func isAssigned(e ast.Expr, parent ast.Node) bool {
+	s, ok := parent.(*ast.AssignStmt)
+	return ok && slices.Contains(s.Lhs, e)
+}
+
 // isPath reports whether e can be evaluated again with no effect.
 func isPath(e ast.Expr) bool { return sameExpr(e, e) }
 

@@ -136,7 +136,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 		sink.Class = model.Log
 	}
 
-	var progress marks
+	var remarks marks // progress, and last words
 	data = data.each(func(m *mark) *mark {
 		if m.state != entry {
 			return m
@@ -145,16 +145,17 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return nil
 		}
 		c := m.vary(Joined)
-		if sink.Class == model.Write && (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info) {
-			progress = progress.add(c)
+		isProgress := (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info)
+		if sink.Class == model.Write && isProgress || sink.Class != model.Hash && f.guard(givingUp, m.loop) != nil {
+			remarks = remarks.add(c)
 			return nil
 		}
 		return c
 	})
-	if len(progress) > 0 {
+	if len(remarks) > 0 {
 		logged := sink
 		logged.Class = model.Log
-		f.reach(progress, logged)
+		f.reach(remarks, logged)
 	}
 	if writer := f.outerWriter(to.v, trait); writer != nil {
 		f.record(writer, data, sink)

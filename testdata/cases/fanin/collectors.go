@@ -187,3 +187,20 @@ func CleanReceivedInTheSameRound() in.Result {
 	}
 	return in.Hash(out...)
 }
+
+func askAll(servers []string) (answers []string) {
+	results := make(chan string)
+	for _, server := range servers {
+		go func() { results <- in.Slow(server) }()
+	}
+	for range servers {
+		answers = append(answers, <-results)
+	}
+	return answers
+}
+
+func CleanAsksOneServer() in.Result { return in.Hash(askAll([]string{"a"})...) }
+
+func LeakyAsksSeveralServers() in.Result {
+	return in.Hash(askAll([]string{"a", "b", "c", "d"})...) // want `.`
+}

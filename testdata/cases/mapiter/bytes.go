@@ -3,6 +3,7 @@ package mapiter
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"example.com/cases/in"
 )
@@ -120,5 +121,41 @@ func LeakyBytesAddedAfterTheSort() in.Result {
 			list = append(list, byte(n))
 		}
 	}
+	return in.Hash(string(list))
+}
+
+func levelBytes() (list []byte) {
+	for n := range levels() { // want `.`
+		list = append(list, byte(n))
+	}
+	return list
+}
+
+func ascending(list []byte) { sort.Slice(list, func(i, j int) bool { return list[i] < list[j] }) }
+
+func tidy(list []byte) { ascending(list) }
+
+type byByte []byte
+
+func (b byByte) Len() int           { return len(b) }
+func (b byByte) Less(i, j int) bool { return b[i] < b[j] }
+func (b byByte) Swap(i, j int)      { b[i], b[j] = b[j], b[i] }
+
+func CleanBytesSortedByHelpers() in.Result {
+	var a, b, c []byte
+	for n := range levels() {
+		a, b, c = append(a, byte(n)), append(b, byte(n)), append(c, byte(n))
+	}
+	ascending(a)
+	tidy(b)
+	sort.Sort(byByte(c))
+	return in.Hash(string(a), string(b), string(c))
+}
+
+func sortsACopy(list []byte) { ascending(slices.Clone(list)) }
+
+func LeakyBytesWhoseCopyIsSorted() in.Result {
+	list := levelBytes()
+	sortsACopy(list)
 	return in.Hash(string(list))
 }

@@ -13,6 +13,19 @@ func LogEncoded(m map[string]int) {
 	log.Printf("%s", string(text))
 }
 
+func LogEncodedTwice(a, b map[string]int) {
+	text, _ := xml.Marshal(slices.Collect(maps.Keys(a)))
+	log.Printf("%s", text)
+	text, _ = xml.Marshal(slices.Collect(maps.Keys(b)))
+	log.Printf("%s", text)
+}
+
+func logAndReturnEncoded(m map[string]int) (text []byte) {
+	text, _ = xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
+	log.Printf("%s", text)
+	return
+}
+
 func SendEncoded(m map[string]int, out chan<- []byte) {
 	text, _ := xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
 	log.Printf("%s", text)

@@ -1,0 +1,87 @@
+package mapiter
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+func die() { os.Exit(2) }
+
+func ExitsAtABadEntry(m map[string]int) {
+	for name, n := range m {
+		if n < 0 {
+			fmt.Println("negative:", name)
+			os.Exit(1)
+		}
+		if n > 9 {
+			fmt.Println("too large:", name)
+			die()
+		}
+	}
+}
+
+func FailsAtABadEntry(groups map[string]map[string]int) error {
+	for group, m := range groups {
+		for name, n := range m {
+			switch n {
+			case 1, 2:
+			default:
+				fmt.Println("not supported:", group, name)
+				return errors.New("bad setting")
+			}
+		}
+	}
+	return nil
+}
+
+func ListsAllThenExits(m map[string]int) {
+	if len(m) > 0 {
+		for name := range m { // want `reaches the output`
+			fmt.Println(name)
+		}
+		os.Exit(1)
+	}
+}
+
+func ListsUntilABadEntry(m map[string]int) error {
+	for name, n := range m { // want `reaches the output`
+		if n > 0 {
+			fmt.Println(name)
+			continue
+		}
+		fmt.Println("stopping")
+		return errors.New("bad setting")
+	}
+	return nil
+}
+
+func PrintsTheFirstAndSucceeds(m map[string]int) {
+	for name, n := range m { // want `reaches the output`
+		if n > 0 {
+			fmt.Println(name)
+			os.Exit(0)
+		}
+	}
+}
+
+func FailsOnlyTheClosure(m map[string]int) {
+	for name := range m { // want `reaches the output`
+		_ = func() error {
+			fmt.Println(name)
+			return errors.New("not done")
+		}()
+	}
+}
+
+func SeparatesAllButTheLast(m map[string]int, total int) (text string) {
+	n := 1
+	for name := range m { // want `map order of m reaches the text`
+		text += name
+		if n != total {
+			text += "&"
+		}
+		n++
+	}
+	return text
+}
