@@ -152,7 +152,9 @@ func (f *frame) clauses(body *ast.BlockStmt, label types.Object, exhaustive bool
 			f.land(n-1, token.FALLTHROUGH, nil)
 		}
 		first := len(f.jumps)
+		f.branches++
 		f.block(list)
+		f.branches--
 		f.land(first, token.BREAK, label)
 		end = f.merge(end, f.mem)
 	}

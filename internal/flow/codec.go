@@ -291,5 +291,5 @@ func (c *codec) sink(s *Sink) {
 	number(c, &s.depth)
 	c.string(&s.Name)
 	number(c, &s.needs.operand)
-	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream, &s.needs.off)
+	c.flags(&s.JSON, &s.Key, &s.Declared, &s.stream, &s.direct, &s.needs.off)
 }

@@ -43,9 +43,10 @@ type frame struct {
 	share      int  // the work after which it stops following its inputs
 	skipped    bool // has passed over a call to save work
 	work       int
-	branches   int             // if statements whose bodies are running
+	branches   int             // the bodies of if statements and clauses that are running
 	formatting int             // String methods that are running for fmt
 	inlined    []*ast.FuncLit  // the literals that are running
+	ending     ast.Stmt        // the end of the block, if nothing branches on the way there
 	spare      []resolvedInput // room for the next application
 
 	journal

@@ -91,3 +91,26 @@ func (f *frame) orderOfChosen(l *loop, order marks) marks {
 	}
 	return order.flagged(thinned)
 }
+
+// takeBack pops a stack. What a round pushes and pops again leaves no order behind.
+func (f *frame) takeBack(header *value) {
+	for _, cell := range header.targets() {
+		if content := f.get(cell); len(content.order()) > 0 {
+			order := withoutPushed(content.order())
+			f.noteSorted(cell, content, order)
+			f.put(cell, f.reorder(content, order))
+		}
+	}
+}
+
+func withoutPushed(order marks) marks {
+	return order.each(func(m *mark) *mark {
+		switch {
+		case m.state == grown || m.state == added:
+			return nil
+		case m.symbolic():
+			return m.flagged(popped)
+		}
+		return m
+	})
+}

@@ -39,7 +39,6 @@ const (
 	small                           // len(m) <= 1
 	inOrder                         // slices.IsSorted(s)
 	verbose                         // if debug: what is printed here is a log
-	givingUp                        // what is left of the path is a failure
 	errorSet                        // err != nil
 )
 

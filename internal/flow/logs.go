@@ -51,10 +51,16 @@ func (f *frame) inLog(path []ast.Node) bool {
 	return false
 }
 
-// isDiagnostic reports whether this path writes for debugging, or prints about an error.
-func (f *frame) isDiagnostic(writer *value) bool {
+// isDiagnostic reports whether this path writes for debugging, or prints about an error:
+//
+//	fmt.Println("no such user:", name)
+//	os.Exit(1)
+func (f *frame) isDiagnostic(writer *value, sink Sink) bool {
+	if f.guard(verbose, nil) != nil {
+		return true
+	}
 	failure := f.guard(errorSet, nil)
-	return f.guard(verbose, nil) != nil || failure != nil && !failure.fallback && writer.marks.trait(model.Stdout) != model.NoTrait
+	return writer.marks.trait(model.Stdout) != model.NoTrait && (failure != nil && !failure.fallback || sink.Via == nil && f.isFatal(f.ending))
 }
 
 // endsInPanic reports whether all that a block prints are last words.
@@ -63,24 +69,14 @@ func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
 	return ok && isBuiltin(f.info, last.X, "panic")
 }
 
-// lastWords returns the index from which a list of statements in a loop goes
-// straight on to a failure, or -1. One entry at most gets there:
-//
-//	fmt.Println("no such user:", name)
-//	os.Exit(1)
-func (f *frame) lastWords(list []ast.Stmt) int {
-	i := len(list) - 1
-	if i < 1 || !f.inUnorderedLoop() || !f.isFatal(list[i]) {
-		return -1
+// isLastRound reports whether the path is about to fail out of a loop, so that
+// one entry at most gets here.
+func (f *frame) isLastRound(l *loop) bool {
+	if f.ending == nil || f.ending.Pos() < l.node.Pos() || l.node.End() < f.ending.End() {
+		return false
 	}
-	for ; i > 0; i-- {
-		switch list[i-1].(type) {
-		case *ast.ExprStmt, *ast.AssignStmt:
-		default:
-			return i
-		}
-	}
-	return 0
+	_, returns := f.ending.(*ast.ReturnStmt)
+	return f.isFatal(f.ending) && (!returns || l.start > f.act.start)
 }
 
 // isFatal reports whether a statement returns a new error, or ends the program other than by exit code 0.
@@ -107,16 +103,6 @@ func (f *frame) neverReturns(t *target) bool {
 	}
 	s := f.summaryOf(t, f.fn)
 	return s != nil && s.exits
-}
-
-// giveUp notes the loops that a fatal statement ends.
-func (f *frame) giveUp(fatal ast.Stmt) {
-	_, returns := fatal.(*ast.ReturnStmt)
-	for _, l := range f.loops {
-		if !returns || l.start > f.act.start {
-			f.assume([]guard{{kind: givingUp, loop: l}}, false)
-		}
-	}
 }
 
 // isFailure reports whether x is an error, or what recover has given.

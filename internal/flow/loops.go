@@ -30,6 +30,7 @@ type loop struct {
 	unordered  bool  // has handed out entry marks
 	again      bool  // the round is being interpreted for the second time
 	completes  bool  // the first time, some path led to the next round
+	leaves     bool  // no path leads to the next round
 	done       bool
 
 	// What interpreting the round finds out.
@@ -96,7 +97,7 @@ func (f *frame) rounds(l *loop, round func()) {
 		}
 	}
 	f.loops = f.loops[:len(f.loops)-1]
-	l.done = true
+	l.done, l.leaves = true, f.mem == nil
 
 	completes := f.mem != nil && f.grows(l, start, f.mem)
 	l.ties = l.leavesTies()

@@ -29,7 +29,7 @@ func (f *frame) soleIn(s *ast.RangeStmt, order marks) (reasons sole) {
 	if isMap && f.isOfRecord(s.X) || f.isSearch(s, order) {
 		reasons |= soleEntry
 	}
-	if f.isCheckedForOne(s) || f.rejectsASecond(s) {
+	if f.isCheckedForOne(s) || f.rejectsASecond(s) || f.isFilledFromOne(s.X) {
 		reasons |= checked
 	}
 	if isMap && f.isWorkList(s.X) {
@@ -52,7 +52,7 @@ func (f *frame) hasChoice(l *loop) bool {
 //
 //	for _, records := range node.byType { return records[0].Name }
 func (f *frame) isSample(m *mark, start *memory) bool {
-	return m.loop.overMap && m.tie == nil && !strings.HasPrefix(m.part, partKey) && f.mem.guards == start.guards && !f.isOpen(marks{m})
+	return m.loop.overMap && m.tie == nil && !strings.HasPrefix(m.part, partKey) && (m.loop.leaves || f.mem.guards == start.guards) && !f.isOpen(marks{m})
 }
 
 // isOwnPick reports whether a method has itself picked a value from its receiver's
@@ -68,11 +68,7 @@ func (f *frame) isHeaderRow(first *ast.IndexExpr) bool {
 	shape := f.fn.shape(f.info)
 	field := shape.columns[first]
 	return field != nil && slices.ContainsFunc(shape.ranges, func(s *ast.RangeStmt) bool {
-		if !sameExpr(s.X, first.X) || s.Value == nil {
-			return false
-		}
-		f.spend(int(s.End()-s.Pos()) / 16)
-		return mentions(s.Body, &ast.SelectorExpr{X: s.Value, Sel: field})
+		return sameExpr(s.X, first.X) && s.Value != nil && f.hasInBody(s, &ast.SelectorExpr{X: s.Value, Sel: field})
 	})
 }
 
@@ -108,6 +104,21 @@ func (f *frame) isCheckedForOne(s *ast.RangeStmt) (isChecked bool) {
 		return !isChecked
 	})
 	return isChecked
+}
+
+// isFilledFromOne reports whether a loop over a list that is known to have one element at most has worked on x.
+func (f *frame) isFilledFromOne(x ast.Expr) bool {
+	return f.latestGuard(small, func(g *guard) bool {
+		list, _ := g.node.(ast.Expr)
+		return slices.ContainsFunc(f.searchShape().ranges, func(s *ast.RangeStmt) bool {
+			return s.End() < x.Pos() && sameExpr(s.X, list) && f.hasInBody(s, x)
+		})
+	}) != nil
+}
+
+func (f *frame) hasInBody(s *ast.RangeStmt, x ast.Expr) bool {
+	f.spend(int(s.End()-s.Pos()) / 16)
+	return mentions(s.Body, x)
 }
 
 // rejectsASecond reports whether a loop fails if it has kept an entry already:

@@ -120,7 +120,7 @@ func (f *frame) locateElement(e *ast.IndexExpr, elem types.Type) place {
 	if is[*types.Map](t) {
 		key = f.mapKey(e, t)
 		index, step = key, f.keyStep(e.Index)
-	} else if index = f.eval(e.Index); isLast(e) {
+	} else if index = f.eval(e.Index); isLastIndex(e.Index, e.X) {
 		index = f.lastAppended(container, index)
 	}
 	p := container.child(step, elem)

@@ -154,6 +154,9 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 	} else {
 		header = f.eval(e.X)
 	}
+	if e.Low == nil && isLastIndex(e.High, e.X) {
+		f.takeBack(header)
+	}
 	content := f.contents(header)
 	order := content.order()
 	if len(order) == 0 || e.High == nil && e.Low == nil {
@@ -191,7 +194,7 @@ func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
 		_, isConstant := f.intValue(b.Y)
 		return isTied && !isConstant // a stack is popped with [:len(s)-1]
 	}
-	return isTied || !shape.hasTail(e)
+	return isTied && !sameExpr(one, e.High) || !shape.hasTail(e)
 }
 
 // sibling returns a header like the given one that points to other content.

@@ -89,6 +89,7 @@ const (
 	prefixes                     // the order is of prefixes of one text
 	inBlocks                     // the order is of runs of elements, which an inner loop has appended
 	regrouped                    // symbolic: the elements have been dealt to groups
+	popped                       // symbolic: the last element has been taken off
 	lookedFor                    // the order is of the entries that pass a test which one is likely to pass
 	thinned                      // the order is of the entries that a dedupe has chosen
 )

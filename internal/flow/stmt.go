@@ -10,13 +10,26 @@ import (
 )
 
 func (f *frame) block(list []ast.Stmt) {
-	last := f.lastWords(list)
+	outer, tail := f.ending, tailOf(list)
 	for i, s := range list {
-		if i == last && f.mem != nil {
-			f.giveUp(list[len(list)-1])
+		if f.ending = nil; i >= tail && i < len(list)-1 {
+			f.ending = list[len(list)-1]
 		}
 		f.stmt(s, nil)
 	}
+	f.ending = outer
+}
+
+// tailOf returns the index from which a list goes straight on to its last statement.
+func tailOf(list []ast.Stmt) int {
+	for i := len(list) - 1; i > 0; i-- {
+		switch list[i-1].(type) {
+		case *ast.ExprStmt, *ast.AssignStmt, *ast.RangeStmt:
+		default:
+			return i
+		}
+	}
+	return 0
 }
 
 func (f *frame) stmt(s ast.Stmt, label types.Object) {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -185,6 +186,10 @@ func (x *exporter) effects() []effect {
 	for _, e := range all {
 		x.spend(len(out))
 		last := -1
+		if x.isChecksumOfStream(e.sink) {
+			name := x.fn.node.(*ast.FuncDecl).Name
+			e.to, e.sink = x.params[0].initial(), Sink{Site: Site{Node: name}, Class: model.Write, Name: displayName(x.fn.obj), direct: true}
+		}
 		if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
 			e.sink.Class = model.Log
 		}
@@ -210,11 +215,8 @@ func (x *exporter) effects() []effect {
 		if e.sink.Via != nil && !passesOn(e) {
 			e.sink.distance++
 		}
-		if e.sink.Class = x.seenAs(e.sink); e.sink.Class == 0 {
-			continue
-		}
 		switch {
-		case len(e.data) == 0 || e.sink.distance > maxDistance:
+		case len(e.data) == 0 || x.isOwnBusiness(e.sink) || e.sink.distance > maxDistance:
 		case last >= 0 && (len(out) >= maxEffects/2 || e.sink.Class == model.Log):
 			out[last].data = out[last].data.union(e.data)
 		case len(out) < maxEffects:
@@ -224,25 +226,25 @@ func (x *exporter) effects() []effect {
 	return out
 }
 
-// seenAs returns the class of a sink for the function's callers, or 0. Some are its own
-// business: the keys that a parser finds in a text, the encoder or the checksum
-// behind a String method, and the checksum that a compressing writer keeps.
-func (f *frame) seenAs(sink Sink) model.Class {
-	class := sink.Class
-	if f.fn.obj != nil && sink.Key && strings.HasPrefix(strings.ToLower(f.fn.obj.Name()), "parse") {
-		return 0
+// isOwnBusiness reports whether a sink does not concern the function's callers: the keys
+// that a parser finds in a text, and the encoder or the checksum behind a String method.
+func (f *frame) isOwnBusiness(sink Sink) bool {
+	if f.fn.obj == nil {
+		return false
 	}
-	if f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
-		return class
+	name, isMethod := f.fn.obj.Name(), f.fn.obj.Signature().Recv() != nil
+	return sink.Key && strings.HasPrefix(strings.ToLower(name), "parse") ||
+		isMethod && (sink.Class == model.Encode || sink.Class == model.Hash) && (name == "String" || name == "Error" || name == "GoString")
+}
+
+// isChecksumOfStream reports whether a hash is one that a compressing writer
+// keeps. For callers, the sink is that writer.
+func (f *frame) isChecksumOfStream(sink Sink) bool {
+	if sink.Class != model.Hash || sink.Key || f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
+		return false
 	}
-	recv, name := f.fn.obj.Signature().Recv().Type(), f.fn.obj.Name()
-	switch {
-	case (class == model.Encode || class == model.Hash) && (name == "String" || name == "Error" || name == "GoString"):
-		return 0
-	case class == model.Hash && !sink.Key && model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close"):
-		return model.Write
-	}
-	return class
+	recv := f.fn.obj.Signature().Recv().Type()
+	return model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close")
 }
 
 func (e effect) rank() int {

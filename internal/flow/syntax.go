@@ -62,10 +62,10 @@ func lenOf(e ast.Expr) ast.Expr {
 // one is the literal 1, for sameExpr.
 var one = &ast.BasicLit{Value: "1"}
 
-// isLast matches s[len(s)-1].
-func isLast(e *ast.IndexExpr) bool {
-	b, ok := e.Index.(*ast.BinaryExpr)
-	return ok && b.Op == token.SUB && sameExpr(e.X, lenOf(b.X)) && sameExpr(b.Y, one)
+// isLastIndex matches len(list)-1.
+func isLastIndex(index, list ast.Expr) bool {
+	b, ok := index.(*ast.BinaryExpr)
+	return ok && b.Op == token.SUB && sameExpr(list, lenOf(b.X)) && sameExpr(b.Y, one)
 }
 
 // lastOf returns the last statement of a block, or nil.

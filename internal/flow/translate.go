@@ -84,6 +84,10 @@ func (a *application) order(sym *mark) marks {
 		order = regroup(order)
 		input = a.reorder(input, order)
 	}
+	if sym.flags&popped != 0 {
+		order = withoutPushed(order)
+		input = a.reorder(input, order)
+	}
 	if len(order) == 0 {
 		return nil
 	}

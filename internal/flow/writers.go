@@ -132,7 +132,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return
 		}
 	}
-	if sink.stream = true; sink.Class == model.Write && f.isDiagnostic(to.v) {
+	if sink.stream = true; sink.Class == model.Write && f.isDiagnostic(to.v, sink) {
 		sink.Class = model.Log
 	}
 
@@ -146,7 +146,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 		}
 		c := m.vary(Joined)
 		isProgress := (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info)
-		if sink.Class == model.Write && isProgress || sink.Class != model.Hash && f.guard(givingUp, m.loop) != nil {
+		if sink.Class == model.Write && isProgress || sink.Class != model.Hash && f.isLastRound(m.loop) {
 			remarks = remarks.add(c)
 			return nil
 		}
@@ -181,10 +181,10 @@ func (f *frame) continues(writer *value, l *loop) bool {
 
 // isShared reports whether all the rounds of l write to the same writer, one after another.
 func (f *frame) isShared(writer *value, l *loop) bool {
-	if writer.marks.trait(model.Stdout, model.Stderr) != model.NoTrait {
-		return true
+	if writer.marks.has(entry, l) {
+		return false
 	}
-	return !writer.marks.has(entry, l) && slices.ContainsFunc(writer.targets(), func(cell *loc) bool {
+	return writer.marks.trait(model.Stdout, model.Stderr) != model.NoTrait || slices.ContainsFunc(writer.targets(), func(cell *loc) bool {
 		return l.outlives(cell) && !slices.Contains(l.resets, cell)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // logVerbs name the functions that log, in any package and with any of the
@@ -40,7 +41,25 @@ func rowByName(fn *types.Func) *Row {
 			return &logs
 		}
 	}
+	if isPrintLike(sig) && slices.Contains(logVerbs, firstWord(fn.Name())) { // ErrorJSON, logStep
+		return &logs
+	}
 	return nil
+}
+
+// isPrintLike reports whether the parameters are those of fmt.Print or fmt.Printf.
+func isPrintLike(sig *types.Signature) bool {
+	params := sig.Params()
+	list, ok := params.At(params.Len() - 1).Type().(*types.Slice)
+	return ok && types.IsInterface(list.Elem()) && (params.Len() == 1 || params.Len() == 2 && HasInfo(params.At(0).Type(), types.IsString))
+}
+
+// firstWord returns the start of a name in camel case, in lower case.
+func firstWord(name string) string {
+	if i := strings.IndexFunc(name[1:], unicode.IsUpper); i >= 0 {
+		name = name[:i+1]
+	}
+	return strings.ToLower(name)
 }
 
 func isWrite(fn *types.Func) bool {

@@ -664,3 +664,36 @@ func LeakyAnyMemberOfAGroup() string {
 	}
 	return ""
 }
+
+type envelope map[string]*struct{ attributes map[string]string }
+
+func (e envelope) attribute(name string) string {
+	for _, body := range e {
+		if body.attributes == nil {
+			return ""
+		}
+		return body.attributes[name]
+	}
+	return ""
+}
+
+func PrintsFromTheOnlyBody(e envelope) { fmt.Println(e.attribute("id")) }
+
+func PrintsTheOnlyResult(ids []string) {
+	results := map[string]int{}
+	for i, id := range ids {
+		results[id] = i
+	}
+	var sole, some int
+	if len(ids) == 1 {
+		for _, sole = range results {
+			break
+		}
+	}
+	if len(ids) > 1 {
+		for _, some = range results { // want `decides which entry`
+			break
+		}
+	}
+	fmt.Println(sole, some)
+}

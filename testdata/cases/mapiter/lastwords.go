@@ -65,10 +65,10 @@ func PrintsTheFirstAndSucceeds(m map[string]int) {
 	}
 }
 
-func FailsOnlyTheClosure(m map[string]int) {
+func FailsOnlyTheClosure(m map[string]int, file *os.File) {
 	for name := range m { // want `reaches the output`
 		_ = func() error {
-			fmt.Println(name)
+			fmt.Fprintln(file, name)
 			return errors.New("not done")
 		}()
 	}
@@ -84,4 +84,56 @@ func SeparatesAllButTheLast(m map[string]int, total int) (text string) {
 		n++
 	}
 	return text
+}
+
+func verify(n int) error {
+	if n < 0 {
+		fmt.Println("negative:", n)
+		return errors.New("negative")
+	}
+	return nil
+}
+
+func spell(v any) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	default:
+		fmt.Println("not handled:", v)
+	}
+	return ""
+}
+
+func CalleesComplain(m map[string]int) {
+	for _, n := range m {
+		_, _ = verify(n), spell(n)
+	}
+}
+
+func printEach(names []string) {
+	for _, name := range names {
+		fmt.Println(name)
+	}
+}
+
+func ReportsThroughAHelperThenExits(m map[string]int) {
+	var names []string
+	for name := range m { // want `reaches the output`
+		names = append(names, name)
+	}
+	printEach(names)
+	os.Exit(1)
+}
+
+func logStep(format string, args ...any) { fmt.Printf(format, args...) }
+
+func loginBanner(format string, args ...any) { fmt.Printf(format, args...) }
+
+func PrintsThroughWrappers(m map[string]int) {
+	for name := range m {
+		logStep("%s", name)
+	}
+	for name := range m { // want `reaches the output`
+		loginBanner("%s", name)
+	}
 }

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"fmt"
+	"hash"
+	"hash/crc32"
 	"io"
 	"maps"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -40,4 +43,31 @@ func CleanQueryParsedAgain() in.Result {
 	}
 	values, _ := url.ParseQuery(query)
 	return in.Hash(values.Encode())
+}
+
+// A packer keeps a checksum of what it is given, as a compressing writer does.
+type packer struct{ digest hash.Hash32 }
+
+func (p *packer) Write(data []byte) (int, error) { return p.digest.Write(data) }
+
+func (p *packer) Close() error { return nil }
+
+func PacksInMapOrder(m map[string]int) {
+	p := &packer{crc32.NewIEEE()}
+	for name := range m { // want `reaches the output of packer.Write`
+		fmt.Fprintln(p, name)
+	}
+}
+
+func WritesToTheFileOfEachEntry(names []string) {
+	files := map[string]io.Writer{}
+	for _, name := range names {
+		files[name] = os.Stdout
+		if name != "-" {
+			files[name], _ = os.Create(name)
+		}
+	}
+	for name, file := range files {
+		fmt.Fprintln(file, name)
+	}
 }

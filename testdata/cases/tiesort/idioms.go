@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"example.com/cases/in"
 	"example.com/cases/lib"
@@ -330,4 +331,24 @@ func LeakyByInitial() string {
 	words := slices.Collect(maps.Keys(map[string]bool{"ant": true, "ape": true, "asp": true, "bee": true}))
 	sort.Slice(words, func(i, j int) bool { return words[i][0] < words[j][0] }) // want `leaves ties`
 	return words[0]
+}
+
+type window struct{ start, end time.Time }
+
+func MergesWindows(windows []window) []window {
+	slices.SortFunc(windows, func(a, b window) int { return a.start.Compare(b.start) })
+	merged := windows[:1]
+	for _, w := range windows[1:] {
+		if last := &merged[len(merged)-1]; w.start.After(last.end) {
+			merged = append(merged, w)
+		} else if w.end.After(last.end) {
+			last.end = w.end
+		}
+	}
+	return merged
+}
+
+func KeepsTheEarliestWindow(windows []window) []window {
+	slices.SortFunc(windows, func(a, b window) int { return a.start.Compare(b.start) }) // want `leaves ties`
+	return windows[:1]
 }
