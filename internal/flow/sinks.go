@@ -82,8 +82,6 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false // one element is compared, not the sequence
 	case s.Tagged && m.isChoice() && m.how != Limited:
 		return false // two guesses: that there was a choice, and that the field is encoded
-	case s.Tagged && m.flags&stored != 0 && m.hops > 1:
-		return false // likewise: that a deep side effect lands in this object
 	case s.Class == model.Compare && s.distance > 1:
 		return false // an object looks for changes in its own state
 	case s.Class == model.Cut && kind != CallerOrder:

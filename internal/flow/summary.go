@@ -188,6 +188,9 @@ func (x *exporter) effects() []effect {
 		last := -1
 		if x.isChecksumOfStream(e.sink) {
 			name := x.fn.node.(*ast.FuncDecl).Name
+			if !strings.HasPrefix(name.Name, "Write") {
+				continue
+			}
 			e.to, e.sink = x.params[0].initial(), Sink{Site: Site{Node: name}, Class: model.Write, Name: displayName(x.fn.obj), direct: true}
 		}
 		if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
@@ -238,9 +241,9 @@ func (f *frame) isOwnBusiness(sink Sink) bool {
 }
 
 // isChecksumOfStream reports whether a hash is one that a compressing writer
-// keeps. For callers, the sink is that writer.
+// keeps. For the callers of its exported methods, the sink is that writer or none.
 func (f *frame) isChecksumOfStream(sink Sink) bool {
-	if sink.Class != model.Hash || sink.Key || f.fn.obj == nil || f.fn.obj.Signature().Recv() == nil {
+	if sink.Class != model.Hash || sink.Key || f.fn.obj == nil || !f.fn.obj.Exported() || f.fn.obj.Signature().Recv() == nil {
 		return false
 	}
 	recv := f.fn.obj.Signature().Recv().Type()

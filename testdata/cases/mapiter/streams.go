@@ -52,6 +52,18 @@ func (p *packer) Write(data []byte) (int, error) { return p.digest.Write(data) }
 
 func (p *packer) Close() error { return nil }
 
+func (p *packer) Pack(data []byte) []byte {
+	p.digest.Reset()
+	p.digest.Write(data)
+	return data
+}
+
+func PacksEachEntryApart(p *packer, m map[string][]byte) {
+	for name, data := range m {
+		m[name] = p.Pack(data)
+	}
+}
+
 func PacksInMapOrder(m map[string]int) {
 	p := &packer{crc32.NewIEEE()}
 	for name := range m { // want `reaches the output of packer.Write`
