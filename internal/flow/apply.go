@@ -112,7 +112,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	for _, e := range effects {
 		switch {
 		case len(e.data) == 0:
-		case e.to == nil && e.sink.Class == model.Encode && e.data.any(isConcrete) && f.isOnlyLogged(at):
+		case e.to == nil && e.sink.Class == model.Encode && f.isUnread(at):
 		case e.to == nil:
 			f.reach(e.data, e.sink)
 		default:

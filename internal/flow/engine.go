@@ -61,6 +61,7 @@ type function struct {
 	early   bool // its summary was read before it was complete
 
 	syntaxShape *shape
+	unread      map[ast.Node]bool
 	hits        []hit
 	leftovers   []leftover
 	ignores     []*directive.Ignore // that have kept something out of its summary

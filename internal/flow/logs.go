@@ -11,46 +11,6 @@ import (
 
 // This file tells diagnostic output from a program's results.
 
-// isOnlyLogged reports whether a call's result goes nowhere but to loggers,
-// at once or through a variable:
-//
-//	b, _ := json.Marshal(x)
-//	log.Printf("%s", b)
-func (f *frame) isOnlyLogged(call ast.Node) bool {
-	result := f.fn.shape(f.info).results[call]
-	logged, used := false, false
-	ast.PreorderStack(f.fn.node, nil, func(n ast.Node, stack []ast.Node) bool {
-		f.spend(1)
-		if name, ok := n.(*ast.Ident); result == nil && n == call || ok && result != nil && f.info.Uses[name] == result && !isAssigned(name, stack[len(stack)-1]) {
-			if f.inLog(stack) {
-				logged = true
-			} else {
-				used = true
-			}
-		}
-		return !used
-	})
-	return logged && !used
-}
-
-// inLog reports whether the innermost call on a path, other than a conversion, is of a
-// logger, or formats an error.
-func (f *frame) inLog(path []ast.Node) bool {
-	for i := len(path) - 1; i >= 0; i-- {
-		call, ok := path[i].(*ast.CallExpr)
-		if !ok {
-			return false
-		}
-		if fn, ok := f.info.Uses[nameIn(call.Fun)].(*types.Func); ok {
-			row := model.Func(fn.Origin())
-			return row != nil && row.Class == model.Log || row == nil && model.MakesError(fn)
-		} else if !f.info.Types[call.Fun].IsType() {
-			return false
-		}
-	}
-	return false
-}
-
 // isDiagnostic reports whether this path writes for debugging, or prints about an error:
 //
 //	fmt.Println("no such user:", name)

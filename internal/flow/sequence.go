@@ -143,7 +143,7 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 		switch {
 		case e.High == nil && e.Low == nil:
 			return x
-		case e.High == nil || high > 4 || !model.HasInfo(t, types.IsString):
+		case e.High == nil || high > 4 || f.isEnd(e.High) && !isConstant || !model.HasInfo(t, types.IsString):
 			return scalar(x.content().then("~slice"))
 		}
 		return scalar(x.content().then("!prefix"))

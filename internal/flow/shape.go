@@ -16,7 +16,6 @@ type shape struct {
 	bounds       map[types.Object]bool              // are given a constant, a parameter or a minimum somewhere
 	literals     map[types.Object]*literal          // the variables that start as one
 	built        map[types.Object]*ast.CompositeLit // the last literal that a variable is set to
-	results      map[ast.Node]types.Object          // the local variable that is given a call's first result
 	answers      map[types.Object]*ast.CallExpr     // the latest call whose ok or err a variable has been set to
 	answered     map[*ast.Ident]*ast.CallExpr       // that call, at each use of the variable
 	recovered    map[types.Object]bool              // the variables that are set to recover()
@@ -47,7 +46,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		return fn.syntaxShape
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
-		built: map[types.Object]*ast.CompositeLit{}, results: map[ast.Node]types.Object{}, lengths: map[types.Object]ast.Expr{},
+		built: map[types.Object]*ast.CompositeLit{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
 		grownIn: map[types.Object]*ast.BlockStmt{}, conditions: map[types.Object]int{},
 		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
@@ -182,10 +181,6 @@ func (s *shape) noteCall(info *types.Info, assign *ast.AssignStmt) {
 		return
 	}
 	several := len(assign.Lhs) > 1
-	first, _ := assign.Lhs[0].(*ast.Ident)
-	if v, ok := info.ObjectOf(first).(*types.Var); ok && several && v.Kind() == types.LocalVar {
-		s.results[call] = v
-	}
 	last, ok := assign.Lhs[len(assign.Lhs)-1].(*ast.Ident)
 	if !ok || info.ObjectOf(last) == nil {
 		return

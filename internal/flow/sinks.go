@@ -78,6 +78,8 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false
 	case s.stream && s.Class != model.Hash && s.isForeignWrite(m):
 		return false
+	case s.stream && s.Class != model.Hash && s.Via != nil && m.src.isStream(): // a service passes its events on
+		return false
 	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
 		return false // one element is compared, not the sequence
 	case s.Tagged && m.isChoice() && m.how != Limited:
@@ -152,7 +154,7 @@ func (f *frame) consume(c *libraryCall) *value {
 	data := f.data(c)
 	if c.Class == model.Compare {
 		f.reach(f.compared(c, data), c.sink(c.Class))
-	} else if c.Class != model.Encode || len(data) == 0 || !f.isOnlyLogged(c.at) {
+	} else if c.Class != model.Encode || len(data) == 0 || !f.isUnread(c.at) {
 		f.reach(data, c.sink(c.Class))
 	}
 	return f.derive(c, data)

@@ -204,3 +204,17 @@ func CleanAsksOneServer() in.Result { return in.Hash(askAll([]string{"a"})...) }
 func LeakyAsksSeveralServers() in.Result {
 	return in.Hash(askAll([]string{"a", "b", "c", "d"})...) // want `.`
 }
+
+func relay(enc *json.Encoder, message string) { enc.Encode(message) }
+
+func RelaysMessages(enc *json.Encoder, messages <-chan string) {
+	for message := range messages {
+		go relay(enc, message)
+	}
+}
+
+func RelaysABatch(enc *json.Encoder, messages []string) {
+	for _, message := range messages {
+		go relay(enc, message) // want `reaches the JSON`
+	}
+}

@@ -697,3 +697,19 @@ func PrintsTheOnlyResult(ids []string) {
 	}
 	fmt.Println(sole, some)
 }
+
+func CleanKeysWithoutTheirEnding() in.Result {
+	owners := map[string]int{}
+	for name, n := range map[string]int{"a_user": 1, "b_user": 2, "ab_user": 3} {
+		owners[name[:len(name)-5]] = n
+	}
+	return in.Hash(fmt.Sprint(owners))
+}
+
+func LeakyKeysByTheirInitial() in.Result {
+	owners := map[string]int{}
+	for name, n := range map[string]int{"a_user": 1, "b_user": 2, "ab_user": 3} { // want `decides which entry`
+		owners[name[:1]] = n
+	}
+	return in.Hash(fmt.Sprint(owners))
+}

@@ -26,6 +26,27 @@ func logAndReturnEncoded(m map[string]int) (text []byte) {
 	return
 }
 
+func asXML(v any) string {
+	text, _ := xml.Marshal(v)
+	return string(text)
+}
+
+func trace(names []string) { log.Print(fmt.Sprintf("names: %s", asXML(names))) }
+
+func cloned(names []string) (clone []string) {
+	text, _ := xml.Marshal(names)
+	_ = xml.Unmarshal(text, &clone)
+	return clone
+}
+
+func publish(names []string, out chan<- string) { out <- fmt.Sprintf("names: %s", asXML(names)) }
+
+func HelpersEncode(m map[string]int, out chan<- string) {
+	trace(slices.Collect(maps.Keys(m)))
+	cloned(slices.Collect(maps.Keys(m)))
+	publish(slices.Collect(maps.Keys(m)), out) // want `reaches the encoder`
+}
+
 func SendEncoded(m map[string]int, out chan<- []byte) {
 	text, _ := xml.Marshal(slices.Collect(maps.Keys(m))) // want `reaches the encoder`
 	log.Printf("%s", text)
