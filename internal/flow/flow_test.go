@@ -78,7 +78,7 @@ var shapes = []struct {
 	{"statements", 200, func(n int) string {
 		return start + "l0 := keys(m)\n" + repeat(n, "l@ := l#\nif c { l@ = append(l#, \"x\") }\n") + fmt.Sprintf("return join(l%d) }", n)
 	}},
-	{"call depth", 100, func(n int) string {
+	{"call depth", 1000, func(n int) string {
 		return start + "return join(f0(keys(m))) }\n" + repeat(n, "func f#(l []string) []string { return f@(l) }\n") + fmt.Sprintf("func f%d(l []string) []string { return l }", n)
 	}},
 	{"recursive cycle", 100, func(n int) string {

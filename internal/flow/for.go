@@ -117,7 +117,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	if is[*types.Map](t) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 	}
-	if len(order) > 0 {
+	if len(order) > 0 && !l.muted {
 		l.sole = f.soleIn(s, order)
 	}
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {

@@ -78,7 +78,12 @@ func (l *loop) entries(order marks, part string) marks {
 }
 
 // counter returns the value of a variable that counts the rounds.
-func (l *loop) counter() *value { return scalar(marks{{state: running, loop: l, flags: counts}}) }
+func (l *loop) counter() *value {
+	if l.muted {
+		return stable
+	}
+	return scalar(marks{{state: running, loop: l, flags: counts}})
+}
 
 // rounds runs a loop whose one round is given. It leaves in f.mem the path
 // that has completed a round, and in f.jumps those that left early.
@@ -102,9 +107,11 @@ func (f *frame) rounds(l *loop, round func()) {
 	completes := f.mem != nil && f.grows(l, start, f.mem)
 	l.ties = l.leavesTies()
 	end := f.mem
-	f.settle(l, start, jump{mem: end}, true)
-	for _, j := range f.jumps[len(journal.jumps):] {
-		f.settle(l, start, j, completes)
+	if !l.muted { // which has no marks
+		f.settle(l, start, jump{mem: end}, true)
+		for _, j := range f.jumps[len(journal.jumps):] {
+			f.settle(l, start, j, completes)
+		}
 	}
 	f.mem = end
 	// A loop is taken to run at least once: one that sorts each list of a map

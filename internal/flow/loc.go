@@ -1,0 +1,124 @@
+package flow
+
+import "go/types"
+
+// A loc is a place in memory: a cell, or a field inside one.
+//
+// Locations are made when they are first used. What a location points to at
+// the start is its child by stepDeref, which is a cell again. So an input, a
+// zero value and the result of an unknown call all have an identity at every
+// depth, at no cost until it is needed.
+type loc struct {
+	parent *loc
+	step   string
+	cell   *loc
+	kids   []*loc
+	depth  uint8
+
+	param  int32      // 1 + the index of the operand that it is reached from, or 0
+	global *types.Var // or the variable of this package
+
+	// born is the tick at which the object came to exist, and made the tick at
+	// which this location did. They differ for the result of append, which goes
+	// on from its first argument.
+	born, made int32
+
+	slot    int32 // 1 + its index in memory, for a cell that has been written
+	dirty   bool  // a cell at or below it has been written
+	visited int32 // the last walk that came here
+	readAt  int32 // the tick at which an element was last read
+
+	first   *value
+	symbols *[takeAll]*mark
+}
+
+// maxDepth bounds the steps from a variable to a location: p.a.b[i].c has 8,
+// with the four pointers that it follows.
+const maxDepth = 8
+
+func (l *loc) isInput() bool { return l.param != 0 || l.global != nil }
+
+// child returns nil beyond maxDepth.
+func (l *loc) child(step string) *loc {
+	for _, kid := range l.kids {
+		if kid.step == step {
+			return kid
+		}
+	}
+	if l.depth >= maxDepth || len(l.kids) >= 8*maxFields {
+		return nil
+	}
+	for p := l; p.parent != nil && isFieldStep(step); p = p.parent {
+		if p.step == step {
+			return nil // one step along a linked structure is enough
+		}
+	}
+	kid := &loc{parent: l, step: step, cell: l.cell, depth: l.depth + 1, param: l.param, global: l.global, born: l.born, made: l.made}
+	if step == stepDeref {
+		kid.cell = kid
+	}
+	l.kids = append(l.kids, kid)
+	return kid
+}
+
+// initial returns what l holds until it is written.
+func (l *loc) initial() *value {
+	if l.first == nil {
+		both := &struct {
+			v    value
+			from [1]*loc
+		}{from: [1]*loc{l}}
+		both.v.from = both.from[:]
+		l.first = &both.v
+	}
+	return l.first
+}
+
+// symbol returns the mark that stands for some of the marks of input l.
+func (l *loc) symbol(t take) *mark { return l.symbolSet(t)[0] }
+
+// symbolSet returns the set of that one mark, with no allocation.
+func (l *loc) symbolSet(t take) marks {
+	if l.symbols == nil {
+		l.symbols = new([takeAll]*mark)
+	}
+	if l.symbols[t] == nil {
+		l.symbols[t] = &mark{state: derived, take: t, input: l}
+		if t == takeOrder {
+			l.symbols[t].state = shuffled
+		}
+	}
+	return l.symbols[t : t+1 : t+1]
+}
+
+// inEntries reports whether l is, or is inside, the elements or keys of a container.
+func (l *loc) inEntries() bool {
+	for ; l != l.cell; l = l.parent {
+		if isEntryStep(l.step) {
+			return true
+		}
+	}
+	return false
+}
+
+// behindEntries is like inEntries, but also looks back through pointers.
+func (l *loc) behindEntries() bool {
+	for l != nil && !isEntryStep(l.step) {
+		l = l.parent
+	}
+	return l != nil
+}
+
+// writtenCells calls visit for the nearest cells below l that may have been written.
+func (l *loc) writtenCells(visit func(*loc)) {
+	if !l.dirty {
+		return
+	}
+	for _, kid := range l.kids {
+		if kid.cell != kid {
+			kid.writtenCells(visit)
+		} else if kid.dirty {
+			visit(kid)
+		}
+	}
+}

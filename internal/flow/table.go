@@ -1,0 +1,124 @@
+package flow
+
+// A table is a sparse array of values that costs nothing to copy. It is a tree,
+// whose nodes the copies share until they write to them.
+type table struct {
+	root  *node
+	shift uint8 // of an index, to choose among the root's children; 0 if the root is a leaf
+	owner *owner
+}
+
+// An owner is an identity: a node may be written only by the table that has its owner.
+type owner struct{ _ byte }
+
+const (
+	nodeBits = 4
+	nodeSize = 1 << nodeBits
+)
+
+// A node has values if it is a leaf, and children if not.
+type node struct {
+	owner    *owner
+	values   *[nodeSize]*value
+	children *[nodeSize]*node
+}
+
+var emptyNode = &node{values: new([nodeSize]*value), children: new([nodeSize]*node)}
+
+func (t *table) fork() table {
+	t.owner = nil
+	return *t
+}
+
+func (t *table) get(i int) *value {
+	n := t.root
+	if i>>t.shift >= nodeSize {
+		return nil
+	}
+	for shift := t.shift; n != nil; shift -= nodeBits {
+		if shift == 0 {
+			return n.values[i%nodeSize]
+		}
+		n = n.children[i>>shift%nodeSize]
+	}
+	return nil
+}
+
+func (t *table) set(i int, v *value) {
+	for i>>t.shift >= nodeSize {
+		t.grow()
+	}
+	if t.owner == nil {
+		t.owner = new(owner)
+	}
+	at := &t.root
+	for shift := t.shift; ; shift -= nodeBits {
+		if *at == nil || (*at).owner != t.owner {
+			*at = (*at).copy(t.owner, shift == 0)
+		}
+		if shift == 0 {
+			(*at).values[i%nodeSize] = v
+			return
+		}
+		at = &(*at).children[i>>shift%nodeSize]
+	}
+}
+
+func (t *table) grow() {
+	root := emptyNode.copy(t.owner, false)
+	root.children[0] = t.root
+	t.root, t.shift = root, t.shift+nodeBits
+}
+
+// copy makes a node and its array with one allocation.
+func (n *node) copy(o *owner, isLeaf bool) *node {
+	if n == nil {
+		n = emptyNode
+	}
+	if isLeaf {
+		c := &struct {
+			node
+			array [nodeSize]*value
+		}{array: *n.values}
+		c.owner, c.values = o, &c.array
+		return &c.node
+	}
+	c := &struct {
+		node
+		array [nodeSize]*node
+	}{array: *n.children}
+	c.owner, c.children = o, &c.array
+	return &c.node
+}
+
+// differences calls visit for each index at which two tables differ, in order.
+// It may set that index in either.
+func (t *table) differences(other *table, visit func(i int, x, y *value)) {
+	for t.shift < other.shift {
+		t.grow()
+	}
+	for other.shift < t.shift {
+		other.grow()
+	}
+	t.root.differences(other.root, 0, t.shift, visit)
+}
+
+func (n *node) differences(other *node, first int, shift uint8, visit func(i int, x, y *value)) {
+	switch {
+	case n == other:
+		return
+	case n == nil:
+		n = emptyNode
+	case other == nil:
+		other = emptyNode
+	}
+	for i := range nodeSize {
+		if shift == 0 {
+			if x, y := n.values[i], other.values[i]; x != y {
+				visit(first+i, x, y)
+			}
+		} else if x, y := n.children[i], other.children[i]; x != y {
+			x.differences(y, first+i<<shift, shift-nodeBits, visit)
+		}
+	}
+}
