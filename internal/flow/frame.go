@@ -82,6 +82,12 @@ type activation struct {
 	start   int32 // its first tick
 }
 
+// mayFail reports whether the function's last result is an error.
+func (a *activation) mayFail() bool {
+	results := a.sig.Results()
+	return results.Len() > 0 && isError(results.At(results.Len()-1).Type())
+}
+
 // A jump is a path that has left by break, continue, goto or return, and has
 // not yet arrived.
 type jump struct {

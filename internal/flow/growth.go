@@ -95,10 +95,9 @@ func (f *frame) orderOfChosen(l *loop, order marks) marks {
 // takeBack pops a stack. What a round pushes and pops again leaves no order behind.
 func (f *frame) takeBack(header *value) {
 	for _, cell := range header.targets() {
-		if content := f.get(cell); len(content.order()) > 0 {
-			order := withoutPushed(content.order())
-			f.noteSorted(cell, content, order)
-			f.put(cell, f.reorder(content, order))
+		content := f.get(cell)
+		if order := content.order(); len(order) > 0 {
+			f.setOrder(cell, content, withoutPushed(order))
 		}
 	}
 }

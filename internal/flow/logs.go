@@ -44,7 +44,7 @@ func (f *frame) isFatal(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ReturnStmt:
 		n := len(s.Results)
-		return n > 0 && isError(f.act.sig.Results().At(f.act.sig.Results().Len()-1).Type()) && isNewError(s.Results[n-1])
+		return n > 0 && f.act.mayFail() && isNewError(s.Results[n-1])
 	case *ast.ExprStmt:
 		call, ok := s.X.(*ast.CallExpr)
 		if !ok || len(call.Args) == 1 && f.isZero(call.Args[0]) {

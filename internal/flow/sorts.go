@@ -12,13 +12,13 @@ import (
 // sorting interprets the rows that order a sequence.
 func (f *frame) sorting(c *libraryCall) *value {
 	list := c.operand(0)
-	if c.Op == model.SortByLess || c.Op == model.Push || c.Op == model.Pop {
+	switch isBytes := isScalar(list.typ); {
+	case isBytes && (c.Op == model.Sort || c.Op == model.SortByLess):
+		f.sortBytes(list, c.at)
+		return nil
+	case c.Op == model.SortByLess || c.Op == model.Push || c.Op == model.Pop:
 		return f.sortingByLess(c)
-	}
-	if isScalar(list.typ) {
-		if c.Op == model.Sort {
-			f.sortBytes(list, c.at)
-		}
+	case isBytes:
 		return list.v
 	}
 	header, elem := f.sequence(list, c.at), typeAt(list.typ, stepElem)
@@ -63,10 +63,15 @@ func (f *frame) sort(header *value, tie *Tie, list ast.Expr) {
 			// An unstable sort does not even keep an order that is the same in every run.
 			order = order.add(&mark{state: shuffled, tie: tie, src: f.source(CallerOrder, tie.Node, list)})
 		}
-		f.noteSorted(cell, content, order)
-		if sorted := f.reorder(content, order); sorted != content {
-			f.put(cell, sorted)
-		}
+		f.setOrder(cell, content, order)
+	}
+}
+
+// setOrder gives the content of a slice another order, in place.
+func (f *frame) setOrder(cell *loc, content *value, order marks) {
+	f.noteSorted(cell, content, order)
+	if sorted := f.reorder(content, order); sorted != content {
+		f.put(cell, sorted)
 	}
 }
 
@@ -145,10 +150,6 @@ func (f *frame) compactEqual(header *value, at ast.Node) *value {
 // sortingByLess interprets sort.Sort and container/heap, which call a Less method.
 func (f *frame) sortingByLess(c *libraryCall) *value {
 	x := c.operand(0)
-	if isScalar(x.typ) && c.Op == model.SortByLess {
-		f.sortBytes(x, c.at)
-		return nil
-	}
 	p, tie := f.byLess(x)
 	if len(p.locs) == 0 {
 		f.sortAll(x.v, nil)

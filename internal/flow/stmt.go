@@ -164,13 +164,12 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 
 // fails reports whether a return statement gives an error, or gives up after one.
 func (f *frame) fails(s *ast.ReturnStmt) bool {
-	results := f.act.sig.Results()
-	if results.Len() == 0 || !isError(results.At(results.Len()-1).Type()) {
+	if !f.act.mayFail() {
 		// What has been gathered is handed back as it is, right where the error is met.
 		g := f.mem.guards
 		return g != nil && g.kind == errorSet && !g.fallback && f.inOwnLoop() && len(s.Results) == 1 && isPath(s.Results[0])
 	}
-	if len(s.Results) == results.Len() {
+	if len(s.Results) == f.act.sig.Results().Len() {
 		last := s.Results[len(s.Results)-1]
 		if comparator.NameOf(last) == "nil" {
 			return false

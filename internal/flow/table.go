@@ -70,25 +70,27 @@ func (t *table) grow() {
 	t.root, t.shift = root, t.shift+nodeBits
 }
 
-// copy makes a node and its array with one allocation.
 func (n *node) copy(o *owner, isLeaf bool) *node {
 	if n == nil {
 		n = emptyNode
 	}
 	if isLeaf {
-		c := &struct {
-			node
-			array [nodeSize]*value
-		}{array: *n.values}
-		c.owner, c.values = o, &c.array
-		return &c.node
+		c, values := newNode(o, n.values)
+		c.values = values
+		return c
 	}
-	c := &struct {
-		node
-		array [nodeSize]*node
-	}{array: *n.children}
-	c.owner, c.children = o, &c.array
-	return &c.node
+	c, children := newNode(o, n.children)
+	c.children = children
+	return c
+}
+
+// newNode makes a node and a copy of an array with one allocation.
+func newNode[T *value | *node](o *owner, array *[nodeSize]T) (*node, *[nodeSize]T) {
+	both := &struct {
+		node  node
+		array [nodeSize]T
+	}{node{owner: o}, *array}
+	return &both.node, &both.array
 }
 
 // differences calls visit for each index at which two tables differ, in order.
