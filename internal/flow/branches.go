@@ -80,6 +80,7 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 //
 //	if m == nil { m = map[K]V{k: v} } else { m[k] = v }
 //	if sum == nil { sum = v.Clone() } else { sum.Add(v) }
+//	if text == "" { text = k } else { text += "," + k }
 func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
 	other, ok := s.Else.(*ast.BlockStmt)
 	test, isBinary := s.Cond.(*ast.BinaryExpr)
@@ -92,7 +93,7 @@ func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
 			continue
 		}
 		x := start.Lhs[0]
-		isEmpty := sameExpr(test.X, x) && f.info.Types[test.Y].IsNil() && f.inUnorderedLoop()
+		isEmpty := sameExpr(test.X, x) && (f.info.Types[test.Y].IsNil() || f.isZero(test.Y)) && f.inUnorderedLoop()
 		_, isLiteral := start.Rhs[0].(*ast.CompositeLit)
 		if (isEmpty || isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X)))) &&
 			!slices.ContainsFunc(pair[1].List, func(s ast.Stmt) bool { return !addsTo(s, x) }) {
@@ -102,13 +103,15 @@ func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
 	return nil
 }
 
-// addsTo matches x = append(x, …), x[k] = v, x.n += v and x.Add(v).
+// addsTo matches x = append(x, …), x[k] = v, x += v, x.n += v and x.Add(v).
 func addsTo(s ast.Stmt, x ast.Expr) bool {
 	var part ast.Expr
 	switch s := s.(type) {
 	case *ast.AssignStmt:
 		if s.Tok == token.ASSIGN {
 			return sameExpr(x, addedTo(s))
+		} else if s.Tok == token.ADD_ASSIGN && sameExpr(x, s.Lhs[0]) {
+			return true
 		}
 		part = s.Lhs[0]
 	case *ast.ExprStmt:

@@ -304,6 +304,8 @@ func (f *frame) isCountBound(e ast.Expr) bool {
 		return exact && n > 1
 	}
 	// i < len(s)-1 is about a separator too, and best == nil about the first round.
+	// A bound that has itself been counted is a total.
 	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
-	return e != nil && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
+	name, _ := e.(*ast.Ident)
+	return e != nil && !f.fn.shape(f.info).positions[f.info.Uses[name]] && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
 }

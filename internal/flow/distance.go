@@ -97,8 +97,12 @@ func passesOn(e effect) bool {
 
 // isRepairable reports whether the user of another module can do something about
 // a mark. They cannot undo a choice or a numbering. And what comes from deep in
-// a library is seldom on the path that their arguments take.
+// a library is seldom on the path that their arguments take. Nor can they break
+// the ties of a sort that only ignores case, which few lists have.
 func isRepairable(m *mark) bool {
+	if m.tie != nil && m.tie.ignoresCase() {
+		return false
+	}
 	return m.src == nil || m.state == member || !m.src.isStream() && m.depth < maxForeignDepth && (m.state != varying || m.how == Joined && m.depth == 0)
 }
 

@@ -36,7 +36,8 @@ type engine struct {
 	sources     map[sourceKey]*Source
 	globalTags  map[*types.Var]marks
 	sortedNames map[string]bool
-	soleFields  map[types.Object]bool // have one entry, or are rejected
+	soleMaps    map[types.Object]bool // have one entry, or are rejected
+	cursors     map[types.Object]bool // the fields that are counted up or down
 	typeCache   map[typeQuery]typeFacts
 	methodCache map[typeQuery]*types.Func
 	writerCache map[*types.Named]model.Trait
@@ -100,7 +101,8 @@ func newEngine(pass *analysis.Pass) *engine {
 		sources:      map[sourceKey]*Source{},
 		globalTags:   map[*types.Var]marks{},
 		sortedNames:  map[string]bool{},
-		soleFields:   map[types.Object]bool{},
+		soleMaps:     map[types.Object]bool{},
+		cursors:      map[types.Object]bool{},
 		typeCache:    map[typeQuery]typeFacts{},
 		methodCache:  map[typeQuery]*types.Func{},
 		writerCache:  map[*types.Named]model.Trait{},
@@ -125,10 +127,11 @@ func newEngine(pass *analysis.Pass) *engine {
 	return e
 }
 
-// isGenerated is ast.IsGenerated, but not for the header that cgo puts on a user's file.
+// isGenerated is ast.IsGenerated, but not for the header that cgo puts on a user's
+// file, and also for one that follows the package clause, as msgp's does.
 func isGenerated(file *ast.File) bool {
 	for _, group := range file.Comments {
-		if group.Pos() > file.Package {
+		if len(file.Decls) > 0 && group.Pos() > file.Decls[0].Pos() {
 			break
 		}
 		for _, c := range group.List {
@@ -160,6 +163,17 @@ func (e *engine) declare(decl ast.Decl, kind fileKind) {
 			}
 		}
 	}
+}
+
+// initialValue returns what the package-level variable x is declared with, or nil.
+func (e *engine) initialValue(x ast.Expr) ast.Expr {
+	v, _ := e.info.Uses[nameIn(x)].(*types.Var)
+	if init := e.initializers[v]; init != nil {
+		spec := init.node.(*ast.ValueSpec)
+		i := slices.IndexFunc(spec.Names, func(name *ast.Ident) bool { return name.Name == v.Name() })
+		return ast.Unparen(spec.Values[min(i, len(spec.Values)-1)])
+	}
+	return nil
 }
 
 // analyzeAll analyses the functions in test files, or those in the others.
@@ -255,6 +269,7 @@ func (f *frame) interpret() {
 		results = f.run(comparator.FuncOf(node), sig, f.inputs(sig))
 		f.runUncalled()
 		if f.mem != nil {
+			f.sortByName(fn.obj)
 			f.returns(node, sig, results)
 		}
 	case *ast.ValueSpec:

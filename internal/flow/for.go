@@ -118,7 +118,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 	}
 	if len(order) > 0 && !l.muted {
-		l.sole = f.soleIn(s, order)
+		l.sole, l.ranking.Opaque = f.soleIn(s, order), l.overMap && f.looksForEquals(s)
 	}
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s

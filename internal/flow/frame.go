@@ -57,6 +57,7 @@ type frame struct {
 	told      map[*Source]model.Classes // the sinks that each source has been reported at
 	hasOrder  bool                      // some value has a concrete source
 	hasCuts   bool                      // some value may be a cut
+	hasSorted bool                      // it has called a library's sort
 	maySort   bool                      // it has a branch that sorts if the caller asks for that
 	inImports bool                      // the last constant text opened an import block
 }

@@ -157,6 +157,15 @@ func partOf(v *value, l *loop) string {
 	return partKey
 }
 
+// startsGoroutines reports whether one of a block's own statements does.
+func startsGoroutines(body *ast.BlockStmt) bool {
+	return slices.ContainsFunc(body.List, func(s ast.Stmt) bool {
+		_, isGo := s.(*ast.GoStmt)
+		call, isCall := s.(*ast.ExprStmt)
+		return isGo || isCall && comparator.NameOf(call.X) == "Go"
+	})
+}
+
 // waitsInRound reports whether each round of a loop waits for its goroutines.
 func waitsInRound(loop ast.Node) bool {
 	started := false

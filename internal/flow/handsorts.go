@@ -68,16 +68,17 @@ func (f *frame) sortByHand(list operand) {
 	}
 }
 
-// isNamedSort reports whether the function looks like a sort in place. If it
-// stores into slices itself, it is taken to be a radix sort or the like.
-func (f *frame) isNamedSort() bool {
-	return f.fn.obj != nil && f.fn.obj.Signature().Results().Len() == 0 && saysSort(f.fn.obj.Name())
-}
-
-func (f *frame) sortParams() {
-	for i, t := range operandTypes(f.fn.obj.Signature()) {
-		if is[*types.Slice](t) {
-			f.mayHaveSorted(f.params[i].initial(), t)
+// sortByName cures the slices that a function is given, if it or its package is
+// named like a sort and no sort of them has been seen. It then has means of its
+// own, like a radix sort, or sorts through an interface.
+func (f *frame) sortByName(fn *types.Func) {
+	if f.hasSorted || fn.Signature().Results().Len() > 0 || !saysSort(fn.Name()) && !saysSort(f.pkg.Name()) {
+		return
+	}
+	for i, t := range operandTypes(fn.Signature()) {
+		list := f.params[i].initial()
+		if is[*types.Slice](t) && !f.contents(list).order().any(func(m *mark) bool { return m.tie != nil }) {
+			f.mayHaveSorted(list, t)
 		}
 	}
 }

@@ -69,6 +69,10 @@ func (f *frame) library(c *libraryCall) []*value {
 
 	case model.Sort, model.Sorted, model.SortByLess, model.Extreme, model.Compact, model.Push, model.Pop:
 		v = f.sorting(c)
+	case model.Permute: // the order now varies on purpose
+		for _, swap := range c.operand(c.With).v.funcs {
+			f.callBlind(swap, nil, c.at)
+		}
 
 	case model.Emit, model.Print:
 		f.emit(c)
@@ -109,7 +113,11 @@ func (f *frame) measure(c *libraryCall) []*value {
 			}
 		}
 	}
-	return f.computed(c.callee, deps, c.at)
+	results := f.computed(c.callee, deps, c.at)
+	if c.Trait != model.NoTrait {
+		results[0] = results[0].plus(marks{tag(c.Trait)})
+	}
+	return results
 }
 
 func (f *frame) derive(c *libraryCall, ms marks) *value {

@@ -23,6 +23,12 @@ func (f *frame) isDiagnostic(writer *value, sink Sink) bool {
 	return writer.marks.trait(model.Stdout) != model.NoTrait && (failure != nil && !failure.fallback || sink.Via == nil && f.isFatal(f.ending))
 }
 
+// isLogWriter reports whether a writer is a stream that a logger holds.
+func (f *frame) isLogWriter(w operand) bool {
+	field, ok := w.e.(*ast.SelectorExpr)
+	return ok && model.IsLogger(f.info.TypeOf(field.X)) && f.writerTrait(w.typ) == model.NoTrait
+}
+
 // endsInPanic reports whether all that a block prints are last words.
 func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
 	last, ok := lastOf(body).(*ast.ExprStmt)
@@ -36,15 +42,19 @@ func (f *frame) isLastRound(l *loop) bool {
 		return false
 	}
 	_, returns := f.ending.(*ast.ReturnStmt)
-	return f.isFatal(f.ending) && (!returns || l.start > f.act.start)
+	if !returns {
+		return f.isFatal(f.ending)
+	}
+	failure := f.guard(errorSet, nil)
+	return l.start > f.act.start && (f.isFatal(f.ending) || failure != nil && !failure.fallback)
 }
 
-// isFatal reports whether a statement returns a new error, or ends the program other than by exit code 0.
+// isFatal reports whether a statement returns a new error or false, or ends the program other than by exit code 0.
 func (f *frame) isFatal(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ReturnStmt:
 		n := len(s.Results)
-		return n > 0 && f.act.mayFail() && isNewError(s.Results[n-1])
+		return n > 0 && (f.act.mayFail() && isNewError(s.Results[n-1]) || comparator.NameOf(s.Results[n-1]) == "false")
 	case *ast.ExprStmt:
 		call, ok := s.X.(*ast.CallExpr)
 		if !ok || len(call.Args) == 1 && f.isZero(call.Args[0]) {

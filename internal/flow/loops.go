@@ -191,6 +191,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 		}))
 	}
 	stop := cmp.Or(end.limit, l.stop)
+	isFirst := end.tok != token.ILLEGAL && (l.leaves || f.mem.guards == start.guards)
 	f.differences(start, f.mem, func(cell *loc, _, v *value) {
 		if v == nil {
 			return
@@ -213,7 +214,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return l.member(m)
 			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
 				return nil
-			case m.how == 0 && (l.sole&(checked|drained) != 0 && m.tie == nil || end.tok != token.ILLEGAL && f.isSample(m, start)):
+			case m.how == 0 && (l.sole&(checked|drained) != 0 && m.tie == nil || f.isSample(m, isFirst)):
 				return nil
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)

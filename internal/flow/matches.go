@@ -43,7 +43,11 @@ func (f *frame) isOpen(entries marks) bool {
 		if m.src == nil {
 			return false
 		}
-		name, _ := m.src.subject.(*ast.Ident)
+		subject := m.src.subject
+		if group, ok := subject.(*ast.IndexExpr); ok {
+			subject = group.X
+		}
+		name, _ := subject.(*ast.Ident)
 		return m.src.Kind == Goroutines ||
 			m.call == nil && name != nil && (f.isParam(name) || f.fn.shape(f.info).filled[f.info.Uses[name]])
 	})

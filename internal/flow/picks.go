@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -26,7 +27,7 @@ func (f *frame) soleIn(s *ast.RangeStmt, order marks) (reasons sole) {
 	if isMap && f.isTable(s.X) {
 		reasons |= soleMatch
 	}
-	if isMap && f.isOfRecord(s.X) || f.isSearch(s, order) {
+	if isMap && !order.any(f.isAtHand) && !(leavesLoop(s.Body) && f.isParamField(s.X)) || f.isSearch(s, order) {
 		reasons |= soleEntry
 	}
 	if f.isCheckedForOne(s) || f.rejectsASecond(s) || f.isFilledFromOne(s.X) {
@@ -38,6 +39,11 @@ func (f *frame) soleIn(s *ast.RangeStmt, order marks) (reasons sole) {
 	return reasons
 }
 
+func (f *frame) isParamField(x ast.Expr) bool {
+	field, ok := x.(*ast.SelectorExpr)
+	return ok && f.isParam(field.X)
+}
+
 // hasChoice reports whether several entries may be kept on this path, and differ.
 func (f *frame) hasChoice(l *loop) bool {
 	reason := soleEntry
@@ -47,12 +53,20 @@ func (f *frame) hasChoice(l *loop) bool {
 	return l.sole&(reason|checked) == 0 && f.guard(likelyOneEntry, l) == nil
 }
 
-// isSample reports whether a loop leaves with the first value that it meets in a
-// map that is not open. Any will do to get at what they have in common:
+// isSample reports whether a loop keeps any value of a map to get at what they
+// have in common. That takes two of three signs: it leaves with the first that it
+// meets, the map is not open, and it keeps a field that does not tell values apart.
 //
 //	for _, records := range node.byType { return records[0].Name }
-func (f *frame) isSample(m *mark, start *memory) bool {
-	return m.loop.overMap && m.tie == nil && !strings.HasPrefix(m.part, partKey) && (m.loop.leaves || f.mem.guards == start.guards) && !f.isOpen(marks{m})
+func (f *frame) isSample(m *mark, isFirst bool) bool {
+	if !m.loop.overMap || m.tie != nil || strings.HasPrefix(m.part, partKey) {
+		return false
+	}
+	isCommon := strings.HasPrefix(m.part, partID+".") && !isLikelyUnique(m.part)
+	if f.isOpen(marks{m}) {
+		return isFirst && isCommon
+	}
+	return isFirst || isCommon
 }
 
 // isOwnPick reports whether a method has itself picked a value from its receiver's
@@ -84,7 +98,7 @@ func (f *frame) asksForOne(e ast.Expr) bool {
 // isCheckedForOne reports whether the code tests that there is one entry in
 // what a loop ranges over, or in what it counts or collects.
 func (f *frame) isCheckedForOne(s *ast.RangeStmt) (isChecked bool) {
-	if field, ok := s.X.(*ast.SelectorExpr); ok && f.soleFields[f.info.Uses[field.Sel]] {
+	if _, isGroup := s.X.(*ast.IndexExpr); !isGroup && f.soleMaps[f.info.Uses[nameIn(s.X)]] {
 		return true
 	}
 	tested := f.fn.shape(f.info).testedForOne
@@ -188,27 +202,6 @@ func (e *engine) endsInError(body *ast.BlockStmt) bool {
 	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
 }
 
-// isOfRecord reports whether a map was in an interface, is in an element of what others
-// fill, or is what a method gives. Such data has been decoded or fetched, and has a schema.
-func (f *frame) isOfRecord(x ast.Expr) bool {
-	switch x := ast.Unparen(x).(type) {
-	case *ast.Ident:
-		return f.fn.shape(f.info).asserted[f.info.Uses[x]]
-	case *ast.TypeAssertExpr:
-		return true
-	case *ast.CallExpr:
-		method, _ := x.Fun.(*ast.SelectorExpr)
-		return f.info.Selections[method] != nil
-	case *ast.SelectorExpr:
-		_, isElement := x.X.(*ast.IndexExpr)
-		return isElement
-	case *ast.IndexExpr:
-		name, _ := x.X.(*ast.Ident)
-		return name == nil || !f.isParam(name) && !f.fn.shape(f.info).filled[f.info.Uses[name]]
-	}
-	return false
-}
-
 // testsForOne returns x for x == 1, x != 1, x > 1, and the same tests of len(x), or nil.
 func testsForOne(e *ast.BinaryExpr) *ast.Ident {
 	if e.Op != token.EQL && e.Op != token.NEQ && e.Op != token.GTR || !sameExpr(e.Y, one) {
@@ -220,26 +213,30 @@ func testsForOne(e *ast.BinaryExpr) *ast.Ident {
 	return nameIn(e.X)
 }
 
-// noteSoleField records the field that a statement allows only one entry:
+// noteSoleMap records the variable or the field that is allowed only one entry by a test that fails the function:
 //
-//	if len(c.Backends) > 1 { return errors.New("…") }
-func (e *engine) noteSoleField(s *ast.IfStmt) {
-	test, ok := s.Cond.(*ast.BinaryExpr)
-	if !ok || test.Op == token.EQL {
-		return
-	}
-	if name := testsForOne(test); name != nil && e.endsInError(s.Body) {
-		e.soleFields[e.info.Uses[name]] = true
+//	if len(c.Backends) > 1 && c.Default == "" { return errors.New("…") }
+func (e *engine) noteSoleMap(cond ast.Expr) {
+	switch test, ok := cond.(*ast.BinaryExpr); {
+	case !ok || test.Op == token.EQL:
+	case test.Op == token.LAND || test.Op == token.LOR:
+		e.noteSoleMap(test.X)
+		e.noteSoleMap(test.Y)
+	case testsForOne(test) != nil:
+		e.soleMaps[e.info.Uses[testsForOne(test)]] = true
 	}
 }
 
-// isTable reports whether x is a literal, in place or at package level. Its author has seen to it that one entry matches.
+// isTable reports whether x is written out, in place or at package level, or is
+// another package's variable. Its author has seen to it that one entry matches.
 func (f *frame) isTable(x ast.Expr) bool {
-	isFilled := func(e ast.Expr) bool {
-		lit, ok := ast.Unparen(e).(*ast.CompositeLit)
-		return ok && len(lit.Elts) > 0
+	if v, ok := f.info.Uses[nameIn(x)].(*types.Var); ok && v.Kind() == types.PackageVar && v.Pkg() != f.pkg {
+		return true
 	}
-	v, _ := f.info.Uses[nameIn(x)].(*types.Var)
-	init := f.initializers[v]
-	return isFilled(x) || init != nil && slices.ContainsFunc(init.node.(*ast.ValueSpec).Values, isFilled)
+	init := f.initialValue(x)
+	if call, ok := init.(*ast.CallExpr); ok { // newSet("a", "b")
+		return f.hasConstant(call.Args) && !f.info.Types[call.Fun].IsBuiltin()
+	}
+	lit, ok := cmp.Or(init, ast.Unparen(x)).(*ast.CompositeLit)
+	return ok && len(lit.Elts) > 0
 }

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"go/ast"
+	"go/token"
+	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
 )
@@ -111,6 +113,26 @@ func (l *loop) leavesTies() bool {
 		l.tie.By = l.ranking.Keys[len(l.ranking.Keys)-1].Label()
 	}
 	return true
+}
+
+// looksForEquals reports whether a later loop over the same entries looks for
+// others that are as good as the one which s has kept:
+//
+//	if n == most && name != winner { return errTie }
+func (f *frame) looksForEquals(s *ast.RangeStmt) bool {
+	keeps := func(test ast.Expr, op token.Token) bool {
+		b, ok := test.(*ast.BinaryExpr)
+		return ok && b.Op == op && (f.hasInBody(s, b.X) || f.hasInBody(s, b.Y))
+	}
+	return slices.ContainsFunc(f.searchShape().ranges, func(later *ast.RangeStmt) bool {
+		check, ok := lastOf(later.Body).(*ast.IfStmt)
+		if !ok || later.Pos() < s.End() || !sameExpr(later.X, s.X) {
+			return false
+		}
+		both, ok := check.Cond.(*ast.BinaryExpr)
+		return ok && both.Op == token.LAND &&
+			(keeps(both.X, token.EQL) && keeps(both.Y, token.NEQ) || keeps(both.X, token.NEQ) && keeps(both.Y, token.EQL))
+	})
 }
 
 // keepBest handles an assignment under a test like count > most.

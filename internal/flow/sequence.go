@@ -176,6 +176,9 @@ func (f *frame) isCutBy(e *ast.SliceExpr, m *mark) bool {
 	if shape.isPosition(f.info, e.Low) || shape.isPosition(f.info, e.High) || shape.rejoined[e] {
 		return false
 	}
+	if e.Low != nil && (f.cursors[f.info.Uses[nameIn(e.Low)]] || f.cursors[f.info.Uses[nameIn(e.High)]]) { // a window that moves on
+		return false
+	}
 	if e.High == nil && lenOf(e.Low) != nil { // queue[len(taken):] is cut, if at all, where taken was made
 		return false
 	}

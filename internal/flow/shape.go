@@ -11,7 +11,7 @@ import (
 
 // A shape holds facts about a function's syntax that do not depend on the path.
 type shape struct {
-	// positions are the variables that count, or that a search has set.
+	// positions are the variables that count, also goroutines, or that a search has set.
 	positions    map[types.Object]bool
 	bounds       map[types.Object]bool              // are given a constant, a parameter or a minimum somewhere
 	literals     map[types.Object]*literal          // the variables that start as one
@@ -21,7 +21,6 @@ type shape struct {
 	recovered    map[types.Object]bool              // the variables that are set to recover()
 	changed      map[types.Object]bool              // the parameters that are assigned, or whose address is taken
 	filled       map[types.Object]bool              // the maps that are stored into under computed keys
-	asserted     map[types.Object]bool              // the variables that a type assertion or a type switch declares
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
 	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
 	grownIn      map[types.Object]*ast.BlockStmt    // the one block that appends to a list, or nil if several do
@@ -47,7 +46,7 @@ func (fn *function) shape(info *types.Info) *shape {
 	}
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		built: map[types.Object]*ast.CompositeLit{}, lengths: map[types.Object]ast.Expr{},
-		filled: map[types.Object]bool{}, asserted: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
+		filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
 		grownIn: map[types.Object]*ast.BlockStmt{}, conditions: map[types.Object]int{},
 		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
 		columns: map[*ast.IndexExpr]*ast.Ident{}, answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
@@ -80,22 +79,22 @@ func (fn *function) shape(info *types.Info) *shape {
 			if obj := info.Uses[testsForOne(n)]; obj != nil {
 				s.testedForOne[obj] = n.Pos()
 			}
+		case *ast.ForStmt:
+			if bound, ok := n.Cond.(*ast.BinaryExpr); ok && startsGoroutines(n.Body) {
+				note(bound.Y)
+			}
 		case *ast.RangeStmt:
 			note(n.Key)
+			if startsGoroutines(n.Body) {
+				note(n.X)
+			}
 			s.ranges = append(s.ranges, n)
 		case *ast.SelectorExpr:
 			if index, ok := n.X.(*ast.IndexExpr); ok && (is[*types.Slice](info.TypeOf(n)) || is[*types.Map](info.TypeOf(n))) {
 				s.columns[index] = n.Sel
 			}
-		case *ast.CaseClause:
-			if obj := info.Implicits[n]; obj != nil {
-				s.asserted[obj] = true
-			}
 		case *ast.AssignStmt:
 			s.noteCall(info, n)
-			if _, ok := n.Rhs[0].(*ast.TypeAssertExpr); ok && info.Defs[nameIn(n.Lhs[0])] != nil {
-				s.asserted[info.Defs[nameIn(n.Lhs[0])]] = true
-			}
 			for i, lhs := range n.Lhs {
 				s.noteFilled(info, lhs)
 				s.noteChanged(info, lhs)

@@ -183,18 +183,27 @@ func leadsTo(from, to *loc) bool {
 	return to != nil
 }
 
-// isTinyLiteral reports whether e is empty, or a list of one string or number.
+// isTinyLiteral reports whether e is empty, a list of one string or number, or a constant's bytes.
 func (f *frame) isTinyLiteral(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if call, ok := f.initialValue(e).(*ast.CallExpr); ok && f.isConstantText(call) {
+			return true
+		}
 	case *ast.UnaryExpr:
 		return f.isTinyLiteral(e.X)
 	case *ast.CompositeLit:
 		list, isList := core(f.info.TypeOf(e)).(*types.Slice)
 		return len(e.Elts) == 0 || len(e.Elts) == 1 && isList && is[*types.Basic](list.Elem())
 	case *ast.CallExpr: // new(T)
-		return len(e.Args) == 1 && f.info.Types[e.Args[0]].IsType()
+		return len(e.Args) == 1 && f.info.Types[e.Args[0]].IsType() || f.isConstantText(e)
 	}
 	return f.info.Types[e].IsNil()
+}
+
+// isConstantText matches []byte("null").
+func (f *frame) isConstantText(e *ast.CallExpr) bool {
+	return f.info.Types[e.Fun].IsType() && f.hasConstant(e.Args)
 }
 
 // leavesPackage reports the orders in the fields of a value that have a json tag.

@@ -12,6 +12,7 @@ import (
 // sorting interprets the rows that order a sequence.
 func (f *frame) sorting(c *libraryCall) *value {
 	list := c.operand(0)
+	f.hasSorted = true
 	switch isBytes := isScalar(list.typ); {
 	case isBytes && (c.Op == model.Sort || c.Op == model.SortByLess):
 		f.sortBytes(list, c.at)

@@ -223,9 +223,6 @@ func (f *frame) assignStmt(s *ast.AssignStmt) {
 			f.assign(lhs, values[i], s)
 		}
 	}
-	if to, ok := s.Lhs[0].(*ast.IndexExpr); ok && is[*types.Slice](f.info.TypeOf(to.X)) && f.isNamedSort() {
-		f.sortParams()
-	}
 }
 
 // assign stores v in, or declares, the left side of an assignment.

@@ -50,7 +50,13 @@ func (e *engine) survey(functions []*function) {
 			case *ast.RangeStmt:
 				fn.suspect = fn.suspect || is[*types.Map](e.info.TypeOf(n.X))
 			case *ast.IfStmt:
-				e.noteSoleField(n)
+				if e.endsInError(n.Body) {
+					e.noteSoleMap(n.Cond)
+				}
+			case *ast.IncDecStmt:
+				if field, ok := n.X.(*ast.SelectorExpr); ok {
+					e.cursors[e.info.Uses[field.Sel]] = true
+				}
 			case *ast.GoStmt:
 				fn.suspect = true
 			case *ast.CallExpr:

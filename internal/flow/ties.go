@@ -143,6 +143,12 @@ func (f *frame) judge(tie *Tie, elem *value) *Tie {
 	return tie
 }
 
+// ignoresCase reports whether the last key is a text in one case.
+func (t *Tie) ignoresCase() bool {
+	keys := t.Ordering.Keys
+	return len(keys) > 0 && slices.Contains([]string{"ToLower", "ToUpper"}, keys[len(keys)-1].Label())
+}
+
 // tied returns the order that is left of a sequence's after a sort.
 func (f *frame) tied(content *value, tie *Tie) marks {
 	order := content.order()

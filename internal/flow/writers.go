@@ -19,6 +19,8 @@ func (f *frame) emit(c *libraryCall) {
 	to := c.operand(c.With)
 	if c.Op == model.Print {
 		to = operand{v: stdout}
+	} else if f.isLogWriter(to) {
+		to = operand{v: stderr}
 	}
 	sink := c.sink(c.Class)
 	sink.aside = f.branches > 0
@@ -102,7 +104,8 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 		return
 	}
 	data = data.only(func(m *mark) bool { return m.state != entry || m.live() && f.continues(to.v, m.loop) })
-	if inner := to.v.explicit(stepWriter); inner != nil {
+	// A file that a callee has opened is known only by what it has wrapped it in.
+	if inner := to.v.explicit(stepWriter); inner != nil && (!isFile(inner) || len(inner.targets()) > 0) {
 		sink.direct = false
 		f.write(operand{v: inner.plus(to.v.marks.ofRound())}, data, sink)
 		return
@@ -179,25 +182,34 @@ func (f *frame) continues(writer *value, l *loop) bool {
 		!slices.ContainsFunc(writer.targets(), func(cell *loc) bool { return slices.Contains(l.resets, cell) })
 }
 
+// isFile reports whether a writer is a file on some path. Standard output then only stands in for it:
+//
+//	if path != "-" { out, err = os.Create(path) }
+func isFile(writer *value) bool { return writer.marks.trait(model.File) != model.NoTrait }
+
 // isShared reports whether all the rounds of l write to the same writer, one after another.
 func (f *frame) isShared(writer *value, l *loop) bool {
 	if writer.marks.has(entry, l) {
 		return false
 	}
-	return writer.marks.trait(model.Stdout, model.Stderr) != model.NoTrait || slices.ContainsFunc(writer.targets(), func(cell *loc) bool {
+	if writer.marks.trait(model.Stdout, model.Stderr) != model.NoTrait {
+		return !isFile(writer) || !slices.ContainsFunc(writer.targets(), l.inRound)
+	}
+	return slices.ContainsFunc(writer.targets(), func(cell *loc) bool {
 		return l.outlives(cell) && !slices.Contains(l.resets, cell)
 	})
 }
 
 // outerWriter returns the writer as a caller must see it, or nil if each call has its own.
 func (f *frame) outerWriter(writer *value, trait model.Trait) *value {
-	switch trait {
-	case model.Stdout:
-		return stdout
-	case model.Stderr:
+	switch {
+	case trait == model.Stderr:
 		return stderr
-	}
-	if slices.ContainsFunc(writer.targets(), func(cell *loc) bool { return slices.Contains(f.resets, cell) }) {
+	case trait == model.Stdout && isFile(writer):
+		return nil
+	case trait == model.Stdout:
+		return stdout
+	case slices.ContainsFunc(writer.targets(), func(cell *loc) bool { return slices.Contains(f.resets, cell) }):
 		return nil
 	}
 	local := func(l *loc) bool { return !l.isInput() }

@@ -19,8 +19,8 @@ func rowByName(fn *types.Func) *Row {
 		if types.IsInterface(recv.Type()) && isWrite(fn) {
 			return &writes
 		}
-		if named := Named(recv.Type()); named != nil && sig.Results().Len() == 0 &&
-			strings.HasSuffix(strings.ToLower(named.Obj().Name()), "logger") && sig.Variadic() {
+		if results := sig.Results(); IsLogger(recv.Type()) && sig.Params().Len() > 0 &&
+			(results.Len() == 0 || results.Len() == 1 && IsLogger(results.At(0).Type())) {
 			return &logs
 		}
 	}
@@ -45,6 +45,12 @@ func rowByName(fn *types.Func) *Row {
 		return &logs
 	}
 	return nil
+}
+
+// IsLogger reports whether t is, or points to, a type that is named like a logger.
+func IsLogger(t types.Type) bool {
+	named := Named(t)
+	return named != nil && (strings.HasSuffix(named.Obj().Name(), "Logger") || strings.HasSuffix(named.Obj().Name(), "logger"))
 }
 
 // isPrintLike reports whether the parameters are those of fmt.Print or fmt.Printf.

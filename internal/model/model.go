@@ -32,6 +32,7 @@ const (
 	Compact              // keeps one element of each run that is equal, or that operand With calls so
 	Push                 // adds operand 1 to the heap at operand 0
 	Pop                  // takes the least element off the heap
+	Permute              // swaps elements at random, by calling operand With
 	Emit                 // writes Data to operand With
 	Print                // writes Data to standard output
 	Consume              // Data reaches a sink of Class; the result is computed from it
@@ -84,6 +85,7 @@ const (
 	Stdout              // standard output
 	Stderr              // a writer whose text is a log
 	Discard             // a writer that drops its text
+	File                // a file that has been opened
 	Hasher              // implements hash.Hash
 	Buffer              // keeps its text in memory
 	SortsMaps           // an encoder that sorts map keys

@@ -116,6 +116,7 @@ var stdlib = []Table{
 	{"os", []Group{
 		{"Stdout", option(Stdout)},
 		{"Stderr", option(Stderr)},
+		{"Create OpenFile", Row{Op: Measure, Data: From(0), Trait: File}},
 		{"File.Write File.WriteString", writes},
 		{"WriteFile", Row{Op: Consume, Data: Only(1), Class: Write}},
 		{"Root.WriteFile", Row{Op: Consume, Data: Only(2), Class: Write}},
@@ -138,7 +139,11 @@ var stdlib = []Table{
 		{"Header.Write Header.WriteSubset", Row{Op: Emit, Data: Only(0), With: 1}},
 		{"Client.* Transport.* Get Post PostForm Head NewRequest*", measure},
 	}},
-	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique math/rand math/rand/v2 crypto/rand sync/atomic", []Group{
+	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique crypto/rand sync/atomic", []Group{
+		{"*", measure},
+	}},
+	{"math/rand math/rand/v2", []Group{
+		{"Shuffle", Row{Op: Permute, With: 1}}, // a Rand of one's own may have a fixed seed
 		{"*", measure},
 	}},
 

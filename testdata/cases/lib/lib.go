@@ -150,3 +150,17 @@ func SumAndReset(h hash.Hash) []byte {
 	defer h.Reset()
 	return h.Sum(nil)
 }
+
+// A Logger and a Record are given values that they may encode.
+type (
+	Logger interface {
+		With(fields ...any) Logger
+		Info(message string)
+	}
+	Record interface {
+		With(fields ...any) Record
+	}
+)
+
+// Schemes has no key that starts with another.
+var Schemes = map[string]int{"ftp:": 21, "http:": 80, "https:": 443}

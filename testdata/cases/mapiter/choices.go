@@ -123,13 +123,13 @@ func CleanWhatAllValuesShare() string {
 	return ""
 }
 
-func LeakyValueOfAnyMap() string { return anyKind(manifest()) }
+func LeakyValueOfAnyMap() string { return fmt.Sprint(anyCount(in.Counts())) }
 
-func anyKind(blobs map[string]blob) string {
-	for _, b := range blobs { // want `decides which entry`
-		return b.Kind
+func anyCount(counts map[string]int) int {
+	for _, n := range counts { // want `decides which entry`
+		return n
 	}
-	return ""
+	return 0
 }
 
 func CleanMatchesAreCounted() string { return onlyAbove(manifest(), 25) }
@@ -172,7 +172,10 @@ func (s storage) validate() error {
 }
 
 func CleanFieldThatMustHoldOne() string {
-	s := storage{backends: map[string]int{"disk": 1}}
+	return BackendOf(storage{backends: map[string]int{"disk": 1}})
+}
+
+func BackendOf(s storage) string {
 	if s.validate() != nil {
 		return ""
 	}
@@ -182,8 +185,9 @@ func CleanFieldThatMustHoldOne() string {
 	return ""
 }
 
-func LeakyFieldThatMayHoldSeveral() string {
-	s := storage{mirrors: in.Counts()}
+func LeakyFieldThatMayHoldSeveral() string { return MirrorOf(storage{mirrors: in.Counts()}) }
+
+func MirrorOf(s storage) string {
 	for name := range s.mirrors { // want `decides which entry`
 		return name
 	}
@@ -276,8 +280,9 @@ func CleanLengthInAVariable() string {
 	return "several"
 }
 
-func LeakyLengthOfAnotherMap() string {
-	all, counts := owners(), in.Counts()
+func LeakyLengthOfAnotherMap() string { return anyIfOneOwner(owners(), in.Counts()) }
+
+func anyIfOneOwner(all map[string]bool, counts map[string]int) string {
 	n := len(all)
 	if n == 1 {
 		for name := range counts { // want `decides which entry`
@@ -315,9 +320,11 @@ func CleanChecksumInALoggedName() int {
 	return 0
 }
 
-func LeakyChecksumOfAPick() string {
+func LeakyChecksumOfAPick() string { return checksumOfAny(in.Counts()) }
+
+func checksumOfAny(peers map[string]int) string {
 	var peer peerID
-	for name := range in.Counts() { // want `decides which entry`
+	for name := range peers { // want `decides which entry`
 		peer = peerID(name)
 		break
 	}
@@ -400,8 +407,7 @@ func (o *createOptions) Validate() error {
 	return nil
 }
 
-func CleanFieldCheckedForOne() (secret string) {
-	o := createOptions{credential: map[string]int{in.Slow("key"): 1}}
+func SecretOf(o createOptions) (secret string) {
 	for name := range o.credential {
 		secret = name
 		break
@@ -409,8 +415,7 @@ func CleanFieldCheckedForOne() (secret string) {
 	return secret
 }
 
-func LeakyFieldThatIsNotChecked() (label string) {
-	o := createOptions{labels: in.Counts()}
+func LabelOf(o createOptions) (label string) {
 	for name := range o.labels { // want `decides which entry`
 		label = name
 		break
@@ -490,8 +495,10 @@ func CleanSearchInPlace() string {
 	return name
 }
 
-func LeakyFirstInPlace() (name string) {
-	for name = range in.Counts() { // want `decides which entry`
+func LeakyFirstInPlace() string { return firstInPlace(in.Counts()) }
+
+func firstInPlace(counts map[string]int) (name string) {
+	for name = range counts { // want `decides which entry`
 		break
 	}
 	return name

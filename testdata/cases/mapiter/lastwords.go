@@ -137,3 +137,39 @@ func PrintsThroughWrappers(m map[string]int) {
 		loginBanner("%s", name)
 	}
 }
+
+func HasAll(want, got map[string]int) bool {
+	for name := range want {
+		if got[name] == 0 {
+			fmt.Println("missing:", name)
+			return false
+		}
+	}
+	return true
+}
+
+func ListsAllThatAreMissing(want, got map[string]int) bool {
+	for name := range want { // want `reaches the output`
+		if got[name] == 0 {
+			fmt.Println("missing:", name)
+		}
+	}
+	return false
+}
+
+func RepliesWithTheFirstError(m map[string]int, reply *os.File) {
+	for name, n := range m {
+		if err := verify(n); err != nil {
+			fmt.Fprintln(reply, name, err)
+			return
+		}
+	}
+}
+
+func RepliesWithEveryError(m map[string]int, reply *os.File) {
+	for name, n := range m { // want `reaches the output`
+		if err := verify(n); err != nil {
+			fmt.Fprintln(reply, name, err)
+		}
+	}
+}

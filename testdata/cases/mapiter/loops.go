@@ -93,9 +93,11 @@ func CleanFloatSumShown() string {
 	return fmt.Sprintf("%.2f", sum)
 }
 
-func LeakyLastWins() string {
+func LeakyLastWins() string { return lastWord(in.Counts()) }
+
+func lastWord(counts map[string]int) string {
 	var last *lib.Entry
-	for k, n := range in.Counts() { // want `decides which entry`
+	for k, n := range counts { // want `decides which entry`
 		last = &lib.Entry{Word: k, Count: n}
 	}
 	return last.Word
