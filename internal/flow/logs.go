@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -27,6 +28,17 @@ func (f *frame) isDiagnostic(writer *value, sink Sink) bool {
 func (f *frame) isLogWriter(w operand) bool {
 	field, ok := w.e.(*ast.SelectorExpr)
 	return ok && model.IsLogger(f.info.TypeOf(field.X)) && f.writerTrait(w.typ) == model.NoTrait
+}
+
+// hasLogLevel reports whether what a call writes starts like a line of a log.
+func (f *frame) hasLogLevel(c *libraryCall) bool {
+	for i, o := range c.operands {
+		if c.Data.Has(i) {
+			text := f.info.Types[o.e].Value
+			return text != nil && text.Kind() == constant.String && model.StartsWithLevel(constant.StringVal(text))
+		}
+	}
+	return false
 }
 
 // endsInPanic reports whether all that a block prints are last words.

@@ -23,6 +23,9 @@ func (f *frame) noteNesting(c callee, operands []operand) {
 		operands = operands[1:]
 	}
 	for _, l := range f.loops {
+		if c.fn != nil && c.fn.Name() == "Contains" && c.fn.Signature().Recv() != nil && operands[0].v.marks.has(entry, l) {
+			l.ranking.Opaque = true // the networks that hold one address nest too
+		}
 		for _, o := range operands {
 			if entries := o.v.marks.entriesOf(l); len(entries) == 1 && o.typ != nil && isScalar(o.typ) && len(l.nested) < maxGuards {
 				l.nested = append(l.nested, entries[0].part)

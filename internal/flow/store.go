@@ -108,7 +108,7 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 	case len(address) > 0 && !(p.inText && isFold && fold&opJoin == 0): // but for bits[k/8] |= 1 << (k%8)
 		return f.keepByEntry(l, p, v, address, fold)
 	case inTable && p.via.has(running, l) && !p.weak && f.contents(v).marks.has(grown, l): // shards[i%n] = append(shards[i%n], k)
-		f.markTable(p, f.contents(v).marks.entriesOf(l).each(func(m *mark) *mark { return m.as(entry).vary(Numbered) }))
+		f.markTable(p, f.contents(v).marks.entriesOf(l))
 		return f.putAway(l, v, nil)
 	case inTable && p.via.has(running, l): // keys[i] = k; i++
 		if p.key != nil {

@@ -27,10 +27,14 @@ func (f *frame) emit(c *libraryCall) {
 	if c.Class == 0 {
 		sink.Class = model.Write
 	}
+	data := f.data(c).union(f.branchOfWrite(c.at))
+	if len(data) > 0 && sink.Class == model.Write && f.hasLogLevel(c) {
+		sink.Class = model.Log
+	}
 	if c.With == 0 && c.callee.fn.Signature().Recv() != nil {
 		sink.direct = true
 	}
-	f.write(to, f.data(c).union(f.branchOfWrite(c.at)), sink)
+	f.write(to, data, sink)
 }
 
 // branchOfWrite returns the entry that has chosen a write, if the other outcome

@@ -53,6 +53,12 @@ func IsLogger(t types.Type) bool {
 	return named != nil && (strings.HasSuffix(named.Obj().Name(), "Logger") || strings.HasSuffix(named.Obj().Name(), "logger"))
 }
 
+// StartsWithLevel reports whether a text starts like "warning: " or "[DEBUG]".
+func StartsWithLevel(text string) bool {
+	end := strings.IndexAny(text, ":]")
+	return end > 0 && slices.Contains(logVerbs, strings.ToLower(strings.TrimLeft(text[:end], "\n\t [")))
+}
+
 // isPrintLike reports whether the parameters are those of fmt.Print or fmt.Printf.
 func isPrintLike(sig *types.Signature) bool {
 	params := sig.Params()

@@ -131,7 +131,7 @@ func CleanFirstOfEachID() ([]byte, error) {
 
 func LeakyDealtRoundRobin() ([]byte, error) {
 	shards, i := make([][]string, 3), 0
-	for name := range in.Counts() { // want `decides the numbers`
+	for name := range in.Counts() { // want `reaches the JSON`
 		shards[i%3] = append(shards[i%3], name)
 		i++
 	}

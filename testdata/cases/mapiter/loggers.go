@@ -40,3 +40,13 @@ func WritesToTheirWriters(m map[string]int, audit *auditLogger, book *ledger) {
 		fmt.Fprintln(book.out, name)
 	}
 }
+
+func Warns(m map[string]int, out io.Writer) {
+	for name := range m {
+		fmt.Fprintf(out, "warning: %s is unused\n", name)
+		fmt.Println("[DEBUG]", name)
+	}
+	for name, n := range m { // want `reaches the output`
+		fmt.Fprintf(out, "warnings of %s: %d\n", name, n)
+	}
+}

@@ -134,3 +134,18 @@ func LeakyPrefixInARegistry() string {
 	}
 	return ""
 }
+
+func CleanWorkInChunks() in.Result {
+	chunks, next := make([][]string, 3), 0
+	for name := range in.Counts() {
+		chunks[next] = append(chunks[next], name)
+		next = (next + 1) % len(chunks)
+	}
+	sums := map[string]in.Result{}
+	for _, chunk := range chunks {
+		for _, name := range chunk {
+			sums[name] = in.Hash(name)
+		}
+	}
+	return in.Hash(fmt.Sprint(sums))
+}

@@ -1,6 +1,9 @@
 package tiesort
 
-import "sort"
+import (
+	"net"
+	"sort"
+)
 
 type shardRow struct {
 	shard, size int
@@ -61,4 +64,24 @@ func WinnerAndMargin(votes map[string]int) (string, int) {
 		behind += most - n
 	}
 	return winner, behind
+}
+
+func Route(routes map[string]*net.IPNet, addr net.IP) (best string) {
+	longest := -1
+	for name, network := range routes {
+		if size := len(network.Mask); network.Contains(addr) && size > longest {
+			best, longest = name, size
+		}
+	}
+	return best
+}
+
+func Narrowest(routes map[string]*net.IPNet) (best string) {
+	longest := -1
+	for name, network := range routes {
+		if size := len(network.Mask); size > longest { // want `leaves ties`
+			best, longest = name, size
+		}
+	}
+	return best
 }
