@@ -273,7 +273,7 @@ func (a *application) callBack(cb callback) {
 		return
 	}
 	a.round = a.newLoop(a.at)
-	a.round.overMap = len(cb.args) == 2
+	a.round.overMap, a.round.sole = len(cb.args) == 2, soleEntry // it may well try them until one works
 	result := a.blank().targets()[0]
 	a.repeat(a.round, func() {
 		a.resolved, a.objects = a.resolved[:0], nil

@@ -102,9 +102,10 @@ func (s Sink) harmedBy(m *mark) bool {
 	return true
 }
 
-// use notes that a value matters, which makes a cut after ties a leak.
+// use notes that a value matters, which makes a cut after ties a leak. To be
+// turned into text is no use, as the text may be that of an error.
 func (f *frame) use(v *value, at ast.Node) {
-	if !f.hasCuts && len(f.loops) == 0 {
+	if !f.hasCuts && len(f.loops) == 0 || f.formatting > 0 {
 		return
 	}
 	var cuts marks

@@ -149,3 +149,20 @@ func CleanWorkInChunks() in.Result {
 	}
 	return in.Hash(fmt.Sprint(sums))
 }
+
+func withAnyMaster(masters map[string]int, ask func(addr string) error) (err error) {
+	for addr := range masters {
+		if err = ask(addr); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func AsksAnyMaster(masters map[string]int, fetch func(addr string) string) {
+	var settings, asked string
+	withAnyMaster(masters, func(addr string) error { settings = fetch(addr); return nil })
+	fmt.Println(settings)
+	withAnyMaster(masters, func(addr string) error { asked += addr; return nil }) // want `reaches the output`
+	fmt.Println(asked)
+}

@@ -1,6 +1,7 @@
 package tiesort
 
 import (
+	"fmt"
 	"net"
 	"sort"
 )
@@ -84,4 +85,31 @@ func Narrowest(routes map[string]*net.IPNet) (best string) {
 		}
 	}
 	return best
+}
+
+type replica string
+
+func (r replica) String() string { return "replica " + string(r) }
+
+func CheckMerged(live map[replica]int, merged int) error {
+	most, from := 0, replica("")
+	for name, n := range live {
+		if n > most {
+			most, from = n, name
+		}
+	}
+	if merged < most {
+		return fmt.Errorf("%s has %d more", from, most-merged)
+	}
+	return nil
+}
+
+func PrintFullest(live map[replica]int) {
+	most, from := 0, replica("")
+	for name, n := range live {
+		if n > most { // want `leaves ties`
+			most, from = n, name
+		}
+	}
+	fmt.Printf("%s is the fullest", from)
 }
