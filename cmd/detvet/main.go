@@ -71,6 +71,10 @@ func main() {
 	underVet := len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg")
 	if underVet {
 		tuneForVet()
+		if err := checkRelease(args[len(args)-1]); err != nil {
+			fmt.Fprintln(os.Stderr, "detvet:", err)
+			os.Exit(1)
+		}
 	}
 	flag.BoolFunc("local", "under go vet, report in the dependencies that are in a main module too", func(value string) error {
 		on, err := strconv.ParseBool(value)

@@ -73,6 +73,18 @@ func TestCodeThatDoesNotCompile(t *testing.T) {
 	testtool.Run(t, dir, detvet, "report").Expect(t, 2, "undefined: y")
 }
 
+func TestDependencyForANewerGo(t *testing.T) {
+	dir := testtool.Module(t, `-- a.go --
+package a
+-- newer.cfg --
+{"ID": "m", "ImportPath": "m", "Compiler": "gc", "GoVersion": "go1.999.0", "GoFiles": ["a.go"], "VetxOnly": true}
+-- older.cfg --
+{"ID": "m", "ImportPath": "m", "Compiler": "gc", "GoVersion": "go1.16", "GoFiles": ["a.go"], "VetxOnly": true, "VetxOutput": "facts"}
+`)
+	testtool.Run(t, dir, detvet, "newer.cfg").Expect(t, 1, "cannot read go1.999 code", "install detvet again")
+	testtool.Run(t, dir, detvet, "older.cfg").Expect(t, 0)
+}
+
 func TestHelpAndVersion(t *testing.T) {
 	testtool.Run(t, ".", detvet, "help").Expect(t, 0, "report", "replay", "version", "mapiter", "keydrift")
 	testtool.Run(t, ".", detvet, "help", "tiesort").Expect(t, 0, "// wrong", "// right")
