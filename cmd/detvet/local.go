@@ -8,34 +8,34 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 )
 
-// reportLocal makes the package of a go vet configuration report its findings
-// if it is in a main module, even when it is wanted only as a dependency.
+// reportLocal makes the package report its findings if it is in a main module,
+// even when it is wanted only as a dependency.
 //
 // Go 1.26 caches both kinds of run under one key. A package that was first seen
 // as a dependency would otherwise have no findings when it is asked for.
-func reportLocal(file string) error {
-	data, err := os.ReadFile(file)
+func (u *unit) reportLocal() error {
+	data, err := os.ReadFile(u.file)
 	if err != nil {
 		return err
 	}
-	var unit unitchecker.Config
-	if err := json.Unmarshal(data, &unit); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+	var config unitchecker.Config
+	if err := json.Unmarshal(data, &config); err != nil {
+		return fmt.Errorf("%s: %w", u.file, err)
 	}
-	if !unit.VetxOnly || !inMainModule(&unit) {
+	if !config.VetxOnly || !inMainModule(&config) {
 		return nil
 	}
-	unit.VetxOnly = false
-	if data, err = json.Marshal(unit); err != nil {
+	u.VetxOnly, config.VetxOnly = false, false
+	if data, err = json.Marshal(config); err != nil {
 		return err
 	}
-	return os.WriteFile(file, data, 0o666)
+	return os.WriteFile(u.file, data, 0o666)
 }
 
 // inMainModule reports whether a package is in a module that has no version.
-func inMainModule(unit *unitchecker.Config) bool {
-	if m := unit.Module; m != nil { // from Go 1.27 on
+func inMainModule(config *unitchecker.Config) bool {
+	if m := config.Module; m != nil { // from Go 1.27 on
 		return m.Path != "" && m.Version == ""
 	}
-	return unit.ModulePath != "" && unit.ModuleVersion == ""
+	return config.ModulePath != "" && config.ModuleVersion == ""
 }

@@ -21,19 +21,19 @@ func TestLocalReadsEitherFormOfModule(t *testing.T) {
 		if err := os.WriteFile(file, []byte(`{"VetxOnly": true, `+module+`}`), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if err := reportLocal(file); err != nil {
+		if err := readUnit(file).reportLocal(); err != nil {
 			t.Fatal(err)
 		}
 		data, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var unit unitchecker.Config
-		if err := json.Unmarshal(data, &unit); err != nil {
+		var config unitchecker.Config
+		if err := json.Unmarshal(data, &config); err != nil {
 			t.Fatal(err)
 		}
-		if unit.VetxOnly == reports {
-			t.Errorf("%s: VetxOnly = %v", module, unit.VetxOnly)
+		if config.VetxOnly == reports {
+			t.Errorf("%s: VetxOnly = %v", module, config.VetxOnly)
 		}
 	}
 }

@@ -68,18 +68,20 @@ func main() {
 		}
 		fmt.Println()
 	}
-	underVet := len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg")
-	if underVet {
+	var vetted *unit
+	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
 		tuneForVet()
-		if err := checkRelease(args[len(args)-1]); err != nil {
+		vetted = readUnit(args[len(args)-1])
+		if err := vetted.checkRelease(); err != nil {
 			fmt.Fprintln(os.Stderr, "detvet:", err)
 			os.Exit(1)
 		}
+		vetted.skipIfDependency(analyzers.All)
 	}
 	flag.BoolFunc("local", "under go vet, report in the dependencies that are in a main module too", func(value string) error {
 		on, err := strconv.ParseBool(value)
-		if on && underVet {
-			return reportLocal(args[len(args)-1])
+		if on && vetted != nil {
+			return vetted.reportLocal()
 		}
 		return err
 	})

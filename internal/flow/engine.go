@@ -177,17 +177,30 @@ func (e *engine) initialValue(x ast.Expr) ast.Expr {
 	return nil
 }
 
-// analyzeAll analyses the functions in test files, or those in the others.
-func (e *engine) analyzeAll(tests bool) []*function {
+// surveyFiles surveys and returns the functions in test files, or those in the others.
+func (e *engine) surveyFiles(tests bool) []*function {
 	functions := slices.DeleteFunc(slices.Clone(e.order), func(fn *function) bool { return fn.test != tests })
 	e.survey(functions)
+	return functions
+}
+
+// analyzeExported analyses the functions whose summaries other packages may need.
+func (e *engine) analyzeExported(functions []*function) {
 	for _, fn := range functions {
-		if fn.suspect || !tests && fn.obj != nil && fn.obj.Exported() && e.isImportable() && e.target(fn.obj).row == nil {
+		if fn.obj != nil && fn.obj.Exported() && e.isImportable() && e.target(fn.obj).row == nil {
+			e.complete(fn)
+		}
+	}
+}
+
+// analyzeSuspects analyses the functions that may have findings.
+func (e *engine) analyzeSuspects(functions []*function) {
+	for _, fn := range functions {
+		if fn.suspect {
 			e.complete(fn)
 		}
 	}
 	e.readLeftovers(functions)
-	return functions
 }
 
 // isTestHelper reports whether a function takes a *testing.T or the like.

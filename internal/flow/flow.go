@@ -31,16 +31,24 @@ var Analyzer = &analysis.Analyzer{
 	FactTypes:  []analysis.Fact{new(summariesFact)},
 }
 
+// run does only what the facts need. The rest waits until findings are asked
+// for, which they never are in a dependency, and seldom in test files.
 func run(pass *analysis.Pass) (any, error) {
 	e := newEngine(pass)
-	r := &Result{Directives: e.directives, engine: e}
-	functions := e.analyzeAll(false)
-	r.code = e.findings(slices.DeleteFunc(slices.Clone(functions), (*function).isTestHelper))
+	functions := e.surveyFiles(false)
+	e.analyzeExported(functions)
 	e.exportFacts()
-	// Test files are half of most packages and seldom asked about.
+
+	r := &Result{Directives: e.directives, engine: e}
+	r.code = sync.OnceValue(func() Findings {
+		e.analyzeSuspects(functions)
+		return e.findings(slices.DeleteFunc(slices.Clone(functions), (*function).isTestHelper))
+	})
 	r.tests = sync.OnceValue(func() Findings {
 		helpers := slices.DeleteFunc(functions, func(fn *function) bool { return !fn.isTestHelper() })
-		return e.findings(append(helpers, e.analyzeAll(true)...))
+		tests := e.surveyFiles(true)
+		e.analyzeSuspects(tests)
+		return e.findings(append(helpers, tests...))
 	})
 	return r, nil
 }
@@ -49,8 +57,8 @@ func run(pass *analysis.Pass) (any, error) {
 type Result struct {
 	Directives *directive.Set
 	engine     *engine
-	code       Findings
-	tests      func() Findings
+	code       func() Findings
+	tests      func() Findings // only after code
 }
 
 // InGenerated reports whether pos is in a generated file.
@@ -60,14 +68,15 @@ func (r *Result) InGenerated(pos token.Pos) bool {
 
 // Findings returns what was found outside tests and their helpers or, if tests is set, everywhere.
 func (r *Result) Findings(tests bool) Findings {
+	code := r.code()
 	if !tests {
-		return r.code
+		return code
 	}
 	more := r.tests()
 	return Findings{
-		Leaks:    slices.Concat(r.code.Leaks, more.Leaks),
-		Failures: slices.Concat(r.code.Failures, more.Failures),
-		Used:     slices.Concat(r.code.Used, more.Used),
+		Leaks:    slices.Concat(code.Leaks, more.Leaks),
+		Failures: slices.Concat(code.Failures, more.Failures),
+		Used:     slices.Concat(code.Used, more.Used),
 	}
 }
 

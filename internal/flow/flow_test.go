@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,6 +53,26 @@ func TestPanicNamesTheFunctionAndSparesTheRest(t *testing.T) {
 	})
 	if found := analyse(pass); len(found.Failures) != 1 || found.Failures[0].Func != "p.Bad" || len(found.Leaks) != 1 {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestFactsNeedOnlyWhatExportedFunctionsCall(t *testing.T) {
+	result, _ := run(newPass(t, keysSource+joinSource+"func Keys(m map[string]int) []string { return keys(m) }\nfunc hidden(m map[string]int) string { return join(keys(m)) }"))
+	r := result.(*Result)
+	interpreted := func() (names []string) {
+		for _, fn := range r.engine.order {
+			if fn.runs > 0 {
+				names = append(names, fn.obj.Name())
+			}
+		}
+		return names
+	}
+	if got := interpreted(); !slices.Equal(got, []string{"keys", "Keys"}) {
+		t.Errorf("for the facts: %v", got)
+	}
+	r.Findings(false)
+	if got := interpreted(); !slices.Equal(got, []string{"keys", "join", "Keys", "hidden"}) {
+		t.Errorf("for the findings: %v", got)
 	}
 }
 
