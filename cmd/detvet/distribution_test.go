@@ -26,5 +26,6 @@ func TestDistribution(t *testing.T) {
 	}
 	slices.Sort(want)
 	src := filepath.Join(strings.TrimSpace(testtool.Run(t, ".", "go", "env", "GOROOT").Stdout), "src")
-	vet(t, src, "std", "cmd").Expect(t, 1).ExpectPlaces(t, src, want...)
+	// Without -a, Go 1.26 has no findings for a package that an earlier run met as a dependency.
+	vet(t, src, "-a", "std", "cmd").Expect(t, 1).ExpectPlaces(t, src, want...)
 }

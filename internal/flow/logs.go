@@ -41,12 +41,6 @@ func (f *frame) hasLogLevel(c *libraryCall) bool {
 	return false
 }
 
-// endsInPanic reports whether all that a block prints are last words.
-func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
-	last, ok := lastOf(body).(*ast.ExprStmt)
-	return ok && isBuiltin(f.info, last.X, "panic")
-}
-
 // isLastRound reports whether the path is about to fail out of a loop, so that
 // one entry at most gets here.
 func (f *frame) isLastRound(l *loop) bool {

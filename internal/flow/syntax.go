@@ -81,6 +81,18 @@ func endsInReturn(body *ast.BlockStmt) bool {
 	return returns
 }
 
+// endsInError reports whether a block ends by returning an error.
+func (e *engine) endsInError(body *ast.BlockStmt) bool {
+	exit, _ := lastOf(body).(*ast.ReturnStmt)
+	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
+}
+
+// endsInPanic reports whether a block ends by calling panic.
+func (f *frame) endsInPanic(body *ast.BlockStmt) bool {
+	last, ok := lastOf(body).(*ast.ExprStmt)
+	return ok && isBuiltin(f.info, last.X, "panic")
+}
+
 func leavesLoop(body *ast.BlockStmt) bool {
 	branch, ok := lastOf(body).(*ast.BranchStmt)
 	return ok && (branch.Tok == token.BREAK || branch.Tok == token.CONTINUE && branch.Label != nil) || endsInReturn(body)
@@ -112,6 +124,11 @@ func mentions(root ast.Node, x ast.Expr) (found bool) {
 		return !found
 	})
 	return found
+}
+
+func (f *frame) hasInBody(s *ast.RangeStmt, x ast.Expr) bool {
+	f.spend(int(s.End()-s.Pos()) / 16)
+	return mentions(s.Body, x)
 }
 
 func (f *frame) intValue(e ast.Expr) (int64, bool) {
