@@ -9,20 +9,24 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/unitchecker"
 )
 
 // A unit is one package, as go vet describes it in a configuration file.
 type unit struct {
-	file      string
-	GoVersion string
-	VetxOnly  bool // a dependency: its facts are kept, and its findings dropped
+	unitchecker.Config
+	file string
+	err  error // of reading the file; the driver reads it too, and will report that
 }
 
-// readUnit leaves the faults of the file to the driver, which reads it too.
 func readUnit(file string) *unit {
-	u := &unit{file: file}
-	if data, err := os.ReadFile(file); err == nil {
-		_ = json.Unmarshal(data, u)
+	data, err := os.ReadFile(file)
+	u := &unit{file: file, err: err}
+	if err != nil {
+		return u
+	}
+	if err := json.Unmarshal(data, &u.Config); err != nil {
+		u.err = fmt.Errorf("%s: %w", file, err)
 	}
 	return u
 }

@@ -93,7 +93,7 @@ func (f *frame) addingBranch(s *ast.IfStmt) *ast.BlockStmt {
 			continue
 		}
 		x := start.Lhs[0]
-		isEmpty := sameExpr(test.X, x) && (f.info.Types[test.Y].IsNil() || f.isZero(test.Y)) && f.inUnorderedLoop()
+		isEmpty := sameExpr(test.X, x) && f.isZeroOrNil(test.Y) && f.inUnorderedLoop()
 		_, isLiteral := start.Rhs[0].(*ast.CompositeLit)
 		if (isEmpty || isLiteral && (sameExpr(test.X, x) || sameExpr(x, lenOf(test.X)))) &&
 			!slices.ContainsFunc(pair[1].List, func(s ast.Stmt) bool { return !addsTo(s, x) }) {

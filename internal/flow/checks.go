@@ -100,7 +100,7 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 
 // askedIfSet returns the variable x for x, x != nil and x != "", or nil. An error is not such a variable.
 func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
-	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.NEQ && (f.isZero(b.Y) || f.info.Types[b.Y].IsNil()) {
+	if b, ok := cond.(*ast.BinaryExpr); ok && b.Op == token.NEQ && f.isZeroOrNil(b.Y) {
 		cond = b.X
 	}
 	name, _ := cond.(*ast.Ident)

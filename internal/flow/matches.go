@@ -180,7 +180,7 @@ func (f *frame) breadthOfDifference(cond ast.Expr) breadth {
 	l := f.loops[len(f.loops)-1]
 	if s, ok := l.node.(*ast.RangeStmt); ok && l.overMap && len(s.Body.List) == 1 && sameExpr(b.X, s.Key) {
 		return narrow
-	} else if f.isZero(b.Y) || f.info.Types[b.Y].IsNil() {
+	} else if f.isZeroOrNil(b.Y) {
 		return loose
 	}
 	return broad

@@ -22,8 +22,9 @@ func (f *frame) noteNesting(c callee, operands []operand) {
 		}
 		operands = operands[1:]
 	}
+	isContainsMethod := c.fn != nil && c.fn.Name() == "Contains" && c.fn.Signature().Recv() != nil
 	for _, l := range f.loops {
-		if c.fn != nil && c.fn.Name() == "Contains" && c.fn.Signature().Recv() != nil && operands[0].v.marks.has(entry, l) {
+		if isContainsMethod && operands[0].v.marks.has(entry, l) {
 			l.ranking.Opaque = true // the networks that hold one address nest too
 		}
 		for _, o := range operands {

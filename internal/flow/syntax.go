@@ -144,6 +144,8 @@ func (f *frame) isZero(e ast.Expr) bool {
 	return c != nil && slices.Contains([]string{"0", `""`, "false"}, c.String())
 }
 
+func (f *frame) isZeroOrNil(e ast.Expr) bool { return f.isZero(e) || f.info.Types[e].IsNil() }
+
 // nameIn returns the identifier by which x may name a function, or nil.
 func nameIn(x ast.Expr) *ast.Ident {
 	switch x := x.(type) {
