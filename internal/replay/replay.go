@@ -8,10 +8,10 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/detvet/detvet/internal/glob"
 	"github.com/detvet/detvet/internal/terminal"
 )
 
@@ -34,7 +34,7 @@ it could not start, timed out, or failed in the same way in every run.
 
 type options struct {
 	runs     int
-	files    []string
+	files    []glob.Pattern
 	stdin    string
 	timeout  time.Duration
 	parallel int
@@ -51,6 +51,7 @@ type outcome struct {
 	Variable string      `json:"variable,omitempty"`
 	Value    string      `json:"value,omitempty"`
 	Diff     *difference `json:"diff,omitempty"`
+	Stale    []string    `json:"stale,omitempty"` // the files that no run has written again
 	Error    string      `json:"error,omitempty"`
 }
 
@@ -89,9 +90,9 @@ func parseFlags(args []string, stderr io.Writer) (*options, error) {
 	flags := flag.NewFlagSet("replay", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.IntVar(&o.runs, "n", 40, "the `number` of runs")
-	flags.Func("file", "also compare the files that match `glob`, and those in matching folders; may be repeated", func(glob string) error {
-		o.files = append(o.files, glob)
-		_, err := filepath.Match(glob, "")
+	flags.Func("file", "also compare the files that match `glob`, and those in matching folders; ** is any number of folders; may be repeated", func(text string) error {
+		pattern, err := glob.Parse(text)
+		o.files = append(o.files, pattern)
 		return err
 	})
 	flags.StringVar(&o.stdin, "stdin", "", "give each run `file` as its standard input")
@@ -145,6 +146,10 @@ func (o outcome) text() string {
 		for _, line := range d.Lines {
 			fmt.Fprintf(&b, "  %s\n", terminal.Safe(line))
 		}
+	}
+	if len(o.Stale) > 0 {
+		fmt.Fprintf(&b, "warning: %s, such as %s, kept the same modification time in all runs; a file that is not written again always looks stable\n",
+			terminal.Count(len(o.Stale), "file", "files"), terminal.Safe(o.Stale[0]))
 	}
 	if o.Failed > 0 {
 		fmt.Fprintf(&b, "the command failed in %s\n", terminal.Count(o.Failed, "run", "runs"))

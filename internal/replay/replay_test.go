@@ -66,6 +66,16 @@ func program(name string, args []string) {
 		os.Exit(3)
 	case "file":
 		_ = os.WriteFile(args[0], []byte(strings.Join(keys, "\n")), 0o666)
+	case "count":
+		old, _ := os.ReadFile(args[0])
+		_ = os.WriteFile(args[0], append(old, 'x'), 0o666)
+	case "broken link":
+		old, _ := os.Readlink(args[0])
+		_ = os.Remove(args[0])
+		_ = os.Symlink(old+"x", args[0])
+	case "replace":
+		_ = os.WriteFile(args[0]+".tmp", nil, 0o666)
+		_ = os.Rename(args[0]+".tmp", args[0])
 	case "hang":
 		_ = exec.Command(os.Args[0], "program", "late", args[0]).Start()
 		time.Sleep(time.Minute)
@@ -138,6 +148,8 @@ func TestErrors(t *testing.T) {
 		"no command":      {"-n=3"},
 		"at least 2":      {"-n=1", "--", os.Args[0]},
 		"matched no file": {"-n=2", "-file=nothing*", "--", os.Args[0], "program", "echo"},
+		"braces":          {"-n=2", "-file=*.{go,md}", "--", os.Args[0], "program", "echo"},
+		"is empty":        {"-file=", "--", os.Args[0]},
 		"cannot read":     {"-stdin=nothing", "--", os.Args[0]},
 		"syntax error":    {"-file=[", "--", os.Args[0]},
 	} {

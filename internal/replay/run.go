@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,12 +16,11 @@ import (
 
 // A result is all that one run has produced.
 type result struct {
-	run     int
-	dir     string // the start of the names of its files
-	status  string // "exit status 1"
-	failed  bool
-	parts   []*part // standard output, then the files by name
-	matched []bool  // for each glob
+	run    int
+	dir    string // the start of the names of its files
+	status string // "exit status 1"
+	failed bool
+	parts  []*part // standard output, then the files by name
 }
 
 // A part is standard output, or one file.
@@ -120,7 +118,7 @@ func (s *session) runOnce(ctx context.Context, number int, set setting) (*result
 	if err := r.addPart(stdoutName, stdout.Name()); err != nil {
 		return nil, err
 	}
-	return r, s.addFiles(r)
+	return r, s.addFiles(ctx, r)
 }
 
 func (r *result) addPart(name, path string) error {
@@ -134,47 +132,5 @@ func (r *result) addPart(name, path string) error {
 		return err
 	}
 	r.parts = append(r.parts, &part{name: name, path: path, sum: [sha256.Size]byte(h.Sum(nil))})
-	return nil
-}
-
-// addFiles copies the files that the globs match, before the next run changes them.
-func (s *session) addFiles(r *result) error {
-	var names []string
-	for _, glob := range s.files {
-		matches, err := filepath.Glob(glob)
-		if err != nil {
-			return err
-		}
-		before := len(names)
-		for _, match := range matches {
-			err := filepath.WalkDir(match, func(path string, _ fs.DirEntry, err error) error {
-				if path == s.dir {
-					return fs.SkipDir
-				}
-				if info, statErr := os.Stat(path); statErr == nil && info.Mode().IsRegular() {
-					names = append(names, path)
-				}
-				return err
-			})
-			if err != nil {
-				return err
-			}
-		}
-		r.matched = append(r.matched, len(names) > before)
-	}
-	slices.Sort(names)
-	for i, name := range slices.Compact(names) {
-		file, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		path := r.dir + "." + strconv.Itoa(i)
-		if err := errors.Join(copyTo(path, file), file.Close()); err != nil {
-			return err
-		}
-		if err := r.addPart(name, path); err != nil {
-			return err
-		}
-	}
 	return nil
 }

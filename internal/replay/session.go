@@ -44,6 +44,7 @@ type session struct {
 	*options
 	dir      string // for outputs
 	progress terminal.Progress
+	watches  []*watch
 
 	mu       sync.Mutex
 	finished []run
@@ -68,6 +69,9 @@ func replay(ctx context.Context, o *options, progress terminal.Progress) (outcom
 	defer os.RemoveAll(dir)
 	defer progress.Clear()
 	s := &session{options: o, dir: dir, progress: progress}
+	for _, pattern := range o.files {
+		s.watches = append(s.watches, &watch{pattern, map[string]sighting{}})
+	}
 	if err := s.spoolStdin(); err != nil {
 		return outcome{}, fmt.Errorf("cannot read -stdin: %w", err)
 	}
@@ -184,12 +188,11 @@ func (s *session) outcome() (outcome, error) {
 	if out.Distinct == 1 && first.failed {
 		return out, fmt.Errorf("the command failed in all %d runs, with %s%s", out.Runs, first.status, first.stderrTail())
 	}
-	for i, glob := range s.files {
-		if !slices.ContainsFunc(s.results, func(r *result) bool { return r.matched[i] }) {
-			return out, fmt.Errorf("-file %s matched no file in any run", glob)
-		}
+	if err := s.checkMatches(); err != nil {
+		return out, err
 	}
 	if out.Distinct == 1 {
+		out.Stale = s.staleFiles()
 		return out, nil
 	}
 	if odd, ok := blame(s.finished); ok {
