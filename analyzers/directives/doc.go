@@ -4,8 +4,9 @@
 //
 // directives: report detvet directives that do nothing
 //
-// A directive with no reason, with an unknown word, or in a place where it can
-// have no effect is reported with the cause:
+// A directive is reported, with the cause, if it has no reason or an unknown
+// word, if it names a parameter or a result that is not there, or if it stands
+// where it can have no effect:
 //
 //	//detvet:ignore
 //	for name := range set { // wrong: no reason is given

@@ -6,21 +6,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
+	"slices"
 	"strings"
 )
-
-// A Role is what directives declare about a function. Roles are bits.
-type Role uint8
-
-// The roles.
-const (
-	Sink      Role = 1 << iota // its arguments must be stable
-	Unordered                  // its result is shuffled
-	Sorts                      // it leaves its argument and its result in one order
-)
-
-var roles = map[string]Role{"sink": Sink, "unordered": Unordered, "sorts": Sorts}
 
 // An Ignore silences the findings in a span of source.
 type Ignore struct {
@@ -28,7 +16,7 @@ type Ignore struct {
 	from, to token.Pos
 }
 
-// A Problem is a directive that does nothing.
+// A Problem is a directive, or a part of one, that does nothing.
 type Problem struct {
 	Comment *ast.Comment
 	Message string
@@ -37,11 +25,11 @@ type Problem struct {
 // A Set holds the directives of a package.
 type Set struct {
 	Ignores  []*Ignore
-	Roles    []Declared
+	Roles    []*Declared
 	Problems []Problem
 }
 
-// Declared is the role that one directive gives to a function or an interface method.
+// Declared is the role of a function or an interface method.
 type Declared struct {
 	Func *types.Func
 	Role Role
@@ -58,26 +46,26 @@ func (s *Set) IgnoreAt(pos token.Pos) *Ignore {
 	return best
 }
 
-// pattern matches a directive as people type it: with blanks, in any case, or
-// after another tool's directive in the same comment.
-var pattern = regexp.MustCompile(`(?is)^(?:/\*|//|//\s*(?:nolint|lint:|#nosec).*?(?://|\s))\s*detvet\s*:(\s*)([\w-]*)(.*?)(?:\*/)?$`)
-
 // Parse reads the directives in files.
-func Parse(fset *token.FileSet, files []*ast.File, info *types.Info) *Set {
+func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanAct) *Set {
 	s := new(Set)
 	for _, file := range files {
 		var places *layout
 		for _, group := range file.Comments {
 			for _, c := range group.List {
-				word, rest, ok := split(c.Text)
-				if !ok {
-					continue
+				phrases, problem := phrasesIn(c.Text)
+				if problem != "" {
+					s.report(c, problem)
 				}
-				if places == nil {
-					places = newLayout(fset, file, info)
-				}
-				if problem := s.add(places, group, c, word, rest); problem != "" {
-					s.Problems = append(s.Problems, Problem{c, problem})
+				for _, p := range phrases {
+					if places == nil {
+						places = newLayout(fset, file, info)
+					}
+					if p.word == "ignore" {
+						s.addIgnore(places, group, c, p.text)
+					} else {
+						s.addRole(places.documented[group], c, p, canAct)
+					}
 				}
 			}
 		}
@@ -85,80 +73,44 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info) *Set {
 	return s
 }
 
-// split returns the word of a directive and the text after it.
-func split(comment string) (word, rest string, ok bool) {
-	if !mentionsDetvet(comment) {
-		return "", "", false
-	}
-	match := pattern.FindStringSubmatch(comment)
-	if match == nil {
-		return "", "", false
-	}
-	word, rest = strings.ToLower(match[2]), match[3]
-	if match[1] != "" && word != "ignore" && roles[word] == 0 {
-		return "", "", false // prose: "detvet: a linter"
-	}
-	if strings.HasPrefix(comment, "//\t") && strings.HasPrefix(strings.TrimSpace(comment[2:]), "//") {
-		return "", "", false // an example in a doc comment
-	}
-	// A further comment on the line is not a reason, but a URL may be part of one.
-	for _, next := range []string{" //", "\t//"} {
-		rest, _, _ = strings.Cut(rest, next)
-	}
-	return word, strings.Trim(rest, " \t\r\n:-,"), true
+func (s *Set) report(c *ast.Comment, message string) {
+	s.Problems = append(s.Problems, Problem{c, message})
 }
 
-// mentionsDetvet spares most comments the regular expression.
-func mentionsDetvet(comment string) bool {
-	for {
-		i := strings.IndexByte(comment, ':')
-		if i < 0 {
-			return false
-		}
-		before := strings.TrimRight(comment[:i], " \t")
-		if strings.EqualFold(before[max(0, len(before)-len("detvet")):], "detvet") {
-			return true
-		}
-		comment = comment[i+1:]
-	}
-}
-
-// add records one directive, or returns why it can do nothing.
-func (s *Set) add(places *layout, group *ast.CommentGroup, c *ast.Comment, word, rest string) string {
-	if word == "ignore" {
-		if rest == "" {
-			return "//detvet:ignore needs a reason, as in //detvet:ignore the reader sorts these"
-		}
-		from, to := places.span(group, c)
-		if !from.IsValid() {
-			return "//detvet:ignore covers no code here; put it at the end of the finding's line, on the line above, or in the function's doc comment"
-		}
+func (s *Set) addIgnore(places *layout, group *ast.CommentGroup, c *ast.Comment, reason string) {
+	switch from, to := places.span(group, c); {
+	case strings.Trim(reason, " \t\r\n:-,") == "":
+		s.report(c, "//detvet:ignore needs a reason, as in //detvet:ignore the reader sorts these")
+	case !from.IsValid():
+		s.report(c, "//detvet:ignore covers no code here; put it at the end of the finding's line, on the line above, or in the function's doc comment")
+	default:
 		s.Ignores = append(s.Ignores, &Ignore{c, from, to})
-		return ""
 	}
-	role := roles[word]
-	if role == 0 {
-		return fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered and sorts", "//detvet:"+word)
-	}
-	fn := places.documented[group]
-	if fn == nil {
-		return fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method", word)
-	}
-	sig := fn.Signature()
-	hasOperand := sig.Params().Len() > 0 || sig.Recv() != nil
+}
+
+// addRole records a directive in the doc comment of fn, which is nil for any other place.
+func (s *Set) addRole(fn *types.Func, c *ast.Comment, p phrase, canAct CanAct) {
 	switch {
-	case role == Sink && !hasOperand:
-		return fmt.Sprintf("//detvet:sink does nothing on %s, which takes no arguments", fn.Name())
-	case role == Unordered && sig.Results().Len() == 0:
-		return fmt.Sprintf("//detvet:unordered does nothing on %s, which has no result", fn.Name())
-	case role == Sorts && !hasOperand && sig.Results().Len() == 0:
-		return fmt.Sprintf("//detvet:sorts does nothing on %s, which has no arguments and no result", fn.Name())
+	case roleWords[p.word] == nil:
+		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered and sorts", "//detvet:"+p.word))
+		return
+	case fn == nil:
+		s.report(c, fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method", p.word))
+		return
+	case fn.Name() == "_":
+		s.report(c, fmt.Sprintf("//detvet:%s does nothing on a function named _, which cannot be called", p.word))
+		return
 	}
-	for _, d := range s.Roles {
-		if d.Func == fn && d.Role|role == Unordered|Sorts {
-			return fmt.Sprintf("//detvet:unordered and //detvet:sorts contradict each other on %s", fn.Name())
-		}
+	role, problems := readRole(fn, p.word, p.text, canAct)
+	for _, problem := range problems {
+		s.report(c, problem)
 	}
-	s.Roles = append(s.Roles, Declared{fn, role})
-	return ""
+	switch i := slices.IndexFunc(s.Roles, func(d *Declared) bool { return d.Func == fn }); {
+	case i < 0:
+		s.Roles = append(s.Roles, &Declared{fn, role})
+	case role.contradicts(s.Roles[i].Role):
+		s.report(c, fmt.Sprintf("//detvet:unordered and //detvet:sorts contradict each other on %s", fn.Name()))
+	default:
+		s.Roles[i].Role = append(s.Roles[i].Role, role...)
+	}
 }

@@ -4,12 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // A layout says what the comments of one file stand beside.
 type layout struct {
 	file       *token.File
-	firstCode  map[int]token.Pos // by line, for the lines inside declarations
+	firstCode  map[int]token.Pos // by line, for the lines of declarations that run code
 	documented map[*ast.CommentGroup]*types.Func
 	bodies     map[*ast.CommentGroup]*ast.FuncDecl
 }
@@ -22,9 +23,7 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 		bodies:     map[*ast.CommentGroup]*ast.FuncDecl{},
 	}
 	for _, decl := range file.Decls {
-		if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT {
-			continue
-		}
+		canLeak := runsCode(decl)
 		ast.Inspect(decl, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case nil, *ast.CommentGroup:
@@ -40,12 +39,25 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 					}
 				}
 			}
-			l.noteCode(n.Pos())
-			l.noteCode(n.End() - 1)
+			if canLeak {
+				l.noteCode(n.Pos())
+				l.noteCode(n.End() - 1)
+			}
 			return true
 		})
 	}
 	return l
+}
+
+// runsCode reports whether a declaration can hold a finding.
+func runsCode(decl ast.Decl) bool {
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		return decl.Body != nil
+	case *ast.GenDecl:
+		return decl.Tok == token.VAR && slices.ContainsFunc(decl.Specs, func(spec ast.Spec) bool { return len(spec.(*ast.ValueSpec).Values) > 0 })
+	}
+	return false
 }
 
 func (l *layout) document(group *ast.CommentGroup, obj types.Object) {
@@ -66,11 +78,11 @@ func (l *layout) line(pos token.Pos) int { return l.file.PositionFor(pos, false)
 
 // span returns the source that an ignore covers, or no position.
 func (l *layout) span(group *ast.CommentGroup, c *ast.Comment) (from, to token.Pos) {
-	if decl := l.bodies[group]; decl != nil {
+	if decl := l.bodies[group]; decl != nil && runsCode(decl) {
 		return decl.Pos(), decl.End()
 	}
 	if l.documented[group] != nil {
-		return token.NoPos, token.NoPos // an interface method has no code
+		return token.NoPos, token.NoPos // a function with no body
 	}
 	// The reason may go on for some lines, and other directives may follow it.
 	for _, line := range []int{l.line(c.Pos()), l.line(group.End()) + 1} {

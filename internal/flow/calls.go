@@ -158,7 +158,7 @@ func (f *frame) callFunc(c callee, operands []operand, at ast.Node) ([]*value, b
 		operands = slices.Clone(operands)
 		operands[0].v = withoutSortKey(operands[0].v, c.fn.Name())
 	}
-	if target.role != 0 {
+	if len(target.role) > 0 {
 		return f.callDeclared(target.role, c, operands, at)
 	}
 	return f.dispatch(c, target, operands, at)

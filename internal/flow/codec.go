@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/directive"
 )
 
 // A codec writes a summary, or reads one. One set of methods does both, so that
@@ -122,7 +123,10 @@ func (c *codec) summary(s *summary, module *string) {
 	c.string(&from)
 	c.foreign = from != *module
 	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial)
-	number(c, &s.role)
+	list(c, &s.role, func(claim *directive.Claim) {
+		number(c, &claim.Effect)
+		number(c, &claim.Index)
+	})
 	list(c, &s.results, c.value)
 	list(c, &s.stores, func(st *store) {
 		c.loc(&st.at)

@@ -93,7 +93,7 @@ var emptySummary = new(summary)
 func newEngine(pass *analysis.Pass) *engine {
 	e := &engine{
 		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo,
-		directives:   directive.Parse(pass.Fset, pass.Files, pass.TypesInfo),
+		directives:   directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct),
 		files:        map[*token.File]fileKind{},
 		functions:    map[*types.Func]*function{},
 		initializers: map[*types.Var]*function{},
@@ -122,7 +122,7 @@ func newEngine(pass *analysis.Pass) *engine {
 		}
 	}
 	for _, d := range e.directives.Roles {
-		e.target(d.Func).role |= d.Role
+		e.target(d.Func).role = d.Role
 	}
 	return e
 }

@@ -49,16 +49,17 @@ func (f *summariesFact) find(name string) []byte {
 	return nil
 }
 
-// holder returns the type whose fact holds a method's summary, or nil for a
-// function. It reports whether other packages can find that fact.
-func holder(fn *types.Func) (*types.TypeName, bool) {
+// holder returns the object whose fact holds a method's summary, or nil for a
+// function. That is the receiver's type or, if other packages cannot name that,
+// the method itself. It reports whether there can be such a fact.
+func holder(fn *types.Func) (types.Object, bool) {
 	recv := fn.Signature().Recv()
-	if recv == nil {
+	if recv == nil || fn.Pkg() == nil {
 		return nil, fn.Pkg() != nil
 	}
 	named := model.Named(recv.Type())
-	if named == nil || named.Obj().Pkg() != fn.Pkg() || fn.Pkg() == nil || named.Obj().Parent() != fn.Pkg().Scope() {
-		return nil, false
+	if named == nil || named.Obj().Pkg() == nil || named.Obj().Parent() != named.Obj().Pkg().Scope() {
+		return fn, true
 	}
 	return named.Obj(), true
 }
@@ -79,18 +80,23 @@ func (e *engine) importSummary(fn *types.Func) *summary {
 
 // exportFacts hands the summaries of exported functions to the packages that import this one.
 func (e *engine) exportFacts() {
-	var owners []*types.TypeName
-	facts := map[*types.TypeName]*summariesFact{}
-	export := func(fn *types.Func, s summary) {
-		t := e.target(fn)
-		owner, ok := holder(fn)
-		if s.role = t.role; !ok || s.isEmpty() || t.row != nil && s.role == 0 {
-			return
-		}
+	var owners []types.Object
+	facts := map[types.Object]*summariesFact{}
+	exported := map[*types.Func]bool{}
+	add := func(owner types.Object, fn *types.Func, s summary) {
 		if facts[owner] == nil {
 			facts[owner], owners = new(summariesFact), append(owners, owner)
 		}
 		facts[owner].add(fn.Name(), encodeSummary(&s, e.pass.Fset, e.module))
+	}
+	export := func(fn *types.Func, s summary) {
+		t := e.target(fn)
+		owner, ok := holder(fn)
+		if s.role = t.role; !ok || s.isEmpty() || t.row != nil && len(s.role) == 0 {
+			return
+		}
+		exported[fn] = true
+		add(owner, fn, s)
 	}
 	for _, fn := range e.order {
 		if fn.obj != nil && fn.obj.Exported() && !fn.test && e.isImportable() {
@@ -100,8 +106,13 @@ func (e *engine) exportFacts() {
 		}
 	}
 	for _, d := range e.directives.Roles {
-		if e.functions[d.Func] == nil {
+		if !exported[d.Func] { // it has no body, or is in a test file
 			export(d.Func, summary{})
+		}
+	}
+	for owner, method := range e.borrowedMethods {
+		if role := e.target(method.Origin()).role; len(role) > 0 {
+			add(owner, method, summary{role: role})
 		}
 	}
 	for _, owner := range owners {
@@ -109,6 +120,24 @@ func (e *engine) exportFacts() {
 			e.pass.ExportPackageFact(facts[owner])
 		} else {
 			e.pass.ExportObjectFact(owner, facts[owner])
+		}
+	}
+}
+
+// borrowedMethods yields the methods that an interface type of this package has
+// from the one that defines it. Importers see those as the new type's own.
+//
+//	type Cache Store
+func (e *engine) borrowedMethods(yield func(types.Object, *types.Func) bool) {
+	for _, name := range e.pkg.Scope().Names() {
+		owner, ok := e.pkg.Scope().Lookup(name).(*types.TypeName)
+		if !ok || owner.IsAlias() || !types.IsInterface(owner.Type()) {
+			continue
+		}
+		for method := range owner.Type().Underlying().(*types.Interface).ExplicitMethods() {
+			if first, _ := holder(method.Origin()); first != owner && !yield(owner, method) {
+				return
+			}
 		}
 	}
 }

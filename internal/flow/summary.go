@@ -50,7 +50,7 @@ const (
 )
 
 func (s *summary) isEmpty() bool {
-	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && s.role == 0 && !s.exits && !s.opaque && !s.partial &&
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && len(s.role) == 0 && !s.exits && !s.opaque && !s.partial &&
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 

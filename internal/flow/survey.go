@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/detvet/detvet/internal/directive"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -88,7 +87,7 @@ func (e *engine) survey(functions []*function) {
 // mayBeSource reports whether a call may yield a concrete mark, whatever its operands bear.
 func (e *engine) mayBeSource(t *target, call *ast.CallExpr) bool {
 	row := t.row
-	if t.role&directive.Unordered != 0 {
+	if t.role.IsSource() {
 		return true
 	}
 	if row == nil {
