@@ -116,9 +116,10 @@ func readRole(fn *types.Func, word, text string, canAct CanAct) (role Role, prob
 	return role, problems
 }
 
-// namesIn returns the words after a directive, up to a dash or the end of the line.
+// namesIn returns the words after a directive, up to a dash, another comment or the end of the line.
 func namesIn(text string) []string {
 	text, _, _ = strings.Cut(text, "\n")
+	text, _, _ = strings.Cut(text, "//")
 	if i := strings.IndexAny(text, "-–—"); i >= 0 {
 		text = text[:i]
 	}

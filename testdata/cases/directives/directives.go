@@ -139,3 +139,6 @@ func boxed[T any]() (box struct{ list T }) { return }
 
 //detvet:ignore an initializer is code
 var initialized = generic([]int{1})
+
+//detvet:sink key//nolint:all
+func noBlank(key string) {}
