@@ -3,6 +3,7 @@ module github.com/detvet/detvet
 go 1.26.0
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/golangci/plugin-module-register v0.1.2
 	golang.org/x/tools v0.53.0
 )

@@ -5,6 +5,7 @@
 //	detvet [flags] packages
 //	go vet -vettool=$(which detvet) packages
 //	detvet report [flags] [packages]
+//	detvet fix [-diff] [flags] [packages]
 //	detvet replay [flags] -- command [args...]
 //	detvet version
 //	detvet help [name]
@@ -26,8 +27,11 @@ import (
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/internal/gocmd"
+	"github.com/detvet/detvet/internal/repair"
 	"github.com/detvet/detvet/internal/replay"
 	"github.com/detvet/detvet/internal/report"
+	driver "github.com/detvet/detvet/internal/vet"
 )
 
 type subcommand struct {
@@ -39,6 +43,10 @@ var subcommands = []subcommand{
 	{"report", "list findings for people and for CI, as text, JSON or SARIF, against a baseline",
 		func(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return report.Main(ctx, report.Tool{Version: version(), Analyzers: analyzers.All}, args, stdout, stderr)
+		}},
+	{"fix", "apply the suggested fixes that build, and list the findings that are left",
+		func(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+			return repair.Main(ctx, analyzers.All, args, stdout, stderr)
 		}},
 	{"replay", "run a command many times, and say how its output differs", replay.Main},
 	{"version", "print the version",
@@ -80,10 +88,18 @@ func main() {
 	}
 	flag.BoolFunc("local", "under go vet, report in the dependencies that are in a main module too", func(value string) error {
 		on, err := strconv.ParseBool(value)
-		if on && vetted != nil {
+		// With -fix, the driver would edit a dependency's files while others are built from them.
+		if on && vetted != nil && !gocmd.IsOn(args, "fix") {
 			return vetted.reportLocal()
 		}
 		return err
+	})
+	flag.Func(driver.ReceiptFlag, "for the use of detvet report and detvet fix", func(string) error {
+		if vetted == nil {
+			return nil
+		}
+		driver.PrintReceipt(&vetted.Config, analyzers.All)
+		return vetted.reportLocal()
 	})
 	multichecker.Main(analyzers.All...)
 }

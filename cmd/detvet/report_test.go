@@ -58,8 +58,7 @@ func TestBaseline(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "baseline")
 	runReport(t, dir, "-baseline", file).Expect(t, 2, "cannot read the baseline")
 	runReport(t, dir, "-write-baseline", file).Expect(t, 0, "wrote 2 findings")
-	// This is format version 1, which every later release must read.
-	const stored = "detvet baseline 1\nexample.com/m Other mapiter \"for k := range m\"\nexample.com/m Text mapiter \"for k := range m\"\n"
+	const stored = "detvet baseline 2\nexample.com/m Other mapiter text \"for k := range m\"\nexample.com/m Text mapiter text \"for k := range m\"\n"
 	if got := testtool.Read(t, file); got != stored {
 		t.Fatalf("the baseline is:\n%s", got)
 	}

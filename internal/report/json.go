@@ -3,6 +3,9 @@ package report
 import (
 	"encoding/json"
 	"io"
+
+	"github.com/detvet/detvet/internal/terminal"
+	"github.com/detvet/detvet/internal/vet"
 )
 
 type jsonReport struct {
@@ -38,8 +41,8 @@ type jsonFinding struct {
 
 func (r *report) writeJSON(w io.Writer) error {
 	dir := workingDirectory()
-	place := func(s span) jsonPlace {
-		return jsonPlace{relative(dir, s.Start.file), s.Start.line, s.Start.column, s.Message}
+	place := func(s vet.Span) jsonPlace {
+		return jsonPlace{terminal.Path(dir, s.Start.File), s.Start.Line, s.Start.Column, s.Message}
 	}
 	out := jsonReport{Version: 1, Findings: []jsonFinding{}, Packages: len(r.packages), Error: r.failure}
 	if r.hasBaseline {
@@ -47,8 +50,8 @@ func (r *report) writeJSON(w io.Writer) error {
 	}
 	for _, f := range r.findings {
 		item := jsonFinding{
-			Analyzer: f.entry.Analyzer, Category: f.Category, jsonPlace: place(f.span),
-			Package: f.entry.Package, Function: f.entry.Function, Fingerprint: f.fingerprint,
+			Analyzer: f.Analyzer, Category: f.Category, jsonPlace: place(f.Span),
+			Package: f.Package, Function: f.entry.Function, Fingerprint: f.fingerprint,
 		}
 		for _, s := range f.Related {
 			item.Related = append(item.Related, place(s))

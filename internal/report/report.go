@@ -14,6 +14,7 @@ import (
 
 	"github.com/detvet/detvet/internal/baseline"
 	"github.com/detvet/detvet/internal/terminal"
+	"github.com/detvet/detvet/internal/vet"
 )
 
 // A Tool describes the running program, which go vet is asked to run.
@@ -41,9 +42,7 @@ type options struct {
 	format        string
 	baseline      string
 	writeBaseline string
-	buildFlags    []string
-	vetFlags      []string
-	packages      []string
+	vet           *vet.Options
 }
 
 // A report is the outcome of one run.
@@ -84,14 +83,14 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	if err != nil {
 		return 0, err
 	}
-	var accepted []baseline.Entry
+	var accepted []baseline.Record
 	if o.baseline != "" {
 		if accepted, err = baseline.Read(o.baseline); err != nil {
 			return 0, err
 		}
 	}
-	r := &report{tool: tool, sources: sources{}}
-	if err := r.vet(ctx, o, terminal.NewProgress(stderr)); err != nil {
+	r, err := analyse(ctx, tool, o.vet, terminal.NewProgress(stderr))
+	if err != nil {
 		return 0, err
 	}
 
@@ -99,14 +98,10 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 		if r.failure != "" {
 			return 0, fmt.Errorf("the baseline was not written, as not all packages could be analysed:\n%s", r.failure)
 		}
-		var entries []baseline.Entry
-		for _, f := range r.findings {
-			entries = append(entries, f.entry)
-		}
-		if err := baseline.Write(o.writeBaseline, entries); err != nil {
+		if err := baseline.Write(o.writeBaseline, r.records()); err != nil {
 			return 0, err
 		}
-		fmt.Fprintf(stderr, "wrote %s to %s\n", terminal.Count(len(entries), "finding", "findings"), terminal.Safe(o.writeBaseline))
+		fmt.Fprintf(stderr, "wrote %s to %s\n", terminal.Count(len(r.findings), "finding", "findings"), terminal.Safe(o.writeBaseline))
 		return exitClean, nil
 	}
 	if o.baseline != "" {
@@ -130,42 +125,13 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	o := new(options)
 	flags := flag.NewFlagSet("report", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.format, "format", "text", "the output `format`: text, json, github or sarif")
 	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that `file` does not list")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record all findings in `file`, and report none")
-	tags := flags.String("tags", "", "a comma-separated `list` of build tags")
-	var passed []string
-	for _, a := range tool.Analyzers {
-		flags.Bool(a.Name, false, "run only this and the other analyzers so named; with =false, leave it out")
-		passed = append(passed, a.Name)
-		a.Flags.VisitAll(func(f *flag.Flag) {
-			flags.Var(f.Value, a.Name+"."+f.Name, f.Usage)
-			passed = append(passed, a.Name+"."+f.Name)
-		})
-	}
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-		fmt.Fprint(stderr, usage)
-		flags.SetOutput(stderr)
-		flags.PrintDefaults()
+	var err error
+	switch o.vet, err = vet.ParseFlags(flags, tool.Analyzers, args, usage, stderr); {
+	case err != nil:
 		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("%w\nsee 'detvet help report'", err)
-	}
-	flags.Visit(func(f *flag.Flag) {
-		if slices.Contains(passed, f.Name) {
-			o.vetFlags = append(o.vetFlags, "-"+f.Name+"="+f.Value.String())
-		}
-	})
-	if *tags != "" {
-		o.buildFlags = []string{"-tags=" + *tags}
-	}
-	if o.packages = flags.Args(); len(o.packages) == 0 {
-		o.packages = []string{"./..."}
-	}
-	switch i := slices.IndexFunc(o.packages, func(p string) bool { return strings.HasPrefix(p, "-") }); {
-	case i >= 0:
-		return nil, fmt.Errorf("the flag %s must come before the packages", o.packages[i])
 	case formats[o.format] == nil:
 		return nil, fmt.Errorf("unknown format %q; the formats are text, json, github and sarif", o.format)
 	case o.baseline != "" && o.writeBaseline != "":
@@ -174,25 +140,37 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	return o, nil
 }
 
-// subtract drops the findings that a baseline lists. Each entry stands for one.
-func (r *report) subtract(accepted []baseline.Entry) {
-	left := map[baseline.Entry]int{}
-	for _, e := range accepted {
-		left[e]++
+func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.Progress) (*report, error) {
+	driver, err := vet.Load(ctx, o, progress)
+	if err != nil {
+		return nil, err
 	}
-	r.hasBaseline = true
-	r.findings = slices.DeleteFunc(r.findings, func(f *finding) bool {
-		if left[f.entry] == 0 {
-			return false
+	result, err := driver.Analyse(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	r := &report{tool: tool, failure: strings.Join(result.Failures, "\n"), sources: sources{driver.Go.ReadFile, map[string]*source{}}}
+	r.findings = identify(result.Findings, r.sources)
+	for _, p := range driver.Packages {
+		r.packages = append(r.packages, p.ImportPath)
+	}
+	return r, nil
+}
+
+// subtract drops the findings that a baseline lists.
+func (r *report) subtract(accepted []baseline.Record) {
+	known, stale := baseline.Match(accepted, r.records())
+	var fresh []*finding
+	for i, f := range r.findings {
+		if !known[i] {
+			fresh = append(fresh, f)
 		}
-		left[f.entry]--
-		r.known++
-		return true
-	})
-	for e, n := range left {
-		r.stale += n
-		if !slices.Contains(r.packages, strings.TrimSuffix(e.Package, "_test")) {
-			r.elsewhere += n
+	}
+	r.hasBaseline, r.known, r.stale = true, len(r.findings)-len(fresh), len(stale)
+	r.findings = fresh
+	for _, record := range stale {
+		if !slices.Contains(r.packages, strings.TrimSuffix(record.Package, "_test")) {
+			r.elsewhere++
 		}
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/terminal"
+	"github.com/detvet/detvet/internal/vet"
 )
 
 // The part of SARIF 2.1.0 that detvet writes.
@@ -133,8 +136,8 @@ type sarifWriter struct {
 
 func (s sarifWriter) result(f *finding) sarifResult {
 	result := sarifResult{
-		RuleID: f.entry.Analyzer, Level: "warning", Message: sarifMessage(f.Message),
-		Locations:    []sarifLocation{s.location(f.span)},
+		RuleID: f.Analyzer, Level: "warning", Message: sarifMessage(f.Message),
+		Locations:    []sarifLocation{s.location(f.Span)},
 		Fingerprints: map[string]string{"detvet/v1": f.fingerprint},
 	}
 	if f.Category != "directive" {
@@ -161,10 +164,10 @@ func (s sarifWriter) result(f *finding) sarifResult {
 	return result
 }
 
-func (s sarifWriter) location(at span) (l sarifLocation) {
-	l.Physical.Artifact, l.Physical.Region = s.artifact(at.Start.file), sarifRegion{StartLine: max(at.Start.line, 1)}
-	if source := s.sources.get(at.Start.file); source.line(at.Start.line) != "" && at.Start.column > 0 && at.End.file == at.Start.file {
-		l.Physical.Region = s.region(at.Start.file, source.offset(at.Start), source.offset(at.End))
+func (s sarifWriter) location(at vet.Span) (l sarifLocation) {
+	l.Physical.Artifact, l.Physical.Region = s.artifact(at.Start.File), sarifRegion{StartLine: max(at.Start.Line, 1)}
+	if source := s.sources.get(at.Start.File); source.line(at.Start.Line) != "" && at.Start.Column > 0 && at.End.File == at.Start.File {
+		l.Physical.Region = s.region(at.Start.File, source.offset(at.Start), source.offset(at.End))
 	}
 	return l
 }
@@ -177,7 +180,7 @@ func (s sarifWriter) region(file string, start, end int) (r sarifRegion) {
 }
 
 func (s sarifWriter) artifact(file string) sarifArtifact {
-	path := relative(s.root, file)
+	path := terminal.Path(s.root, file)
 	if filepath.IsAbs(path) {
 		return sarifArtifact{URI: (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()}
 	}

@@ -11,10 +11,15 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/detvet/detvet/internal/vet"
 )
 
 // sources holds the files that findings are in, by name.
-type sources map[string]*source
+type sources struct {
+	read  func(name string) ([]byte, error)
+	files map[string]*source
+}
 
 // A source is a file. It is empty if it cannot be read, as after a //line directive.
 type source struct {
@@ -24,19 +29,17 @@ type source struct {
 }
 
 func (s sources) get(name string) *source {
-	if s[name] == nil {
+	if s.files[name] == nil {
 		file := &source{starts: []int{0}}
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			file.text, _ = os.ReadFile(name)
-		}
+		file.text, _ = s.read(name)
 		for i, c := range file.text {
 			if c == '\n' {
 				file.starts = append(file.starts, i+1)
 			}
 		}
-		s[name] = file
+		s.files[name] = file
 	}
-	return s[name]
+	return s.files[name]
 }
 
 func (s *source) line(n int) string {
@@ -47,11 +50,11 @@ func (s *source) line(n int) string {
 	return strings.TrimSuffix(string(line), "\r")
 }
 
-func (s *source) offset(p position) int {
-	if p.line < 1 || p.line > len(s.starts) {
+func (s *source) offset(p vet.Position) int {
+	if p.Line < 1 || p.Line > len(s.starts) {
 		return len(s.text)
 	}
-	return s.starts[p.line-1] + min(max(p.column-1, 0), len(s.line(p.line)))
+	return s.starts[p.Line-1] + min(max(p.Column-1, 0), len(s.line(p.Line)))
 }
 
 // utf16Position returns the line of an offset, and its column in UTF-16 code units.
@@ -63,7 +66,7 @@ func (s *source) utf16Position(offset int) (line, column int) {
 }
 
 // function returns "Func" or "Type.Method" for the declaration around p, or "-".
-func (s *source) function(p position) string {
+func (s *source) function(p vet.Position) string {
 	if s.syntax == nil {
 		s.syntax, _ = parser.ParseFile(token.NewFileSet(), "", append([]byte{}, s.text...), parser.SkipObjectResolution)
 	}
@@ -88,7 +91,7 @@ func (s *source) function(p position) string {
 
 // tokens returns the start of the code between two positions, in a form that
 // formatting does not change. Baselines depend on that form.
-func (s *source) tokens(start, end position) string {
+func (s *source) tokens(start, end vet.Position) string {
 	const most = 24
 	from := s.offset(start)
 	code := s.text[from:max(from, s.offset(end))]
@@ -117,15 +120,6 @@ func (s *source) tokens(start, end position) string {
 		n++
 	}
 	return out.String()
-}
-
-// relative returns a file's path from root with forward slashes, or its whole
-// path if it is not below root.
-func relative(root, file string) string {
-	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
-		file = rel
-	}
-	return filepath.ToSlash(file)
 }
 
 func workingDirectory() string {

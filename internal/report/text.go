@@ -26,16 +26,16 @@ func (r *report) writeText(w io.Writer) error {
 	}
 	out, dir := bufio.NewWriter(w), workingDirectory()
 	for _, f := range r.findings {
-		place := fmt.Sprintf("%s:%d:%d:", relative(dir, f.Start.file), f.Start.line, f.Start.column)
-		fmt.Fprintf(out, "%s %s %s\n", paint(bold, place), terminal.Safe(f.Message), paint(faint, "["+f.entry.Analyzer+"]"))
-		file, line := f.Start.file, 0
+		place := fmt.Sprintf("%s:%d:%d:", terminal.Path(dir, f.Start.File), f.Start.Line, f.Start.Column)
+		fmt.Fprintf(out, "%s %s %s\n", paint(bold, place), terminal.Safe(f.Message), paint(faint, "["+f.Analyzer+"]"))
+		file, line := f.Start.File, 0
 		for _, step := range f.steps() {
-			if step.Start.file != file {
-				file, line = step.Start.file, 0
-				fmt.Fprintf(out, "  %s\n", paint(faint, relative(dir, file)))
+			if step.Start.File != file {
+				file, line = step.Start.File, 0
+				fmt.Fprintf(out, "  %s\n", paint(faint, terminal.Path(dir, file)))
 			}
-			if step.Start.line != line {
-				line = step.Start.line
+			if step.Start.Line != line {
+				line = step.Start.Line
 				code := []rune(strings.TrimSpace(r.sources.get(file).line(line)))
 				fmt.Fprintf(out, "  %s %s\n", paint(faint, fmt.Sprintf("%5d |", line)), terminal.Safe(string(code[:min(len(code), 160)])))
 			}
@@ -55,8 +55,8 @@ func (r *report) writeGitHub(w io.Writer) error {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	out, root := bufio.NewWriter(w), repositoryRoot()
 	for _, f := range r.findings {
-		fmt.Fprintf(out, "::error file=%s,line=%d,col=%d,title=%s::%s\n", property.Replace(relative(root, f.Start.file)),
-			f.Start.line, max(f.Start.column, 1), property.Replace("detvet "+f.entry.Analyzer), data.Replace(f.Message))
+		fmt.Fprintf(out, "::error file=%s,line=%d,col=%d,title=%s::%s\n", property.Replace(terminal.Path(root, f.Start.File)),
+			f.Start.Line, max(f.Start.Column, 1), property.Replace("detvet "+f.Analyzer), data.Replace(f.Message))
 	}
 	return out.Flush()
 }

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/detvet/detvet/internal/baseline"
+	"github.com/detvet/detvet/internal/vet"
+)
+
+// A finding has names that outlast an edit of its file.
+type finding struct {
+	*vet.Finding
+	entry       baseline.Entry
+	fingerprint string
+}
+
+// identify names findings, which must be sorted by position.
+func identify(found []*vet.Finding, sources sources) []*finding {
+	var findings []*finding
+	seen := map[baseline.Entry]int{}
+	for _, f := range found {
+		source := sources.get(f.Start.File)
+		entry := baseline.Entry{Package: f.Package, Function: source.function(f.Start), Analyzer: f.Analyzer, Code: source.tokens(f.Start, f.End)}
+		seen[entry]++
+		findings = append(findings, &finding{f, entry, fmt.Sprintf("%.16x:%d", sha256.Sum256([]byte(entry.String())), seen[entry])})
+	}
+	return findings
+}
+
+// steps returns the way from the source to the sink.
+func (f *finding) steps() []vet.Span {
+	own := vet.Span{Start: f.Start, End: f.End, Message: "the finding is here"}
+	if slices.ContainsFunc(f.Related, func(s vet.Span) bool { return s.Start == f.Start }) {
+		return f.Related
+	}
+	return append([]vet.Span{own}, f.Related...)
+}
+
+// records returns the findings as a baseline would list them.
+func (r *report) records() []baseline.Record {
+	var records []baseline.Record
+	for _, f := range r.findings {
+		records = append(records, baseline.NewRecord(f.entry, f.Category))
+	}
+	return records
+}

@@ -1,0 +1,204 @@
+// Package vet runs this program as the tool of go vet, and collects the findings.
+//
+// Silence from go vet proves nothing: a flag can keep it from running the tool,
+// one bad import stops it for all packages, and Go 1.26 replays no output for a
+// package that it has cached as a dependency. So a package counts as analysed
+// only if the tool has printed a receipt for it.
+package vet
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/detvet/detvet/internal/gocmd"
+	"github.com/detvet/detvet/internal/terminal"
+)
+
+// A Driver analyses one set of packages, as often as needed.
+type Driver struct {
+	Go       *gocmd.Go
+	Packages []*gocmd.Package // all that the patterns name, broken ones too
+
+	options   *Options
+	unmatched []string
+	progress  terminal.Progress
+}
+
+// A Result is the outcome of one analysis.
+type Result struct {
+	Findings []*Finding // sorted by position
+	Failures []string   // why not everything was analysed; sorted
+	Skipped  []string   // the import paths of the packages that were not, or not with their tests
+}
+
+// Load finds the packages to analyse.
+func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver, error) {
+	goCommand, err := gocmd.New(ctx, o.buildFlags...)
+	if err != nil {
+		return nil, err
+	}
+	d := &Driver{Go: goCommand, options: o, progress: progress}
+	if d.Packages, d.unmatched, err = d.Go.List(ctx, o.patterns); err != nil {
+		return nil, err
+	}
+	if len(d.Packages) == 0 {
+		return nil, fmt.Errorf("no packages match %s", strings.Join(o.patterns, " "))
+	}
+	return d, nil
+}
+
+// Patterns returns the arguments that name some of the driver's packages to the go command.
+func (d *Driver) Patterns(packages []*gocmd.Package) []string {
+	var patterns []string
+	for _, p := range packages {
+		if p.ImportPath == "command-line-arguments" || strings.HasPrefix(p.ImportPath, "_/") {
+			return d.options.patterns // a list of files, or a folder outside GOPATH, has no import path
+		}
+		patterns = append(patterns, p.ImportPath)
+	}
+	return patterns
+}
+
+// Analyse runs go vet, with the overlay in place of the files on disk.
+func (d *Driver) Analyse(ctx context.Context, overlay gocmd.Overlay) (*Result, error) {
+	defer d.progress.Clear()
+	r := &run{Driver: d, goCommand: d.Go.With(overlay), units: map[string]*unit{}, failures: slices.Clone(d.unmatched)}
+	var loaded []*gocmd.Package
+	for _, p := range d.Packages {
+		if problems := p.Problems(); len(problems) > 0 {
+			r.failures = append(r.failures, problems...)
+		} else {
+			loaded = append(loaded, p)
+		}
+	}
+	if err := r.vet(ctx, loaded, "1"); err != nil {
+		return nil, err
+	}
+
+	// The tool reports in a main module even where only facts are wanted. Any
+	// other package may be in the cache as a dependency. Under a key that is
+	// made from their names, these packages have never been mere dependencies.
+	silent := slices.DeleteFunc(loaded, func(p *gocmd.Package) bool { return p.InMainModule() || r.hasAnalysed(p) })
+	key := sha256.Sum256([]byte(strings.Join(d.Patterns(silent), " ")))
+	if err := r.vet(ctx, silent, fmt.Sprintf("%.8x", key)); err != nil {
+		return nil, err
+	}
+	return r.result(), nil
+}
+
+// A run is one analysis in progress.
+type run struct {
+	*Driver
+	goCommand *gocmd.Go
+	units     map[string]*unit // by import path
+	failures  []string
+}
+
+func (r *run) vet(ctx context.Context, packages []*gocmd.Package, cacheKey string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	flags := append([]string{"-vettool=" + self, "-json", "-" + ReceiptFlag + "=" + cacheKey}, r.options.analyzerFlags...)
+	patterns := r.Patterns(packages)
+	if len(packages) == len(r.Packages) {
+		patterns = r.options.patterns // shorter
+	}
+	for _, batch := range gocmd.Batches(patterns) {
+		if err := r.vetBatch(ctx, slices.Concat(flags, batch)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) vetBatch(ctx context.Context, args []string) error {
+	cmd, done, err := r.goCommand.Command(ctx, "vet", args...)
+	if err != nil {
+		return err
+	}
+	defer done()
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return cmp.Or(interruption(ctx), err)
+	}
+	readErr := readUnits(stdout, r.add)
+	_, _ = io.Copy(io.Discard, stdout) // let it finish
+	if err := cmd.Wait(); err != nil {
+		r.failures = append(r.failures, cmp.Or(strings.TrimSpace(stderr.String()), "go vet: "+err.Error()))
+	}
+	if readErr != nil {
+		readErr = fmt.Errorf("cannot read the output of go vet: %w", readErr)
+	}
+	return cmp.Or(interruption(ctx), readErr)
+}
+
+func interruption(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return gocmd.ErrInterrupted
+	}
+	return nil
+}
+
+// add records a unit. A package that another one imports comes with its test
+// files and again without them; the first of these is the one to keep.
+func (r *run) add(u *unit) {
+	if u.ImportPath == "" {
+		r.failures = append(r.failures, u.failures...)
+	} else if old := r.units[u.ImportPath]; old == nil || len(old.Files) < len(u.Files) {
+		r.units[u.ImportPath] = u
+	}
+	r.progress.Show("analysing package", min(len(r.units), len(r.Packages)), len(r.Packages))
+}
+
+// hasAnalysed reports whether there are receipts for all the files of a package.
+func (r *run) hasAnalysed(p *gocmd.Package) bool {
+	covers := func(path string, files int) bool {
+		return files == 0 || r.units[path] != nil && len(r.units[path].Files) >= files
+	}
+	return p.ImportPath == "unsafe" || // it has no code
+		len(p.Problems()) == 0 &&
+			covers(p.ImportPath, len(p.GoFiles)+len(p.CgoFiles)+len(p.TestGoFiles)) &&
+			covers(p.ImportPath+"_test", len(p.XTestGoFiles))
+}
+
+func (r *run) result() *Result {
+	result := &Result{Failures: r.failures}
+	for _, p := range r.Packages {
+		if !r.hasAnalysed(p) {
+			result.Skipped = append(result.Skipped, p.ImportPath)
+			result.Failures = append(result.Failures, "not analysed: "+p.ImportPath)
+		}
+		units := []*unit{r.units[p.ImportPath]}
+		if len(p.XTestGoFiles) > 0 {
+			units = append(units, r.units[p.ImportPath+"_test"])
+		}
+		for _, u := range units {
+			if u == nil {
+				continue
+			}
+			for _, f := range u.findings {
+				f.renameFiles(func(file string) string { return u.locate(file, p.Dir) })
+			}
+			result.Findings = append(result.Findings, u.findings...)
+			result.Failures = append(result.Failures, u.failures...)
+		}
+	}
+	slices.SortStableFunc(result.Findings, (*Finding).compare)
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b *Finding) bool { return a.compare(b) == 0 })
+	slices.Sort(result.Failures)
+	result.Failures = slices.Compact(result.Failures)
+	return result
+}
