@@ -1,11 +1,12 @@
 package generator
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"go/format"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,70 +14,31 @@ import (
 )
 
 var (
-	count  = flag.Int("programs", 200, "the number of programs")
+	count  = flag.Int("programs", 400, "the number of programs")
 	seed   = flag.Uint64("seed", 1, "chooses the programs")
+	tool   = flag.String("tool", "", "the absolute path of a detvet to test in place of this checkout's")
 	detvet string
 )
 
 func TestMain(m *testing.M) { testtool.Main(m, "cmd/detvet", &detvet) }
 
-const driver = `package main
+// batchSize bounds the size of a package, and so the compiler's memory.
+const batchSize = 500
 
-import (
-	"fmt"
-	"io"
-	"strings"
-	"sync"
-
-	"example.com/cases/cases"
-)
-
-// main prints, for each program, "varies" or its one result.
-func main() {
-	programs := []func(io.Writer) string{%s}
-	results := make([]string, len(programs))
-	var wg sync.WaitGroup
-	for i, program := range programs {
-		wg.Go(func() {
-			for run := range 100 {
-				var b strings.Builder
-				text := program(&b)
-				if result := fmt.Sprintf("%%q", text+b.String()); run == 0 {
-					results[i] = result
-				} else if result != results[i] {
-					results[i] = "varies"
-					return
-				}
-			}
-		})
-		if i%%8 == 7 {
-			wg.Wait()
-		}
-	}
-	wg.Wait()
-	fmt.Print(strings.Join(results, "\n"))
+// A tally counts the outcomes in one family of programs.
+type tally struct {
+	programs, leaks, caught, alarms int
+	fixed, badFixes                 int
+	mapLeaks, mapLeaksRepaired      int // of the leaks caught, those with no goroutines
 }
-`
 
-// execute runs the programs in several processes, since a sync.Map keeps one order in each.
-func execute(t *testing.T, dir string) (results []string) {
-	testtool.Run(t, dir, "go", "build", "-gcflags=example.com/cases/cases=-N -l", "-o", "driver.exe", ".").Expect(t, 0)
-	for run := range 2 {
-		for i, result := range strings.Split(testtool.Run(t, dir, filepath.Join(dir, "driver.exe")).Expect(t, 0).Stdout, "\n") {
-			if run == 0 {
-				results = append(results, result)
-			} else if result != results[i] {
-				results[i] = "varies"
-			}
-		}
-	}
-	return results
+func (c tally) String() string {
+	return fmt.Sprintf("%d programs: caught %d of %d leaks, %d false alarms in %d stable programs; %d fixed, %d bad fixes; repaired %d of %d caught leaks of map order",
+		c.programs, c.caught, c.leaks, c.alarms, c.programs-c.leaks, c.fixed, c.badFixes, c.mapLeaksRepaired, c.mapLeaks)
 }
 
 func TestExecutionAgrees(t *testing.T) {
-	dir := testtool.Copy(t, "testdata/cases")
 	programs := make([]Program, *count)
-	var list strings.Builder
 	for i := range programs {
 		p := New(*seed, i)
 		source, err := format.Source([]byte(p.Source))
@@ -85,43 +47,75 @@ func TestExecutionAgrees(t *testing.T) {
 		}
 		p.Source = string(source)
 		programs[i] = p
-		testtool.Write(t, dir, fmt.Sprintf("-- cases/%s.go --\n%s", p.Name, source))
-		fmt.Fprintf(&list, "cases.%s,\n", p.Name)
 	}
-	testtool.Write(t, dir, "-- main.go --\n"+fmt.Sprintf(driver, &list))
-	before := execute(t, dir)
-	findings := testtool.Run(t, dir, "go", "vet", "-vettool="+detvet, "./cases").String()
-	if strings.Contains(findings, "internal error") {
-		t.Fatal(findings)
-	}
-	testtool.Run(t, dir, "go", "vet", "-vettool="+detvet, "-fix", "./cases").Expect(t, 0)
-	after := execute(t, dir)
-	left := testtool.Run(t, dir, "go", "vet", "-vettool="+detvet, "./cases").String()
-
-	var leaks, caught, alarms, fixed int
-	for i, p := range programs {
-		file := p.Name + ".go"
-		reported := strings.Contains(findings, string(os.PathSeparator)+file+":")
-		switch {
-		case before[i] == "varies" && reported:
-			leaks, caught = leaks+1, caught+1
-		case before[i] == "varies":
-			leaks++
-			t.Logf("missed %s: %s", p.Name, strings.Join(p.Pieces, ", "))
-		case reported:
-			alarms++
-			t.Logf("false alarm in %s: %s", p.Name, strings.Join(p.Pieces, ", "))
-		}
-		// A program may have a second leak that has no fix, and is still reported.
-		if source := testtool.Read(t, dir, "cases", file); source != p.Source && !strings.Contains(left, string(os.PathSeparator)+file+":") {
-			if fixed++; after[i] == "varies" || before[i] != "varies" && after[i] != before[i] {
-				t.Errorf("bad fix in %s:\n%s", p.Name, source)
+	var plain, fragile tally
+	tallies := map[Family]*tally{Plain: &plain, Fragile: &fragile}
+	for batch := range slices.Chunk(programs, batchSize) {
+		dir := testtool.Copy(t, module)
+		findings, trials := vetAndFix(t, dir, batch)
+		for i, ruling := range judge(t, dir, trials) {
+			p := batch[i]
+			reported := strings.Contains(findings, string(os.PathSeparator)+p.Name+".go:")
+			tallies[p.Family].add(t, p, reported, ruling)
+			if ruling.verdict.isBad() {
+				t.Errorf("bad fix in %s: %v: %s\n--- before\n%s--- after\n%s", p.Name, ruling.verdict, ruling.evidence, p.Source, trials[i].fixed)
 			}
 		}
 	}
-	clean := len(programs) - leaks
-	t.Logf("%d programs: caught %d of %d leaks, %d false alarms in %d stable programs, %d repaired", len(programs), caught, leaks, alarms, clean, fixed)
-	if caught*100 < leaks*95 || alarms*100 >= clean {
-		t.Error("want at least 95% of the leaks caught, and under 1% false alarms")
+	t.Logf("plain: %v", plain)
+	t.Logf("fragile: %v", fragile)
+	if plain.caught*100 < plain.leaks*95 || plain.alarms*100 >= plain.programs-plain.leaks {
+		t.Error("in plain programs, want at least 95% of the leaks caught, and under 1% false alarms")
+	}
+	// To offer no fix at all would obey the law too.
+	if plain.mapLeaksRepaired*2 < plain.mapLeaks || fragile.mapLeaksRepaired*3 < fragile.mapLeaks {
+		t.Error("want half of the caught leaks of map order repaired in plain programs, and a third in fragile ones")
+	}
+}
+
+// vetAndFix returns the findings in the programs, and what one pass of -fix makes of each.
+func vetAndFix(t *testing.T, dir string, programs []Program) (findings string, trials []trial) {
+	t.Helper()
+	for _, p := range programs {
+		testtool.Write(t, dir, fmt.Sprintf("-- cases/%s.go --\n%s", p.Name, p.Source))
+	}
+	vettool := "-vettool=" + cmp.Or(*tool, detvet)
+	findings = testtool.Run(t, dir, "go", "vet", vettool, "./cases").String()
+	if strings.Contains(findings, "internal error") {
+		t.Fatal(findings)
+	}
+	testtool.Run(t, dir, "go", "vet", vettool, "-fix", "./cases").Expect(t, 0)
+	for _, p := range programs {
+		trials = append(trials, trial{p.Name, p.Source, testtool.Read(t, dir, "cases", p.Name+".go")})
+	}
+	return findings, trials
+}
+
+// add counts a program, and logs it if detvet and the runs disagree.
+func (c *tally) add(t *testing.T, p Program, reported bool, r ruling) {
+	t.Helper()
+	c.programs++
+	switch {
+	case r.leaks && reported:
+		c.leaks++
+		c.caught++
+		if !p.Concurrent {
+			c.mapLeaks++
+			if r.verdict == lawful {
+				c.mapLeaksRepaired++
+			}
+		}
+	case r.leaks:
+		c.leaks++
+		t.Logf("missed %s: %s", p.Name, strings.Join(p.Pieces, ", "))
+	case reported:
+		c.alarms++
+		t.Logf("false alarm in %s: %s", p.Name, strings.Join(p.Pieces, ", "))
+	}
+	if r.verdict != notFixed {
+		c.fixed++
+	}
+	if r.verdict.isBad() {
+		c.badFixes++
 	}
 }

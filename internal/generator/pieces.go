@@ -1,6 +1,6 @@
 package generator
 
-// The helpers in the packages in and lib are those of testdata/cases.
+// The helpers in the packages in and lib are those of testdata/module.
 
 var sources = []piece{
 	{name: "range", code: "var $out []string\nfor k := range in.Counts() { $out = append($out, k) }"},
@@ -9,15 +9,15 @@ var sources = []piece{
 	{name: "maps.Keys", code: "$out := slices.Collect(maps.Keys(in.Counts()))"},
 	{name: "generic helper", code: "$out := lib.Keys(in.Counts())"},
 	{name: "callback", code: "var $out []string\nlib.Each(in.Counts(), func(k string) { $out = append($out, k) })"},
-	{name: "iterator", code: "var $out []string\nfor k := range lib.All(in.Counts()) { $out = append($out, k) }"},
+	{name: "iterator", modern: true, code: "var $out []string\nfor k := range lib.All(in.Counts()) { $out = append($out, k) }"},
 	{name: "method", code: "$out := $set(in.Counts()).members()",
 		decls: "type $set map[string]int\nfunc (s $set) members() (all []string) { for k := range s { all = append(all, k) }; return }"},
 	{name: "out parameter", code: "var $out []string\n$fill(in.Counts(), &$out)",
 		decls: "func $fill(m map[string]int, out *[]string) { for k := range m { *out = append(*out, k) } }"},
 	{name: "reflect", code: "var $out []string\nfor _, k := range reflect.ValueOf(in.Counts()).MapKeys() { $out = append($out, k.String()) }"},
 	{name: "sync.Map", code: "var $m sync.Map\nfor _, k := range in.Names() { $m.Store(k, 1) }\nvar $out []string\n$m.Range(func(k, _ any) bool { $out = append($out, k.(string)); return true })"},
-	{name: "goroutines", code: "$out := lib.Gather(in.Names(), in.Slow)"},
-	{name: "channel", code: "$c := make(chan string)\nfor _, k := range in.Names() { go func() { $c <- in.Slow(k) }() }\nvar $out []string\nfor range in.Names() { $out = append($out, <-$c) }"},
+	{name: "goroutines", concurrent: true, code: "$out := lib.Gather(in.Names(), in.Slow)"},
+	{name: "channel", concurrent: true, modern: true, code: "$c := make(chan string)\nfor _, k := range in.Names() { go func() { $c <- in.Slow(k) }() }\nvar $out []string\nfor range in.Names() { $out = append($out, <-$c) }"},
 	{name: "sorted keys", code: "var $out []string\nfor _, k := range slices.Sorted(maps.Keys(in.Counts())) { $out = append($out, k) }"},
 	{name: "own index", code: "$at := map[string]int{}\nfor i, k := range in.Names() { $at[k] = i }\n$out := make([]string, len($at))\nfor k, i := range $at { $out[i] = k }"},
 }
@@ -65,7 +65,7 @@ var spoilers = []piece{
 	{name: "dedupe", code: "$seen := map[int]bool{}\nvar $out []string\nfor _, s := range $in { if !$seen[len(s)] { $seen[len(s)] = true; $out = append($out, s) } }"},
 	{name: "numbered", code: "var $out []string\nfor i, s := range $in { $out = append($out, strconv.Itoa(i)+s) }"},
 	{name: "joined", code: "$out := []string{strings.Join($in, \"+\")}"},
-	{name: "reshuffled", code: "$set := map[string]int{\"p\": 1, \"q\": 1, \"r\": 1, \"s\": 1}\nfor _, s := range $in { $set[s]++ }\n$out := lib.Keys($set)"},
+	{name: "reshuffled", code: "$set := map[string]int{\"p\": 1, \"q\": 1, \"r\": 1, \"s\": 1}\nfor _, s := range $in { $set[s]++ }\n$out := lib.Keys(in.Refill($set))"},
 }
 
 var sinks = []piece{
