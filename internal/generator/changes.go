@@ -20,10 +20,10 @@ type edit struct{ name, code string }
 var edits = []edit{
 	{"delete the current key", "delete(@map, k)"},
 	{"delete another key", "delete(@map, in.Rival(k))"},
-	{"delete a constant key", `delete(@map, "gnat")`},
+	{"delete a constant key", `delete(@map, "bear")`},
 	{"delete in another package", "lib.Drop(@map, in.Rival(k))"},
 	{"delete by a test", "maps.DeleteFunc(@map, func(other string, _ int) bool { return len(other) > len(k) })"},
-	{"clear", `if k == "cat" { clear(@map) }`},
+	{"clear", `if k == "ant" { clear(@map) }`},
 	{"update the current value", "@map[k] += 10"},
 	{"update another value", "@map[in.Rival(k)] += 10"},
 	{"zero another value", "@map[in.Rival(k)] = 0"},

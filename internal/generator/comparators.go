@@ -52,7 +52,7 @@ var lessComparators = []comparator{
 	{"or equal", "return @a.Count >= @b.Count"},
 	{"two-sided", "if @a.Count > @b.Count { return true }\nif @a.Count < @b.Count { return false }\nreturn false"},
 	{"switch", "switch {\ncase @a.Count > @b.Count: return true\ndefault: return false\n}"},
-	{"pinned element", "if @a.Word == \"kiwi\" { return true }\nif @b.Word == \"kiwi\" { return false }\nreturn @a.Count < @b.Count"},
+	{"pinned element", "if @a.Word == \"bee\" { return true }\nif @b.Word == \"bee\" { return false }\nreturn @a.Count < @b.Count"},
 	{"class first", "if @a.Count > 3 && @b.Count <= 3 { return true }\nreturn false"},
 	{"two keys", "if @a.Count != @b.Count { return @a.Count > @b.Count }\nreturn strings.Count(@a.Word, \"a\") < strings.Count(@b.Word, \"a\")"},
 	{"early return for equals", "if @a.Count == @b.Count { return false }\nreturn @a.Count > @b.Count"},
@@ -68,7 +68,7 @@ var threeWayComparators = []comparator{
 	{"difference", "return @b.Count - @a.Count"},
 	{"switch", "switch {\ncase @a.Count > @b.Count: return -1\ncase @a.Count < @b.Count: return 1\n}\nreturn 0"},
 	{"early return for equals", "if @a.Count == @b.Count { return 0 }\nif @a.Count > @b.Count { return -1 }\nreturn 1"},
-	{"pinned element", "if @a.Word == \"kiwi\" { return -1 }\nif @b.Word == \"kiwi\" { return 1 }\nreturn @a.Count - @b.Count"},
+	{"pinned element", "if @a.Word == \"bee\" { return -1 }\nif @b.Word == \"bee\" { return 1 }\nreturn @a.Count - @b.Count"},
 	{"without case", "if d := @b.Count - @a.Count; d != 0 { return d }\nreturn strings.Compare(strings.ToLower(@a.Word), strings.ToLower(@b.Word))"},
 	{"total, descending", "if @a.Count != @b.Count { return @b.Count - @a.Count }\nreturn strings.Compare(@b.Word, @a.Word)"},
 }

@@ -9,6 +9,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,16 +58,13 @@ func main() {
 	}
 }
 
-// chooseFour takes the same four entries each time, evenly spread. Half the
-// time it leaves them sorted: most fixes settle on that order, and the search
-// would be long if several maps had to hit it at once by chance.
+// chooseFour takes the first four entries. Half the time it leaves them sorted:
+// most fixes settle on that order, and the search would be long if several maps
+// had to hit it at once by chance.
 func chooseFour(n int) []int {
-	chosen := make([]int, min(n, 4))
-	for i := 1; i < len(chosen); i++ {
-		chosen[i] = i * (n - 1) / (len(chosen) - 1)
-	}
+	chosen := rand.Perm(min(n, 4))
 	if rand.N(2) == 0 {
-		rand.Shuffle(len(chosen), func(i, j int) { chosen[i], chosen[j] = chosen[j], chosen[i] })
+		slices.Sort(chosen)
 	}
 	return chosen
 }

@@ -28,22 +28,22 @@ func Refill(m map[string]int) map[string]int {
 }
 
 // Counts has ties in its values and in the lengths of its keys. So has the
-// small input, which is Jay, cat, gnat and kiwi.
+// small input, Bee, ant, bear and bee, in which neither follows the keys' order.
 func Counts() map[string]int {
-	return Refill(map[string]int{"ant": 5, "bee": 5, "cat": 5, "dog": 5, "eel": 1, "fox": 1, "gnat": 1, "hare": 2, "ibis": 2, "jay": 5, "Jay": 3, "kiwi": 3})
+	return Refill(map[string]int{"ant": 5, "bee": 5, "cat": 5, "dog": 5, "eel": 1, "fox": 1, "bear": 1, "hare": 2, "ibis": 2, "jay": 5, "Bee": 3, "kiwi": 3})
 }
 
 // Names returns the keys of Counts, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(Counts())) }
 
-var rivals = map[string]string{"Jay": "gnat", "cat": "kiwi", "gnat": "cat", "kiwi": "Jay"}
+var rivals = map[string]string{"Bee": "bear", "ant": "bee", "bear": "ant", "bee": "Bee"}
 
 // Rival returns a key of Counts other than name.
 func Rival(name string) string {
 	if rival, ok := rivals[name]; ok {
 		return rival
 	}
-	return "cat"
+	return "ant"
 }
 
 // Slow returns its argument after a random delay.
