@@ -16,6 +16,7 @@ import (
 var (
 	count  = flag.Int("programs", 400, "the number of programs")
 	seed   = flag.Uint64("seed", 1, "chooses the programs")
+	only   = flag.Int("case", -1, "the number of one program to judge alone, and to print with its findings and its fix")
 	tool   = flag.String("tool", "", "the absolute path of a detvet to test in place of this checkout's")
 	detvet string
 )
@@ -38,15 +39,13 @@ func (c tally) String() string {
 }
 
 func TestExecutionAgrees(t *testing.T) {
+	if *only >= 0 {
+		showProgram(t, formatted(t, New(*seed, *only)))
+		return
+	}
 	programs := make([]Program, *count)
 	for i := range programs {
-		p := New(*seed, i)
-		source, err := format.Source([]byte(p.Source))
-		if err != nil {
-			t.Fatalf("%v\n%s", err, p.Source)
-		}
-		p.Source = string(source)
-		programs[i] = p
+		programs[i] = formatted(t, New(*seed, i))
 	}
 	var plain, fragile tally
 	tallies := map[Family]*tally{Plain: &plain, Fragile: &fragile}
@@ -58,9 +57,12 @@ func TestExecutionAgrees(t *testing.T) {
 			reported := strings.Contains(findings, string(os.PathSeparator)+p.Name+".go:")
 			tallies[p.Family].add(t, p, reported, ruling)
 			if ruling.verdict.isBad() {
-				t.Errorf("bad fix in %s: %v: %s\n--- before\n%s--- after\n%s", p.Name, ruling.verdict, ruling.evidence, p.Source, trials[i].fixed)
+				t.Errorf("bad fix in %s (%s): %v: %s", p.Name, strings.Join(p.Pieces, ", "), ruling.verdict, ruling.evidence)
 			}
 		}
+	}
+	if t.Failed() {
+		t.Logf("to see CaseN and its fix: go test ./internal/generator -run ExecutionAgrees -v -seed %d -case N", *seed)
 	}
 	t.Logf("plain: %v", plain)
 	t.Logf("fragile: %v", fragile)
@@ -70,6 +72,29 @@ func TestExecutionAgrees(t *testing.T) {
 	// To offer no fix at all would obey the law too.
 	if plain.mapLeaksRepaired*2 < plain.mapLeaks || fragile.mapLeaksRepaired*3 < fragile.mapLeaks {
 		t.Error("want half of the caught leaks of map order repaired in plain programs, and a third in fragile ones")
+	}
+}
+
+// formatted keeps -fix, which formats what it writes, from changing more than its edits.
+func formatted(t *testing.T, p Program) Program {
+	t.Helper()
+	source, err := format.Source([]byte(p.Source))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, p.Source)
+	}
+	p.Source = string(source)
+	return p
+}
+
+// showProgram prints all that is known of one program, and fails if its fix is bad.
+func showProgram(t *testing.T, p Program) {
+	t.Helper()
+	dir := testtool.Copy(t, module)
+	findings, trials := vetAndFix(t, dir, []Program{p})
+	r := judge(t, dir, trials)[0]
+	t.Logf("\n--- before\n%s--- findings\n%s--- after\n%s--- the original varies: %t; verdict: %v", p.Source, findings, trials[0].fixed, r.leaks, r.verdict)
+	if r.verdict.isBad() {
+		t.Errorf("bad fix: %s", r.evidence)
 	}
 }
 

@@ -44,6 +44,7 @@ type ruling struct {
 type sample struct {
 	First  string
 	Varies bool
+	Other  string
 }
 
 type observation struct {
@@ -71,8 +72,10 @@ func judge(t *testing.T, dir string, trials []trial) []ruling {
 			r.verdict = notFixed
 		case buildErrors[trial.name] != "":
 			r.verdict, r.evidence = doesNotBuild, buildErrors[trial.name]
-		case seen.Fixed.Varies || seen.FixedSmall.Varies:
-			r.verdict, r.evidence = stillVaries, fmt.Sprintf("one of its results is %q", seen.FixedSmall.First)
+		case seen.FixedSmall.Varies:
+			r.verdict, r.evidence = stillVaries, fmt.Sprintf("it gives %q and %q", seen.FixedSmall.First, seen.FixedSmall.Other)
+		case seen.Fixed.Varies:
+			r.verdict, r.evidence = stillVaries, fmt.Sprintf("it gives %q and %q", seen.Fixed.First, seen.Fixed.Other)
 		case !seen.Reproduced:
 			r.verdict, r.evidence = changesMeaning, fmt.Sprintf("the original never gave %q", seen.FixedSmall.First)
 		case !seen.Original.Varies && seen.Fixed != seen.Original:
@@ -86,7 +89,13 @@ func judge(t *testing.T, dir string, trials []trial) []ruling {
 }
 
 func (s sample) merge(other sample) sample {
-	return sample{s.First, s.Varies || s != other}
+	switch {
+	case s.Varies || s == other:
+		return s
+	case other.Varies:
+		return other
+	}
+	return sample{s.First, true, other.First}
 }
 
 func (o observation) merge(other observation) observation {

@@ -2,6 +2,9 @@ package generator
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/detvet/detvet/internal/testtool"
@@ -47,6 +50,33 @@ func TestJudgeKnowsBadFixes(t *testing.T) {
 	for i, got := range judge(t, testtool.Copy(t, module), trials) {
 		if want := tests[i].want; got.leaks != want.leaks || got.verdict != want.verdict {
 			t.Errorf("%s: got leaks=%t, %v (%s); want leaks=%t, %v", tests[i].name, got.leaks, got.verdict, got.evidence, want.leaks, want.verdict)
+		}
+	}
+}
+
+// TestJudgeAcceptsKeyOrder guards against the opposite mistake. To visit a map
+// in the order of its keys is lawful in every loop, so the judge's search must
+// find that result among the original's.
+func TestJudgeAcceptsKeyOrder(t *testing.T) {
+	overKeys := regexp.MustCompile(`range maps\.Keys\((.*)\) \{`)
+	overMap := regexp.MustCompile(`(?m)^(for (?:k|k, n|_, n|other) :?= range) (.*?) \{( |$)`)
+	inKeyOrder := func(code string) string {
+		code = overKeys.ReplaceAllString(code, "range $1 {")
+		return overMap.ReplaceAllString(code, "$1 lib.InKeyOrder($2) {$3")
+	}
+	var trials []trial
+	for n := range *count / 4 {
+		loop := newLoop(rand.New(rand.NewPCG(*seed, uint64(n))))
+		fixed := piece{name: loop.name, code: inKeyOrder(loop.code), decls: inKeyOrder(loop.decls)}
+		sink := piece{name: "Sprint", code: "return fmt.Sprint($in)"}
+		original := assemble(n, Fragile, "", []piece{loop, sink})
+		trials = append(trials, trial{original.Name, original.Source, assemble(n, Fragile, "", []piece{fixed, sink}).Source})
+	}
+	for batch := range slices.Chunk(trials, batchSize) {
+		for i, got := range judge(t, testtool.Copy(t, module), batch) {
+			if got.verdict != lawful {
+				t.Errorf("%v: %s\n%s", got.verdict, got.evidence, batch[i].fixed)
+			}
 		}
 	}
 }

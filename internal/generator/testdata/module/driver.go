@@ -25,6 +25,7 @@ type program struct{ original, fixed function }
 type sample struct {
 	First  string
 	Varies bool
+	Other  string // a second result, if it varies
 }
 
 type observation struct {
@@ -105,11 +106,11 @@ func recovering(f function) function {
 func takeSample(f function) sample {
 	first := run(f)
 	for range 99 {
-		if run(f) != first {
-			return sample{first, true}
+		if other := run(f); other != first {
+			return sample{first, true, other}
 		}
 	}
-	return sample{first, false}
+	return sample{First: first}
 }
 
 // canGive runs f until it gives want, or has given nothing new for long. The

@@ -104,3 +104,16 @@ func Gather(inputs []string, f func(string) string) (out []string) {
 	wg.Wait()
 	return out
 }
+
+// InKeyOrder yields the entries that m still has, in the order of their keys.
+func InKeyOrder(m map[string]int) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		keys := Keys(m)
+		sort.Strings(keys)
+		for _, k := range keys {
+			if n, ok := m[k]; ok && !yield(k, n) {
+				return
+			}
+		}
+	}
+}
