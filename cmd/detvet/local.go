@@ -2,7 +2,17 @@ package main
 
 import (
 	"encoding/json"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
 )
 
 // reportLocal makes the package report its findings if it is in a main module,
@@ -29,3 +39,66 @@ func (u *unit) inMainModule() bool {
 	}
 	return u.ModulePath != "" && u.ModuleVersion == ""
 }
+
+// reportLocalOnce is reportLocal for a user of go vet, which prints all that it
+// gets. It leaves out the two kinds of dependency that repeat another unit's
+// findings. Neither is ever asked for, so neither needs findings in the cache:
+//
+//   - a package without its own tests, since go vet asks for it with them;
+//   - a package that is built again for a test, on top of such tests.
+func (u *unit) reportLocalOnce(reporters []*analysis.Analyzer) error {
+	isDependency := u.VetxOnly
+	for _, a := range reporters {
+		run := a.Run
+		a.Requires = append(slices.Clip(a.Requires), onTests)
+		a.Run = func(pass *analysis.Pass) (any, error) {
+			if isDependency && pass.ResultOf[onTests].(bool) {
+				return nil, nil
+			}
+			return run(pass)
+		}
+	}
+	if isDependency && u.inMainModule() && u.hasOwnTests() {
+		return nil
+	}
+	return u.reportLocal()
+}
+
+// hasOwnTests reports whether the build has test files in the package itself, and not in p_test.
+func (u *unit) hasOwnTests() bool {
+	entries, _ := os.ReadDir(u.Dir) // in doubt, the package reports
+	return len(u.GoFiles) > 0 && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		name, path := entry.Name(), filepath.Join(u.Dir, entry.Name())
+		return strings.HasSuffix(name, "_test.go") && name[0] != '_' && name[0] != '.' &&
+			!slices.Contains(u.IgnoredFiles, path) && packageName(path) == packageName(u.GoFiles[0])
+	})
+}
+
+func packageName(path string) string {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
+	if err != nil {
+		return ""
+	}
+	return file.Name.Name
+}
+
+// onTests finds out whether a package has test files, or depends on one that has.
+var onTests = &analysis.Analyzer{
+	Name:       "ontests",
+	Doc:        "find the packages that are built on top of test files",
+	FactTypes:  []analysis.Fact{new(onTestsFact)},
+	ResultType: reflect.TypeFor[bool](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		isTest := func(f *ast.File) bool { return strings.HasSuffix(pass.Fset.File(f.Pos()).Name(), "_test.go") }
+		hasFact := func(p *types.Package) bool { return pass.ImportPackageFact(p, new(onTestsFact)) }
+		found := slices.ContainsFunc(pass.Files, isTest) || slices.ContainsFunc(pass.Pkg.Imports(), hasFact)
+		if found {
+			pass.ExportPackageFact(new(onTestsFact))
+		}
+		return found, nil
+	},
+}
+
+type onTestsFact struct{}
+
+func (*onTestsFact) AFact() {}

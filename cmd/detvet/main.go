@@ -20,6 +20,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -76,32 +77,39 @@ func main() {
 		}
 		fmt.Println()
 	}
+	if slices.Equal(args, []string{"-V=full"}) && gocmd.ParentTrimsPaths() {
+		exitOn(printCheckoutID())
+		return
+	}
 	var vetted *unit
 	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
 		tuneForVet()
 		vetted = readUnit(args[len(args)-1])
-		if err := vetted.checkRelease(); err != nil {
-			fmt.Fprintln(os.Stderr, "detvet:", err)
-			os.Exit(1)
-		}
+		exitOn(vetted.checkRelease())
 		vetted.skipIfDependency(analyzers.All)
 	}
-	flag.BoolFunc("local", "under go vet, report in the dependencies that are in a main module too", func(value string) error {
+	flag.BoolFunc("local", "under go vet, also report in the main module's packages that it could cache as mere dependencies", func(value string) error {
 		on, err := strconv.ParseBool(value)
 		// With -fix, the driver would edit a dependency's files while others are built from them.
-		if on && vetted != nil && !gocmd.IsOn(args, "fix") {
-			return vetted.reportLocal()
+		if edits := gocmd.IsOn(args, "fix") && !gocmd.IsOn(args, "diff"); on && vetted != nil && !edits {
+			return vetted.reportLocalOnce(analyzers.All)
 		}
 		return err
 	})
-	flag.Func(driver.ReceiptFlag, "for the use of detvet report and detvet fix", func(string) error {
-		if vetted == nil {
-			return nil
-		}
-		driver.PrintReceipt(&vetted.Config, analyzers.All)
-		return vetted.reportLocal()
-	})
+	if vetted != nil || slices.Equal(args, []string{"-flags"}) { // so the help does not list it
+		flag.Func(driver.ReceiptFlag, "for the use of detvet report and detvet fix", func(string) error {
+			driver.PrintReceipt(&vetted.Config, analyzers.All)
+			return vetted.reportLocal()
+		})
+	}
 	multichecker.Main(analyzers.All...)
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "detvet:", err)
+		os.Exit(1)
+	}
 }
 
 func version() string {

@@ -86,7 +86,11 @@ package a
 }
 
 func TestHelpAndVersion(t *testing.T) {
-	testtool.Run(t, ".", detvet, "help").Expect(t, 0, "report", "replay", "version", "mapiter", "keydrift")
+	help := testtool.Run(t, ".", detvet, "help").Expect(t, 0, "report", "fix", "replay", "version", "mapiter", "keydrift", "-local")
+	if strings.Contains(help.String(), "-receipt") {
+		t.Errorf("the help lists a flag that is not for users:\n%s", help)
+	}
+	testtool.Run(t, ".", detvet, "help", "fix").Expect(t, 0, "-diff", "-tags", "-mapiter.sinks")
 	testtool.Run(t, ".", detvet, "help", "tiesort").Expect(t, 0, "// wrong", "// right")
 	testtool.Run(t, ".", detvet, "help", "report").Expect(t, 0, "-write-baseline")
 	testtool.Run(t, ".", detvet, "help", "replay").Expect(t, 0, "-parallel")

@@ -2,6 +2,7 @@ package gocmd
 
 import (
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 )
@@ -12,14 +13,17 @@ import (
 // or prints (-json, -diff, -c, -x), and those of go list (-f, -m, -find, -deps).
 var keptFlags = []string{
 	"tags", "race", "msan", "asan",
-	"mod", "modfile", "modcacherw",
 	"compiler", "gcflags", "gccgoflags", "asmflags", "installsuffix", "pkgdir", "trimpath",
 	"p",
 }
 
-// SplitFlags splits a value of GOFLAGS as the go command does: at white space,
+// moduleFlags are kept too, unless modules are off. The go command then ignores
+// them in GOFLAGS, but refuses them as arguments.
+var moduleFlags = []string{"mod", "modfile", "modcacherw"}
+
+// splitFlags splits a value of GOFLAGS as the go command does: at white space,
 // except in a word that is quoted as a whole.
-func SplitFlags(value string) ([]string, error) {
+func splitFlags(value string) ([]string, error) {
 	const space = " \t\r\n"
 	var words []string
 	for {
@@ -40,6 +44,13 @@ func SplitFlags(value string) ([]string, error) {
 		}
 		words, value = append(words, word), rest
 	}
+}
+
+// ParentTrimsPaths reports whether the go command that has started this program
+// has -trimpath in GOFLAGS. It exports that variable even if "go env -w" has set it.
+func ParentTrimsPaths() bool {
+	words, _ := splitFlags(os.Getenv("GOFLAGS")) // the go command has accepted it
+	return IsOn(words, "trimpath")
 }
 
 // IsOn reports whether a list of arguments leaves a boolean flag switched on.

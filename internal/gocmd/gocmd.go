@@ -5,6 +5,7 @@ package gocmd
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -26,11 +27,16 @@ var ErrInterrupted = errors.New("interrupted")
 // from GOFLAGS, whether set in the environment or by "go env -w". The given
 // flags come after those, and so override them.
 func New(ctx context.Context, buildFlags ...string) (*Go, error) {
-	value, _, err := output(ctx, exec.CommandContext(ctx, "go", "env", "GOFLAGS"))
+	// GOFLAGS applies to go env too, and with -u it would erase these settings.
+	data, _, err := output(ctx, exec.CommandContext(ctx, "go", "env", "-json", "-u=false", "-w=false", "-changed=false", "GOFLAGS", "GOMOD"))
 	if err != nil {
 		return nil, err
 	}
-	words, err := SplitFlags(string(value))
+	var env struct{ GOFLAGS, GOMOD string }
+	if err := json.Unmarshal(data, &env); err != nil {
+		return nil, fmt.Errorf("cannot read the output of go env: %w", err)
+	}
+	words, err := splitFlags(env.GOFLAGS)
 	if err != nil {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
@@ -41,7 +47,7 @@ func New(ctx context.Context, buildFlags ...string) (*Go, error) {
 		switch name, value := cutFlag(word); {
 		case name == "overlay":
 			overlayFile = value
-		case slices.Contains(keptFlags, name):
+		case slices.Contains(keptFlags, name), slices.Contains(moduleFlags, name) && env.GOMOD != "":
 			g.flags = append(g.flags, word)
 		}
 	}

@@ -22,7 +22,8 @@ type Package struct {
 	DepsErrors []*PackageError
 }
 
-const packageFields = "ImportPath,Dir,Module,Goroot,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error,DepsErrors"
+// packageFields has the EmbedFiles too, or go list would not look for errors in //go:embed.
+const packageFields = "ImportPath,Dir,Module,Goroot,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,EmbedFiles,Error,DepsErrors"
 
 // A Module is the module of a package.
 type Module struct {
@@ -35,6 +36,9 @@ type PackageError struct{ Pos, Err string }
 
 // InMainModule reports whether the package is in a module that the user works on.
 func (p *Package) InMainModule() bool { return p.Module != nil && p.Module.Main }
+
+// IsFileList reports whether the package is made of files that were named one by one.
+func (p *Package) IsFileList() bool { return p.ImportPath == "command-line-arguments" }
 
 // Problems returns the errors of the package and of what it imports.
 func (p *Package) Problems() []string {
@@ -58,6 +62,13 @@ func (g *Go) List(ctx context.Context, patterns []string) (packages []*Package, 
 	for line := range strings.Lines(stderr) {
 		if line = strings.TrimSpace(line); strings.HasSuffix(line, " matched no packages") {
 			unmatched = append(unmatched, strings.TrimPrefix(line, "go: warning: "))
+		}
+	}
+	if len(packages) == 1 && packages[0].IsFileList() && packages[0].Dir != "" {
+		// go list gives no module for a list of files, but it does for their folder.
+		folder, _, err := g.list(ctx, []string{"-find", packages[0].Dir})
+		if err == nil && len(folder) == 1 {
+			packages[0].Module = folder[0].Module
 		}
 	}
 	return packages, unmatched, err

@@ -67,6 +67,14 @@ func isLinked(root, path string) bool {
 	return false
 }
 
+// text returns a file's content after some changes, or nil if it is not in the checkout.
+func (c checkout) text(path string, changed gocmd.Overlay) []byte {
+	if text, ok := changed[path]; ok || c[path] == nil {
+		return text
+	}
+	return c[path].original
+}
+
 // write saves the changed files, unless someone else has changed one of them.
 // It does not stop for an interrupt, which main only turns into a cancelled context.
 func (c checkout) write(changed gocmd.Overlay) error {

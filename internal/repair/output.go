@@ -53,27 +53,26 @@ func writeDiff(w io.Writer, files checkout, changed gocmd.Overlay) error {
 }
 
 // writeSummary lists the fixes, and the findings that are left with their reasons.
-func writeSummary(w io.Writer, final *state, dryRun, complete bool) error {
+// The lines are those of the repaired files.
+func writeSummary(w io.Writer, files checkout, final *state, dryRun, complete bool) error {
 	dir, _ := os.Getwd() // without it, paths stay absolute
 	out := bufio.NewWriter(w)
-	verb := "fixed"
+	fixed, applied := "fixed", "applied"
 	if dryRun {
-		verb = "would fix"
+		fixed, applied = "would fix", "would apply"
 	}
-	// These have no line, since each round of fixes moves the lines.
-	applied := slices.SortedStableFunc(slices.Values(final.applied), func(a, b *vet.Finding) int {
-		return cmp.Compare(a.Start.File, b.Start.File)
-	})
-	for _, f := range applied {
-		fmt.Fprintln(out, terminal.Safe(fmt.Sprintf("%s %s: %s [%s]", verb, terminal.Path(dir, f.Start.File), f.Fixes[0].Message, f.Analyzer)))
+	fixes := slices.SortedStableFunc(slices.Values(final.applied), func(a, b appliedFix) int { return a.Compare(b.Position) })
+	for _, f := range fixes {
+		line := movedLine(f.Line, files.text(f.File, nil), final.changed[f.File])
+		fmt.Fprintln(out, terminal.Safe(fmt.Sprintf("%s %s:%d: %s [%s]", fixed, terminal.Path(dir, f.File), line, f.message, f.analyzer)))
 	}
 	for _, f := range final.Findings {
 		problem, reason := final.explain(f)
 		fmt.Fprintln(out, terminal.Safe(fmt.Sprintf("%s:%d:%d: %s [%s]", terminal.Path(dir, f.Start.File), f.Start.Line, f.Start.Column, problem, f.Analyzer)))
 		fmt.Fprintf(out, "\tnot fixed: %s\n", terminal.Safe(reason))
 	}
-	fmt.Fprintf(out, "%s %s in %s; %d left", verb, terminal.Count(len(applied), "finding", "findings"),
-		terminal.Count(len(final.changed), "file", "files"), len(final.Findings))
+	fmt.Fprintf(out, "%s %s to %s; %s left", applied, terminal.Count(len(fixes), "fix", "fixes"),
+		terminal.Count(len(final.changed), "file", "files"), terminal.Count(len(final.Findings), "finding", "findings"))
 	if !complete {
 		fmt.Fprint(out, "; the analysis is incomplete")
 	}
@@ -85,7 +84,7 @@ func writeSummary(w io.Writer, final *state, dryRun, complete bool) error {
 // form "PROBLEM; ADVICE", where the advice says why if there is no fix.
 func (s *state) explain(f *vet.Finding) (problem, reason string) {
 	if len(f.Fixes) > 0 {
-		return f.Message, cmp.Or(s.refused[f], "applying the fix leaves as many findings as before")
+		return f.Message, cmp.Or(s.refused[f], doesNotHelp)
 	}
 	if i := strings.LastIndex(f.Message, "; "); i >= 0 {
 		return f.Message[:i], f.Message[i+len("; "):]

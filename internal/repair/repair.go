@@ -78,7 +78,7 @@ func run(ctx context.Context, analyzers []*analysis.Analyzer, args []string, std
 	if err != nil {
 		return 0, err
 	}
-	if err := writeSummary(summary, final, *diff, len(failures) == 0); err != nil {
+	if err := writeSummary(summary, files, final, *diff, len(failures) == 0); err != nil {
 		return 0, err
 	}
 	if len(failures) > 0 {

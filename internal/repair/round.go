@@ -19,7 +19,7 @@ type round struct {
 
 func (r *round) run(ctx context.Context) error {
 	fixable := slices.DeleteFunc(slices.Clone(r.from.Findings), func(f *vet.Finding) bool {
-		return len(f.Fixes) == 0 || len(f.Fixes[0].Edits) == 0
+		return len(f.Fixes) == 0 || len(f.Fixes[0].Edits) == 0 || r.from.refused[f] != ""
 	})
 	if err := r.lockBroken(ctx, fixable, r.from.Skipped); err != nil {
 		return err
@@ -30,7 +30,7 @@ func (r *round) run(ctx context.Context) error {
 func (r *round) refuseIfLocked(f *vet.Finding) bool {
 	for _, e := range f.Fixes[0].Edits {
 		if file := r.files[e.File]; file == nil {
-			r.from.refused[f] = "the fix is for code that cgo has rewritten"
+			r.from.refused[f] = "the fix edits a file that is not a source of the named packages"
 		} else if file.locked != "" {
 			r.from.refused[f] = file.locked
 		}
@@ -73,12 +73,8 @@ func (r *round) try(ctx context.Context, findings []*vet.Finding) error {
 func (r *round) build(ctx context.Context, edits patch) (changed gocmd.Overlay, problem string, err error) {
 	changed = gocmd.Overlay{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		text := r.from.changed[path]
-		if text == nil {
-			text = r.files[path].original
-		}
 		var ok bool
-		if changed[path], ok = apply(text, edits[path]); !ok {
+		if changed[path], ok = apply(r.files.text(path, r.from.changed), edits[path]); !ok {
 			return nil, "the edits of the fix do not fit the file", nil
 		}
 	}
@@ -86,4 +82,15 @@ func (r *round) build(ctx context.Context, edits patch) (changed gocmd.Overlay, 
 		problem = "the fix does not build: " + problem
 	}
 	return changed, problem, err
+}
+
+// outcome analyses the code with the fixes that the round has accepted.
+func (r *round) outcome(ctx context.Context) (next *state, err error) {
+	next = &state{changed: maps.Clone(r.from.changed), applied: slices.Clone(r.from.applied), refused: map[*vet.Finding]string{}}
+	maps.Copy(next.changed, r.changed)
+	for _, f := range r.accepted {
+		next.applied = append(next.applied, appliedFix{r.files.origin(f, r.from.changed), f.Fixes[0].Message})
+	}
+	next.Result, err = r.driver.Analyse(ctx, next.changed)
+	return next, err
 }

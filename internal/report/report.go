@@ -32,9 +32,9 @@ const (
 
 const usage = `usage: detvet report [flags] [packages]
 
-Report runs detvet through go vet, whose cache it shares, on the packages or on
-./... . It exits with 0 if they are clean, 1 on findings, and 2 if it could not
-analyse them all.
+Report runs detvet on the packages, or on ./..., through go vet, which caches
+the results. It exits with 0 if they are clean, 1 on findings, and 2 if it could
+not analyse them all.
 
 `
 

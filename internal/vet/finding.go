@@ -58,10 +58,13 @@ func (p *Position) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// Compare orders positions by file, line and column.
+func (p Position) Compare(o Position) int {
+	return cmp.Or(cmp.Compare(p.File, o.File), cmp.Compare(p.Line, o.Line), cmp.Compare(p.Column, o.Column))
+}
+
 func (f *Finding) compare(o *Finding) int {
-	return cmp.Or(
-		cmp.Compare(f.Start.File, o.Start.File), cmp.Compare(f.Start.Line, o.Start.Line), cmp.Compare(f.Start.Column, o.Start.Column),
-		cmp.Compare(f.Analyzer, o.Analyzer), cmp.Compare(f.Message, o.Message))
+	return cmp.Or(f.Start.Compare(o.Start), cmp.Compare(f.Analyzer, o.Analyzer), cmp.Compare(f.Message, o.Message))
 }
 
 // renameFiles replaces each file name in the finding.

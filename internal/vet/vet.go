@@ -58,7 +58,7 @@ func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver,
 func (d *Driver) Patterns(packages []*gocmd.Package) []string {
 	var patterns []string
 	for _, p := range packages {
-		if p.ImportPath == "command-line-arguments" || strings.HasPrefix(p.ImportPath, "_/") {
+		if p.IsFileList() || strings.HasPrefix(p.ImportPath, "_/") {
 			return d.options.patterns // a list of files, or a folder outside GOPATH, has no import path
 		}
 		patterns = append(patterns, p.ImportPath)
@@ -78,19 +78,26 @@ func (d *Driver) Analyse(ctx context.Context, overlay gocmd.Overlay) (*Result, e
 			loaded = append(loaded, p)
 		}
 	}
-	if err := r.vet(ctx, loaded, "1"); err != nil {
+	if err := r.vet(ctx, loaded, sharedKey); err != nil {
 		return nil, err
 	}
 
-	// The tool reports in a main module even where only facts are wanted. Any
-	// other package may be in the cache as a dependency. Under a key that is
-	// made from their names, these packages have never been mere dependencies.
-	silent := slices.DeleteFunc(loaded, func(p *gocmd.Package) bool { return p.InMainModule() || r.hasAnalysed(p) })
-	key := sha256.Sum256([]byte(strings.Join(d.Patterns(silent), " ")))
-	if err := r.vet(ctx, silent, fmt.Sprintf("%.8x", key)); err != nil {
+	// The tool reports in a main module even where only facts are wanted, so a
+	// failure explains silence there. Any other package may be in the cache as a
+	// dependency, and a cache can also lose the output and keep the facts.
+	silent := slices.DeleteFunc(loaded, func(p *gocmd.Package) bool { return r.hasAnalysed(p) || p.InMainModule() && r.vetFailed })
+	if err := r.vet(ctx, silent, ownKey); err != nil {
 		return nil, err
 	}
 	return r.result(), nil
+}
+
+// sharedKey lets all runs share go vet's cache.
+func sharedKey([]string) string { return "1" }
+
+// ownKey is a cache key under which these packages have never been mere dependencies.
+func ownKey(patterns []string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(patterns, " "))))
 }
 
 // A run is one analysis in progress.
@@ -99,20 +106,21 @@ type run struct {
 	goCommand *gocmd.Go
 	units     map[string]*unit // by import path
 	failures  []string
+	vetFailed bool
 }
 
-func (r *run) vet(ctx context.Context, packages []*gocmd.Package, cacheKey string) error {
+func (r *run) vet(ctx context.Context, packages []*gocmd.Package, cacheKey func(patterns []string) string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	flags := append([]string{"-vettool=" + self, "-json", "-" + ReceiptFlag + "=" + cacheKey}, r.options.analyzerFlags...)
 	patterns := r.Patterns(packages)
 	if len(packages) == len(r.Packages) {
 		patterns = r.options.patterns // shorter
 	}
 	for _, batch := range gocmd.Batches(patterns) {
-		if err := r.vetBatch(ctx, slices.Concat(flags, batch)); err != nil {
+		flags := []string{"-vettool=" + self, "-json", "-" + ReceiptFlag + "=" + cacheKey(batch)}
+		if err := r.vetBatch(ctx, slices.Concat(flags, r.options.analyzerFlags, batch)); err != nil {
 			return err
 		}
 	}
@@ -137,6 +145,7 @@ func (r *run) vetBatch(ctx context.Context, args []string) error {
 	readErr := readUnits(stdout, r.add)
 	_, _ = io.Copy(io.Discard, stdout) // let it finish
 	if err := cmd.Wait(); err != nil {
+		r.vetFailed = true
 		r.failures = append(r.failures, cmp.Or(strings.TrimSpace(stderr.String()), "go vet: "+err.Error()))
 	}
 	if readErr != nil {
