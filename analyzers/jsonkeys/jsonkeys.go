@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 )
 
@@ -18,8 +17,6 @@ var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Doc:     doc,
 	Owner:   flow.JSONKeys,
 	Problem: problem,
-	Advice:  advice,
-	Fix:     func(f finding.Finding) *fix.Fix { return fix.Order(f.Pass, f.Leak, f.Flow) },
 })
 
 func problem(f finding.Finding) string {
@@ -31,11 +28,4 @@ func problem(f finding.Finding) string {
 		maps = "the maps in " + finding.Short(subject)
 	}
 	return fmt.Sprintf("%s%s writes %s in map order, which reaches %s", f.Source.Detail, f.Elsewhere(f.Source.Site), maps, f.Target())
-}
-
-func advice(f finding.Finding) string {
-	if f.Source.Kind == flow.Encoder {
-		return "use an option or an encoder that sorts map keys"
-	}
-	return f.SortAdvice()
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 )
 
@@ -18,8 +17,6 @@ var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Doc:     doc,
 	Owner:   flow.KeyDrift,
 	Problem: problem,
-	Advice:  advice,
-	Fix:     func(f finding.Finding) *fix.Fix { return fix.Zone(f.Pass, f.Leak, f.Flow) },
 })
 
 func problem(f finding.Finding) string {
@@ -36,16 +33,4 @@ func problem(f finding.Finding) string {
 		subject = "an argument"
 	}
 	return fmt.Sprintf("%s%s is printed as an address%s, which reaches %s", subject, f.Source.Detail, where, f.Target())
-}
-
-func advice(f finding.Finding) string {
-	switch f.Source.Kind {
-	case flow.Zone:
-		return "use UTC"
-	case flow.Seed:
-		return "use a hash with no seed, such as FNV or SHA-256"
-	case flow.Build:
-		return "hash the fields, or a canonical encoding of them"
-	}
-	return "print what it points to, or encode the value as JSON"
 }

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 )
 
@@ -17,6 +16,4 @@ var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Doc:     doc,
 	Owner:   flow.MapIter,
 	Problem: finding.Finding.Leaks,
-	Advice:  finding.Finding.SortAdvice,
-	Fix:     func(f finding.Finding) *fix.Fix { return fix.Order(f.Pass, f.Leak, f.Flow) },
 })

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -19,8 +18,6 @@ var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Doc:     doc,
 	Owner:   flow.TieSort,
 	Problem: problem,
-	Advice:  advice,
-	Fix:     func(f finding.Finding) *fix.Fix { return fix.Ties(f.Pass, f.Leak, f.Flow) },
 })
 
 func problem(f finding.Finding) string {
@@ -58,11 +55,4 @@ func cutName(f finding.Finding) string {
 		return finding.Short(text)
 	}
 	return "the loop " + f.Where(*f.Cut)
-}
-
-func advice(f finding.Finding) string {
-	if f.Tie.KeyField != "" {
-		return "break ties by " + f.Tie.KeyField
-	}
-	return "break ties by something unique"
 }

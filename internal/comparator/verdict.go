@@ -144,11 +144,6 @@ func (o Ordering) Compares(path string) bool {
 	return slices.ContainsFunc(o.Keys, func(k Key) bool { return k.Path == path })
 }
 
-// Determines reports whether elements that tie agree on what path leads to.
-func (o Ordering) Determines(path string) bool {
-	return slices.ContainsFunc(o.Keys, func(k Key) bool { return Within(path, k.Path) })
-}
-
 // Within reports whether path is outer, or goes on from it.
 func Within(path, outer string) bool {
 	rest, ok := strings.CutPrefix(path, outer)

@@ -3,10 +3,13 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -19,10 +22,8 @@ type Spec struct {
 	Name  string
 	Doc   string // the source of its doc.go
 	Owner flow.Owner
-	// Problem says what goes wrong, and Advice what to do when no fix is offered.
-	Problem, Advice func(Finding) string
-	// Fix returns nil if there is no safe one.
-	Fix func(Finding) *fix.Fix
+	// Problem says what goes wrong.
+	Problem func(Finding) string
 }
 
 // A Finding is the flow by which a leak is reported.
@@ -52,12 +53,12 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 				Message:  fmt.Sprintf("internal error: %s was not analysed, please report this: %s", failure.Func, OneLine(failure.Cause)),
 			})
 		}
+		fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, found.Leaks) })
 		for _, leak := range found.Leaks {
-			for _, f := range leak.Flows {
-				if leak.Owner == spec.Owner && f.Counts(sinks) {
-					pass.Report(spec.diagnostic(Finding{f, pass, leak}))
-					break
-				}
+			counted := slices.DeleteFunc(slices.Clone(leak.Flows), func(f flow.Flow) bool { return !f.Counts(sinks) })
+			if leak.Owner == spec.Owner && len(counted) > 0 {
+				worst := slices.MinFunc(counted, func(a, b flow.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
+				pass.Report(spec.diagnostic(Finding{counted[0], pass, leak}, Finding{worst, pass, leak}, fixer().Fix(leak, sinks)))
 			}
 		}
 		return nil, nil
@@ -68,17 +69,18 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 // DocsURL is where the pages of the manual are.
 const DocsURL = "https://github.com/detvet/detvet/blob/main/docs/"
 
-func (spec Spec) diagnostic(f Finding) analysis.Diagnostic {
-	d := analysis.Diagnostic{Category: f.Sink.Class.String(), Related: f.related()}
+// diagnostic describes a leak by its most telling flow, and names the worst sink that it reaches.
+func (spec Spec) diagnostic(f, worst Finding, repair fix.Fix) analysis.Diagnostic {
+	d := analysis.Diagnostic{Category: worst.Sink.Class.String(), Related: f.related()}
 	d.Pos, d.End = span(f.Leak.At)
-	advice := ""
-	if repair := spec.Fix(f); repair != nil {
-		advice = repair.Advice
-		d.SuggestedFixes = []analysis.SuggestedFix{{Message: OneLine(strings.ToUpper(advice[:1]) + advice[1:]), TextEdits: repair.Edits}}
-	} else {
-		advice = spec.Advice(f)
+	problem, advice := spec.Problem(f), OneLine(repair.Advice)
+	if worst.Sink.Class != f.Sink.Class {
+		problem += ", and also reaches " + worst.Target()
 	}
-	d.Message = OneLine(spec.Problem(f) + "; " + advice)
+	d.Message = OneLine(problem) + "; " + advice
+	if len(repair.Edits) > 0 {
+		d.SuggestedFixes = []analysis.SuggestedFix{{Message: strings.ToUpper(advice[:1]) + advice[1:], TextEdits: repair.Edits}}
+	}
 	return d
 }
 

@@ -108,22 +108,6 @@ func sinkName(s flow.Sink) string {
 	return "the result"
 }
 
-// SortAdvice says how to take an order out, where no fix does it.
-func (f Finding) SortAdvice() string {
-	call, isCall := f.Leak.At.(*ast.CallExpr)
-	switch {
-	case !isCall:
-		return "collect the keys, sort them, and range over those"
-	case f.Source.Node == nil && f.How != flow.Joined && f.Sortable:
-		return fmt.Sprintf("sort what %s gives before it is used", Short(flow.Site{Node: call}.Text()))
-	case f.Source.Node != f.Leak.At && !f.Sortable:
-		return "sort the entries at " + f.Source.Where(f.Pass.Fset)
-	case f.Source.Node != f.Leak.At:
-		return fmt.Sprintf("sort in %s, or sort what it gives", Short(flow.Site{Node: call}.Text()))
-	}
-	return "sort the entries first"
-}
-
 // related returns the way from the source to the sink, as far as it is in this package.
 func (f Finding) related() []analysis.RelatedInformation {
 	var steps []analysis.RelatedInformation

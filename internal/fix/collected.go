@@ -8,212 +8,190 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/detvet/detvet/internal/comparator"
-	"github.com/detvet/detvet/internal/flow"
 )
 
-// sortCollected sorts a slice that starts empty and gets one element in each
-// round, once the last round is over.
-func sortCollected(pass *analysis.Pass, source ast.Node, flows []flow.Flow) *Fix {
-	gather, ok := flows[0].Gather.(*ast.CallExpr)
-	if !ok || source == nil || slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.Gather != flows[0].Gather }) {
-		return nil
-	}
-	e := newEditor(pass, gather)
-	if e == nil || e.builtin(gather) != "append" || len(gather.Args) != 2 || gather.Ellipsis.IsValid() {
-		return nil
-	}
-	name, isName := gather.Args[0].(*ast.Ident)
-	assign, isAssign := e.path[1].(*ast.AssignStmt)
-	if !isName || !isAssign || len(assign.Lhs) != 1 || assign.Tok != token.ASSIGN || e.text(assign.Lhs[0]) != name.Name {
-		return nil
-	}
-	list := e.info.Uses[name]
-	slice, ok := list.Type().Underlying().(*types.Slice)
-	if !ok || !isExact(slice.Elem()) {
-		return nil
-	}
-
-	// The loop is the statement around the append that stands beside the declaration.
-	for i := range e.path {
-		block, at := e.statements(i)
-		declared := slices.IndexFunc(block[:max(at, 0)], func(s ast.Stmt) bool { return e.declaresEmpty(s, list) })
-		if declared < 0 {
-			continue
-		}
-		loop, last := block[at], at
-		concurrent := flows[0].Source.Kind == flow.Goroutines
-		if concurrent && contains(loop, source) {
-			last = at + slices.IndexFunc(block[at:], func(s ast.Stmt) bool { return s != loop && e.waits(s) })
-		}
-		uses := 0
-		for _, s := range block[declared+1 : max(last, at)+1] {
-			uses += e.mentions(s, list)
-		}
-		selectsInLoop := slices.ContainsFunc(flows, func(f flow.Flow) bool {
-			if f.How == flow.Deduped && f.Cut == nil { // it is not known where
-				return true
-			}
-			return f.Cut != nil && contains(loop, f.Cut.Node) || f.How == flow.Numbered || contains(loop, f.Sink.Node)
-		})
-		if last < at || uses != 2 || selectsInLoop || !e.onlyCollects(e.path[:i+1], source, concurrent) {
-			return nil
-		}
-		end := block[last].End()
-		e.addLine(end, e.newline(block[last].Pos()), e.sortCall(name.Name, slice.Elem(), end))
-		return e.done("sort " + name.Name)
-	}
-	return nil
+// A collector is a loop that does nothing but append at most one element in
+// each round to a list that starts empty. The elements can come in any order,
+// so the sorted list is one that the loop could have made.
+type collector struct {
+	list *types.Var
+	elem types.Type
+	add  *ast.AssignStmt
 }
 
-// declaresEmpty reports whether s declares list with no elements.
-func (e *editor) declaresEmpty(s ast.Stmt, list types.Object) bool {
-	switch s.(type) {
-	case *ast.DeclStmt, *ast.AssignStmt:
-	default:
-		return false
+// sortCollected sorts the list of a collector, once its last round is over.
+// The source is a range statement, or a call such as that of sync.Map's Range.
+func sortCollected(pass *analysis.Pass, source ast.Node) Fix {
+	e := newEditor(pass, source)
+	if e == nil {
+		return refusal(notEditable)
 	}
-	if list.Pos() < s.Pos() || s.End() <= list.Pos() {
-		return false
+	at := 0
+	if _, isCall := source.(*ast.CallExpr); isCall {
+		at = 1
 	}
-	values := e.assigned(list)
-	if len(values) == 0 || !contains(s, values[0]) {
-		return true
+	c, ok := e.collectorAt(at)
+	if !ok || !isExact(c.elem) {
+		return refusal("a sort afterwards could part what belongs together, so collect the entries, sort them by key, and then use them")
 	}
-	switch value := values[0].(type) {
-	case *ast.CompositeLit:
-		return len(value.Elts) == 0
-	case *ast.CallExpr:
-		return e.builtin(value) == "make" && len(value.Args) > 1 && e.text(value.Args[1]) == "0"
-	}
-	return false
+	return e.sortAfter(e.path[at], c)
 }
 
-// waits reports whether s starts by waiting for a group of goroutines.
-func (e *editor) waits(s ast.Stmt) bool {
-	if branch, ok := s.(*ast.IfStmt); ok && branch.Init != nil {
-		s = branch.Init
+func (e *editor) sortAfter(s ast.Node, c collector) Fix {
+	if e.lookup(c.list.Name(), s.End()) != c.list {
+		e.refuse(cannotSpell)
 	}
-	var x ast.Expr
-	switch s := s.(type) {
+	e.addLine(s.End(), e.newline(s.Pos()), e.sortCall(c.list.Name(), c.elem, s.End()))
+	return e.done("sort " + c.list.Name())
+}
+
+// collectorAt reports whether the statement at path[i] is a collector.
+func (e *editor) collectorAt(i int) (c collector, ok bool) {
+	var rounds []ast.Stmt
+	switch s := e.path[i].(type) {
+	case *ast.RangeStmt:
+		if r, isMap := e.mapRangeOf(s); !isMap || r.stmt.Tok != token.DEFINE {
+			return c, false
+		}
+		rounds = s.Body.List
 	case *ast.ExprStmt:
-		x = s.X
-	case *ast.AssignStmt:
-		x = s.Rhs[0]
-	}
-	call, ok := x.(*ast.CallExpr)
-	return ok && comparator.NameOf(call.Fun) == "Wait" && len(call.Args) == 0
-}
-
-// onlyCollects reports whether the path from an append out to a statement
-// holds one loop, which runs to its end and does nothing else that has an order.
-func (e *editor) onlyCollects(path []ast.Node, source ast.Node, concurrent bool) bool {
-	loop, loops := path[len(path)-1], 0
-	for _, n := range path {
-		switch n.(type) {
-		case *ast.RangeStmt, *ast.ForStmt:
-			loops++
+		if rounds, ok = e.callbackBody(s.X); !ok {
+			return c, false
 		}
 	}
-	if concurrent {
-		return !holds(loop, func(n ast.Node) bool {
-			branch, ok := n.(*ast.BranchStmt)
-			return ok && branch.Tok != token.CONTINUE
-		})
+	body := &ast.BlockStmt{List: rounds}
+	if c, ok = e.onlyAppend(body); !ok || !e.onlyComputes(body, c.add, nil) {
+		return c, false
 	}
-	if call, ok := loop.(*ast.ExprStmt); ok && call.X == source { // m.Range(func(k, v any) bool { … })
-		loops++
-	} else if loop != source {
-		return false
+	return c, e.startsEmpty(c.list, i, 0)
+}
+
+// callbackBody returns the statements of the callback of m.Range(func(k, v any) bool { …; return true }), without the last.
+func (e *editor) callbackBody(x ast.Expr) ([]ast.Stmt, bool) {
+	if !e.calls(x, "(*sync.Map).Range") {
+		return nil, false
 	}
-	return loops == 1 && !holds(loop, func(n ast.Node) bool {
+	operands := e.operands(ast.Unparen(x).(*ast.CallExpr))
+	literal, ok := operands[len(operands)-1].(*ast.FuncLit)
+	if !ok || len(literal.Body.List) == 0 {
+		return nil, false
+	}
+	last := len(literal.Body.List) - 1
+	end, ok := literal.Body.List[last].(*ast.ReturnStmt)
+	return literal.Body.List[:last], ok && len(end.Results) == 1 && e.text(end.Results[0]) == "true"
+}
+
+// onlyAppend returns the first statement in code that appends one element to a local list.
+func (e *editor) onlyAppend(code ast.Node) (c collector, ok bool) {
+	ok = holds(code, func(n ast.Node) bool {
+		add, ok := n.(*ast.AssignStmt)
+		if !ok || add.Tok != token.ASSIGN || len(add.Lhs) != 1 || e.builtin(add.Rhs[0]) != "append" {
+			return false
+		}
+		call, list := ast.Unparen(add.Rhs[0]).(*ast.CallExpr), e.objectOf(add.Lhs[0])
+		if !isLocal(list) || len(call.Args) != 2 || call.Ellipsis.IsValid() || e.objectOf(call.Args[0]) != list {
+			return false
+		}
+		slice, ok := list.Type().Underlying().(*types.Slice)
+		if ok {
+			c = collector{list, slice.Elem(), add}
+		}
+		return ok
+	})
+	return c, ok && e.mentions(code, c.list) == 2
+}
+
+// onlyComputes reports whether a round has no effect but add and, if it is not
+// nil, one receive, and always lets the next round run.
+func (e *editor) onlyComputes(round *ast.BlockStmt, add *ast.AssignStmt, receive ast.Node) bool {
+	return !holds(round, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
-			return n != path[1] && n.Tok != token.DEFINE
+			return n != add && n.Tok != token.DEFINE
 		case *ast.BranchStmt:
 			return n.Tok != token.CONTINUE || n.Label != nil
-		case *ast.ReturnStmt:
-			return loop == source || len(n.Results) != 1 || e.text(n.Results[0]) != "true"
-		case *ast.ExprStmt:
-			return n != loop
-		case *ast.IncDecStmt, *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
+		case *ast.CallExpr:
+			return !e.isPure(n)
+		case *ast.UnaryExpr:
+			return n.Op == token.ARROW && n != receive
+		case *ast.BlockStmt, *ast.IfStmt, *ast.SwitchStmt, *ast.CaseClause, *ast.DeclStmt:
+			return false
+		case ast.Stmt, *ast.FuncLit:
 			return true
 		}
 		return false
 	})
 }
 
-// listNames are words in the names of functions that return nothing but
-// the members of a collection, so that to sort them moves no header or flag.
-var listNames = []string{"keys", "values", "names", "members", "list", "slice", "elements", "items"}
-
-// sortResult sorts the slice or the sequence that a call returns.
-func sortResult(pass *analysis.Pass, call *ast.CallExpr, isSource bool) *Fix {
-	e := newEditor(pass, call)
-	if e == nil {
-		return nil
-	}
-	t := e.info.TypeOf(call)
-	if tuple, ok := t.(*types.Tuple); ok && tuple.Len() > 0 {
-		t = tuple.At(0).Type()
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Name() == "Seq" && named.Obj().Pkg().Path() == "iter" {
-		return e.sortSequence(call, named.TypeArgs().At(0))
-	}
-	slice, ok := t.Underlying().(*types.Slice)
-	assign, isAssign := e.path[1].(*ast.AssignStmt)
-	name := comparator.NameOf(call.Fun)
-	isList := slices.ContainsFunc(listNames, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
-	if !ok || !isExact(slice.Elem()) || !isAssign || len(assign.Rhs) != 1 || !isSource && !isList {
-		return nil
-	}
-	list, ok := assign.Lhs[0].(*ast.Ident)
-	if _, at := e.statements(1); !ok || at < 0 || list.Name == "_" || !types.Identical(e.info.TypeOf(list), t) {
-		return nil
-	}
-	e.addLine(assign.End(), e.newline(assign.Pos()), e.sortCall(list.Name, slice.Elem(), assign.End()))
-	return e.done("sort " + list.Name)
-}
-
-func (e *editor) sortSequence(call *ast.CallExpr, elem types.Type) *Fix {
-	if !isOrdered(elem) || !e.atLeast("go1.23") {
-		return nil
-	}
-	switch parent := e.path[1].(type) {
-	case *ast.CallExpr:
-		fn := typeutil.StaticCallee(e.info, parent)
-		sel, ok := parent.Fun.(*ast.SelectorExpr)
-		if fn == nil || fn.FullName() != "slices.Collect" {
-			return nil
-		} else if ok {
-			e.replace(sel.Sel.Pos(), sel.Sel.End(), "Sorted")
-		} else {
-			e.overwrite(parent.Fun.Pos(), parent.Fun.End(), e.std("slices", "Sorted", parent.Pos()))
+// isPure reports whether a call has no effect, and a result that depends on its operands alone.
+func (e *editor) isPure(call *ast.CallExpr) bool {
+	fn := e.staticCallee(call)
+	if fn == nil {
+		name := e.builtin(call)
+		if name == "append" {
+			return isLocal(e.objectOf(call.Args[0]))
 		}
-		return e.done("use slices.Sorted")
-	case *ast.RangeStmt:
-		// The sequence is now read to its end before the first round.
-		if parent.Key == nil || e.mayChangeSource(parent.Body, call) {
-			return nil
+		return e.info.Types[call.Fun].IsType() || slices.Contains([]string{"len", "cap", "min", "max"}, name)
+	}
+	if fn.Pkg() == nil || fn.Signature().Recv() != nil {
+		return false
+	}
+	isKnown := slices.Contains([]string{"strings", "strconv", "path", "unicode", "unicode/utf8", "net/url"}, fn.Pkg().Path()) ||
+		strings.HasPrefix(fn.FullName(), "fmt.Sprint")
+	return isKnown && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { // which might have methods that run
+		t := e.info.TypeOf(arg)
+		if slice, ok := types.Unalias(t).(*types.Slice); ok {
+			t = slice.Elem()
 		}
-		e.insert(parent.Key.Pos(), "_, ")
-		e.insert(call.Pos(), e.std("slices", "Sorted", parent.Pos())+"(")
-		e.insert(call.End(), ")")
-		return e.done("range over the sorted sequence")
-	}
-	return nil
-}
-
-// mayChangeSource reports whether body may change what an iterator reads.
-func (e *editor) mayChangeSource(body ast.Node, call *ast.CallExpr) bool {
-	if len(call.Args) == 1 && mapOf(e.info.TypeOf(call.Args[0])) != nil {
-		return e.mayChangeMap(body, call.Args[0], nil)
-	}
-	return holds(call, func(n ast.Node) bool {
-		name, _ := n.(*ast.Ident)
-		v, ok := e.info.Uses[name].(*types.Var)
-		return ok && e.mentions(body, v) > 0
+		_, isBasic := types.Unalias(t).(*types.Basic)
+		return !isBasic
 	})
+}
+
+// startsEmpty reports whether list is declared with no elements in the block of
+// the statement at path[i], and next mentioned by that statement. The statements
+// after it, up to index last of the block if that is later, must not mention it either.
+func (e *editor) startsEmpty(list *types.Var, i, last int) bool {
+	block, at := e.statements(i)
+	if at < 0 || e.hasGoto() {
+		return false
+	}
+	mentions := func(s ast.Stmt) bool { return e.mentions(s, list) > 0 }
+	if last > at && slices.ContainsFunc(block[at+1:last+1], mentions) || slices.ContainsFunc(block[:at], mentions) {
+		return false
+	}
+	if list.Kind() == types.ResultVar {
+		return e.isBodyOf(e.path[i+1], list)
+	}
+	if !slices.ContainsFunc(block[:at], func(s ast.Stmt) bool { return declares(s, list) }) {
+		return false
+	}
+	for u := range e.usesOf(list) {
+		if u.x.Pos() == list.Pos() {
+			value, _ := u.value()
+			return u.isZeroed() || e.isEmptyList(value)
+		}
+	}
+	return false
+}
+
+// isBodyOf reports whether a block is the body of the function that has a result.
+func (e *editor) isBodyOf(block ast.Node, result *types.Var) bool {
+	switch fn := e.path[slices.Index(e.path, block)+1].(type) {
+	case *ast.FuncDecl:
+		return declares(fn.Type, result)
+	case *ast.FuncLit:
+		return declares(fn.Type, result)
+	}
+	return false
+}
+
+func (e *editor) isEmptyList(x ast.Expr) bool {
+	switch x := x.(type) {
+	case *ast.CompositeLit:
+		return len(x.Elts) == 0
+	case *ast.CallExpr:
+		return e.builtin(x) == "make" && len(x.Args) > 1 && e.text(x.Args[1]) == "0"
+	}
+	return false
 }

@@ -9,7 +9,6 @@ import (
 	"go/version"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -25,7 +24,22 @@ type editor struct {
 	path    []ast.Node        // from the node out to the file
 	imports map[string]string // the specs to add, by path
 	fix     Fix
-	failed  bool
+	refusal string // the advice to give, if a part of the fix could not be made
+}
+
+// The refusals that any fix can meet.
+const (
+	notEditable = "the file is generated, so give the entries a fixed order in what it is made from"
+	cannotSpell = "the names that a fix needs are taken or hidden here, so give the entries a fixed order by hand"
+	cannotPlace = "a comment or the layout is in the way of a fix, so give the entries a fixed order by hand"
+)
+
+func (e *editor) refuse(advice string) { e.refusal = cmp.Or(e.refusal, advice) }
+
+func (e *editor) refuseIf(condition bool, advice string) {
+	if condition {
+		e.refuse(advice)
+	}
 }
 
 // newEditor returns nil if n is not in a file that may be edited.
@@ -38,6 +52,9 @@ func newEditor(pass *analysis.Pass, n ast.Node) *editor {
 		return nil
 	}
 	e := &editor{imports: map[string]string{}, pass: pass, info: pass.TypesInfo, file: file, tokens: pass.Fset.File(n.Pos())}
+	if e.tokens.Position(n.Pos()).Filename != e.tokens.Name() { // a //line comment names what it was made from
+		return nil
+	}
 	var err error
 	if e.source, err = pass.ReadFile(e.tokens.Name()); err != nil || len(e.source) != e.tokens.Size() {
 		return nil
@@ -66,31 +83,65 @@ func declarationAt(pass *analysis.Pass, pos token.Pos) (*ast.File, ast.Decl) {
 	return nil, nil
 }
 
-// done returns the fix, or nil if a part of it could not be made.
-func (e *editor) done(advice string) *Fix {
+// done returns the fix, or a refusal if a part of it could not be made.
+func (e *editor) done(advice string) Fix {
 	for _, path := range slices.Sorted(maps.Keys(e.imports)) {
 		e.addImport(path, e.imports[path])
 	}
-	if e.failed {
-		return nil
+	if e.refusal != "" {
+		return refusal(e.refusal)
 	}
 	e.fix.Advice = advice
-	return &e.fix
+	return e.fix
 }
 
 func (e *editor) replace(pos, end token.Pos, text string) {
 	if first, _, _ := bytes.Cut(e.source, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
-	e.fix.add([]analysis.TextEdit{{Pos: pos, End: end, NewText: []byte(text)}})
+	e.fix.add(analysis.TextEdit{Pos: pos, End: end, NewText: []byte(text)})
 }
 
 func (e *editor) insert(pos token.Pos, text string) { e.replace(pos, pos, text) }
 
 // overwrite replaces code, which must hold no comment.
 func (e *editor) overwrite(pos, end token.Pos, text string) {
-	e.failed = e.failed || slices.ContainsFunc(e.file.Comments, func(c *ast.CommentGroup) bool { return c.Pos() < end && pos < c.End() })
+	e.refuseIf(e.hasComment(pos, end), cannotPlace)
 	e.replace(pos, end, text)
+}
+
+// move replaces a node, of which the part kept is written elsewhere with its comments.
+func (e *editor) move(n, kept ast.Node, text string) {
+	e.refuseIf(e.hasComment(n.Pos(), kept.Pos()) || e.hasComment(kept.End(), n.End()), cannotPlace)
+	e.replace(n.Pos(), n.End(), text)
+}
+
+func (e *editor) hasComment(pos, end token.Pos) bool {
+	return slices.ContainsFunc(e.file.Comments, func(c *ast.CommentGroup) bool { return c.Pos() < end && pos < c.End() })
+}
+
+// insertBefore puts declarations before the statement at path[i], and before its labels.
+func (e *editor) insertBefore(i int, lines ...string) {
+	e.refuseIf(e.hasGoto(), "a goto may not jump over what a fix declares, so give the entries a fixed order by hand")
+	newline := e.newline(e.path[i].Pos())
+	e.insert(e.path[e.withLabels(i)].Pos(), strings.Join(lines, newline)+newline)
+}
+
+// withLabels returns the index in path of the statement at i, with the labels before it.
+func (e *editor) withLabels(i int) int {
+	for {
+		if _, ok := e.path[i+1].(*ast.LabeledStmt); !ok {
+			return i
+		}
+		i++
+	}
+}
+
+func (e *editor) hasGoto() bool {
+	return holds(e.declaration(), func(n ast.Node) bool {
+		branch, ok := n.(*ast.BranchStmt)
+		return ok && branch.Tok == token.GOTO
+	})
 }
 
 func (e *editor) between(pos, end token.Pos) string {
@@ -144,7 +195,7 @@ func (e *editor) atLeast(release string) bool {
 func (e *editor) lookup(name string, pos token.Pos) types.Object {
 	scope := e.info.Scopes[e.file]
 	if scope == nil {
-		e.failed = true
+		e.refuse(cannotSpell)
 		return nil
 	}
 	if inner := scope.Innermost(pos); inner != nil {
@@ -157,27 +208,7 @@ func (e *editor) lookup(name string, pos token.Pos) types.Object {
 // need makes the fix fail if one of the predeclared names is shadowed at pos.
 func (e *editor) need(pos token.Pos, names ...string) {
 	for _, name := range names {
-		e.failed = e.failed || e.lookup(name, pos) != types.Universe.Lookup(name)
-	}
-}
-
-// fresh returns the first of the names that is not in use in within, nor visible at pos.
-func (e *editor) fresh(within ast.Node, pos token.Pos, names ...string) string {
-	used := map[string]bool{}
-	ast.Inspect(within, func(n ast.Node) bool {
-		if name, ok := n.(*ast.Ident); ok {
-			used[name.Name] = true
-		}
-		return true
-	})
-	for i := 0; ; i++ {
-		name := names[min(i, len(names)-1)]
-		if i >= len(names) {
-			name += "_" + strconv.Itoa(i-len(names)+2)
-		}
-		if !used[name] && e.lookup(name, pos) == nil {
-			return name
-		}
+		e.refuseIf(e.lookup(name, pos) != types.Universe.Lookup(name), cannotSpell)
 	}
 }
 

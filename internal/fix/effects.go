@@ -5,242 +5,208 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/detvet/detvet/internal/model"
 )
 
-// maxReached bounds the functions that are searched for a change. Past it, one is assumed.
+// The effects of some code are what it may do, itself or through the functions
+// of this package that it mentions.
+type effects struct {
+	assigned []ast.Expr      // what gets a new value
+	removals []*ast.CallExpr // calls of delete and clear
+	foreign  []foreignCall
+	syncs    []ast.Node // where another goroutine may act: channel operations, locks and waits
+	unknown  bool       // code runs that cannot be read, such as a callback
+}
+
+// A foreignCall calls a function of another package.
+type foreignCall struct {
+	fn       *types.Func
+	operands []ast.Expr // the receiver, if any, and the arguments
+}
+
+// isOpaque reports whether the function may do anything with what it can reach.
+func (c foreignCall) isOpaque() bool {
+	return !isLibrary(c.fn.Pkg()) && model.Func(c.fn) == nil
+}
+
+// maxReached bounds the functions that are read. What lies past it is unknown code.
 const maxReached = 200
 
-// reaches reports whether test holds for a node in body, or in the code of this
-// package that body may run.
-func (e *editor) reaches(body ast.Node, test func(ast.Node) bool) bool {
-	queue := []ast.Node{body}
-	enqueue := func(nodes ...ast.Node) {
-		for _, n := range nodes {
-			if n != nil && !slices.Contains(queue, n) {
-				queue = append(queue, n)
-			}
-		}
-	}
-	for i := 0; i < len(queue); i++ {
-		if i > maxReached || holds(queue[i], func(n ast.Node) bool {
-			name, _ := n.(*ast.Ident)
-			switch obj := e.info.Uses[name].(type) {
-			case *types.Func:
-				enqueue(e.bodiesOf(obj)...)
-			case *types.Var:
-				enqueue(e.literalsOf(obj)...)
-			}
-			return test(n)
-		}) {
-			return true
-		}
-	}
-	return false
+// A reader gathers effects.
+type reader struct {
+	*editor
+	effects
+	queue []ast.Node
 }
 
-// bodiesOf returns the code in this package that a call of fn may run.
-func (e *editor) bodiesOf(fn *types.Func) (bodies []ast.Node) {
-	add := func(d ast.Decl) {
-		if decl, ok := d.(*ast.FuncDecl); ok && decl.Body != nil && decl.Name.Name == fn.Name() {
-			bodies = append(bodies, decl.Body)
-		}
+func (e *editor) effectsOf(code ast.Node) effects {
+	r := reader{editor: e, queue: []ast.Node{code}}
+	for i := 0; i < len(r.queue) && i < maxReached; i++ {
+		ast.PreorderStack(r.queue[i], nil, r.read)
 	}
-	if recv := fn.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-		for _, file := range e.pass.Files {
-			for _, decl := range file.Decls {
-				add(decl)
-			}
-		}
-	} else if fn.Pkg() == e.pass.Pkg {
-		_, decl := declarationAt(e.pass, fn.Pos())
-		add(decl)
-	}
-	return bodies
+	r.unknown = r.unknown || len(r.queue) > maxReached
+	return r.effects
 }
 
-// assigned returns the expressions that the enclosing declaration assigns to a variable.
-func (e *editor) assigned(v types.Object) []ast.Expr {
-	var values []ast.Expr
-	ast.Inspect(e.declaration(), func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			for i, lhs := range n.Lhs {
-				if name, ok := lhs.(*ast.Ident); ok && e.info.ObjectOf(name) == v {
-					values = append(values, n.Rhs[min(i, len(n.Rhs)-1)])
-				}
-			}
-		case *ast.ValueSpec:
-			for i, name := range n.Names {
-				if e.info.Defs[name] == v && len(n.Values) > 0 {
-					values = append(values, n.Values[min(i, len(n.Values)-1)])
-				}
-			}
+func (r *reader) enqueue(bodies ...ast.Node) {
+	for _, body := range bodies {
+		if len(r.queue) <= maxReached && !slices.Contains(r.queue, body) {
+			r.queue = append(r.queue, body)
 		}
-		return true
-	})
-	return values
+	}
 }
 
-// literalsOf returns the function literals that a local variable holds, or nil
-// if it may hold anything else.
-func (e *editor) literalsOf(v *types.Var) []ast.Node {
-	if _, isFunc := v.Type().Underlying().(*types.Signature); !isFunc || v.Kind() != types.LocalVar {
-		return nil
-	}
-	var literals []ast.Node
-	for _, value := range e.assigned(v) {
-		lit, ok := value.(*ast.FuncLit)
-		if !ok {
-			return nil
+func (r *reader) read(n ast.Node, stack []ast.Node) bool {
+	r.assigned = append(r.assigned, r.targets(n)...)
+	switch n := n.(type) {
+	case *ast.SendStmt:
+		r.syncs = append(r.syncs, n)
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			r.syncs = append(r.syncs, n)
 		}
-		literals = append(literals, lit.Body)
-	}
-	return literals
-}
-
-// objectOf returns the variable or the field that x names, or nil.
-func (e *editor) objectOf(x ast.Expr) types.Object {
-	switch x := ast.Unparen(x).(type) {
-	case *ast.Ident:
-		return e.info.ObjectOf(x)
+	case *ast.RangeStmt:
+		switch r.underlying(n.X).(type) {
+		case *types.Chan:
+			r.syncs = append(r.syncs, n)
+		case *types.Signature:
+			fn := r.staticCallee(n.X)
+			r.unknown = r.unknown || fn == nil || !isLibrary(fn.Pkg())
+		}
+	case *ast.CallExpr:
+		r.call(n)
 	case *ast.SelectorExpr:
-		return e.info.Uses[x.Sel]
-	case *ast.StarExpr:
-		return e.objectOf(x.X)
+		if s := r.info.Selections[n]; s != nil && s.Kind() != types.FieldVal && s.Obj().Pkg() != r.pass.Pkg {
+			call, ok := stack[len(stack)-1].(*ast.CallExpr)
+			r.unknown = r.unknown || !ok || call.Fun != n // a method value, called who knows where
+		}
+	case *ast.Ident:
+		r.mention(r.info.Uses[n])
 	}
-	return nil
+	return true
 }
 
-// mayAssign reports whether running body may assign to a variable or a field.
-func (e *editor) mayAssign(body ast.Node, obj types.Object) bool {
-	if _, isVar := obj.(*types.Var); !isVar {
-		return false
+// targets returns what a statement assigns to, without the variables that it declares.
+func (e *editor) targets(n ast.Node) []ast.Expr {
+	var all []ast.Expr
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		all = slices.Clone(n.Lhs)
+	case *ast.IncDecStmt:
+		all = []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		all = []ast.Expr{n.Key, n.Value}
 	}
-	isObj := func(x ast.Expr) bool { return e.objectOf(x) == obj }
-	return e.reaches(body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			return slices.ContainsFunc(n.Lhs, isObj)
-		case *ast.IncDecStmt:
-			return isObj(n.X)
-		case *ast.UnaryExpr:
-			return n.Op == token.AND && isObj(n.X)
-		}
-		return false
+	return slices.DeleteFunc(all, func(x ast.Expr) bool {
+		name, isName := x.(*ast.Ident)
+		return x == nil || isName && e.info.Uses[name] == nil
 	})
 }
 
-// isNewMap reports whether x is a local variable that only ever holds maps made for it.
-func (e *editor) isNewMap(x ast.Expr) bool {
-	v, ok := e.objectOf(x).(*types.Var)
-	if !ok || v.Kind() != types.LocalVar {
-		return false
+// mention takes a function that is named for one that runs.
+func (r *reader) mention(obj types.Object) {
+	switch obj := obj.(type) {
+	case *types.Func:
+		switch {
+		case isAbstract(obj):
+			r.enqueue(r.methodsNamed(obj.Name())...)
+			r.unknown = r.unknown || !isPassive(obj)
+		case obj.Pkg() == r.pass.Pkg:
+			if decl := r.declarationOf(obj); decl != nil {
+				r.enqueue(decl.Body)
+			} else {
+				r.unknown = true
+			}
+		}
+	case *types.Var:
+		if _, isFunc := obj.Type().Underlying().(*types.Signature); isFunc {
+			literals := r.literalsOf(obj)
+			r.enqueue(literals...)
+			r.unknown = r.unknown || literals == nil
+		}
 	}
-	if !(e.declaration().Pos() <= v.Pos() && v.Pos() < e.declaration().End()) { // in a callee
-		other := newEditor(e.pass, x)
-		return other != nil && other.isNewMap(x)
-	}
-	values := e.assigned(v)
-	return len(values) > 0 && !slices.ContainsFunc(values, func(value ast.Expr) bool {
-		_, isLiteral := value.(*ast.CompositeLit)
-		call, isCall := value.(*ast.CallExpr)
-		return !isLiteral && !(isCall && e.builtin(call) == "make")
-	})
 }
 
-func (e *editor) builtin(call *ast.CallExpr) string {
-	if b, ok := typeutil.Callee(e.info, call).(*types.Builtin); ok {
-		return b.Name()
-	}
-	return ""
-}
-
-// mayChangeMap reports whether running body may add to or delete from the map
-// that table names. To set the entry of the loop's own key is neither.
-func (e *editor) mayChangeMap(body ast.Node, table ast.Expr, key *ast.Ident) bool {
-	t := e.info.TypeOf(table)
-	mayBeTable := func(x ast.Expr) bool {
-		other := e.info.TypeOf(x)
-		if other == nil || t == nil {
-			return true
-		}
-		if a, b := mapOf(t), mapOf(other); a != nil && b != nil && (isGeneric(a) || isGeneric(b)) {
-			other = t
-		}
-		return types.Identical(other.Underlying(), t.Underlying()) &&
-			(e.objectOf(x) == e.objectOf(table) || !e.isNewMap(x) || e.isAlias(table, x))
-	}
-	setsEntry := func(x ast.Expr) bool {
-		index, ok := ast.Unparen(x).(*ast.IndexExpr)
-		if !ok || !mayBeTable(index.X) {
-			return false
-		}
-		return key == nil || e.objectOf(index.Index) == nil || e.objectOf(index.Index) != e.info.ObjectOf(key) || e.mayAssign(body, e.info.ObjectOf(key))
-	}
-	return e.reaches(body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			return slices.ContainsFunc(n.Lhs, setsEntry)
-		case *ast.IncDecStmt:
-			return setsEntry(n.X)
-		case *ast.CallExpr:
-			return e.callMayChange(n, table, mayBeTable, contains(e.declaration(), n))
-		}
-		return false
-	})
-}
-
-func isGeneric(m *types.Map) bool {
-	_, key := m.Key().(*types.TypeParam)
-	_, elem := m.Elem().(*types.TypeParam)
-	return key || elem
-}
-
-// isAlias reports whether the local variable that x names may have been stored in table.
-func (e *editor) isAlias(table, x ast.Expr) bool {
-	v := e.objectOf(x)
-	return holds(e.declaration(), func(n ast.Node) bool {
-		isV := func(x ast.Expr) bool { return e.objectOf(x) == v && x.Pos() < table.Pos() }
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			return slices.ContainsFunc(n.Rhs, isV)
-		case *ast.KeyValueExpr:
-			return isV(n.Value)
-		}
-		return false
-	})
-}
-
-// callMayChange reports whether a call whose code is not searched may change a map.
-func (e *editor) callMayChange(call *ast.CallExpr, table ast.Expr, mayBeTable func(ast.Expr) bool, isNear bool) bool {
-	operands := call.Args
-	switch callee := typeutil.Callee(e.info, call).(type) {
+func (r *reader) call(call *ast.CallExpr) {
+	switch callee := typeutil.Callee(r.info, call).(type) {
 	case *types.Builtin:
-		return (callee.Name() == "delete" || callee.Name() == "clear") && mayBeTable(call.Args[0])
-	case *types.Var: // a callback can reach any map that is not the function's own
-		if isNear && e.literalsOf(callee) == nil && !e.isNewMap(table) {
-			return true
+		if callee.Name() == "delete" || callee.Name() == "clear" {
+			r.removals = append(r.removals, call)
 		}
 	case *types.Func:
-		if row := model.Func(callee); callee.Pkg() == e.pass.Pkg || row != nil && row.Op != model.Inert {
-			return false
+		if callee.Pkg() == r.pass.Pkg || callee.Pkg() == nil {
+			return
 		}
-		if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && e.info.Selections[sel] != nil {
-			operands = append([]ast.Expr{sel.X}, operands...)
+		if isSync(callee) {
+			r.syncs = append(r.syncs, call)
 		}
-	default:
-		return false
+		r.foreign = append(r.foreign, foreignCall{callee, r.operands(call)})
+		for _, arg := range call.Args {
+			r.handOver(arg, callee)
+		}
+	case nil:
+		_, isLiteral := ast.Unparen(call.Fun).(*ast.FuncLit)
+		r.unknown = r.unknown || !isLiteral && !r.info.Types[call.Fun].IsType()
 	}
-	// Another package can also get at the map through the value that it is a field of.
-	owner, isField := ast.Unparen(table).(*ast.SelectorExpr)
-	return slices.ContainsFunc(operands, func(x ast.Expr) bool {
-		if address, ok := x.(*ast.UnaryExpr); ok {
-			x = address.X
+}
+
+// handOver reads the methods that another package may call on an argument.
+func (r *reader) handOver(arg ast.Expr, to *types.Func) {
+	switch ast.Unparen(arg).(type) {
+	case *ast.CallExpr, *ast.IndexExpr, *ast.StarExpr, *ast.TypeAssertExpr:
+		_, isFunc := r.underlying(arg).(*types.Signature)
+		from := r.staticCallee(arg)
+		r.unknown = r.unknown || isFunc && (from == nil || !isLibrary(from.Pkg()))
+	}
+	named := model.Named(r.info.TypeOf(arg))
+	if named == nil || named.Obj().Pkg() != r.pass.Pkg {
+		return
+	}
+	row := model.Func(to)
+	onlyFormats := to.Pkg().Path() == "fmt" || row != nil && (row.Op == model.Emit || row.Op == model.Consume)
+	for method := range named.Methods() {
+		if method.Exported() && (!onlyFormats || isFormatter(method.Name())) {
+			r.mention(method)
 		}
-		return mayBeTable(x) || isField && e.objectOf(x) != nil && e.objectOf(x) == e.objectOf(owner.X) && e.objectOf(table).Pkg() != e.pass.Pkg
-	})
+	}
+}
+
+func isAbstract(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	return recv != nil && types.IsInterface(recv.Type())
+}
+
+func isFormatter(method string) bool {
+	return strings.HasPrefix(method, "Marshal") || strings.HasPrefix(method, "Write") ||
+		slices.Contains([]string{"String", "GoString", "Error", "Format"}, method)
+}
+
+// isPassive reports whether an interface's method is taken to leave its
+// caller's data alone: it writes, logs, formats or describes.
+func isPassive(method *types.Func) bool {
+	return isFormatter(method.Name()) || model.Func(method) != nil ||
+		method.Pkg() != nil && slices.Contains([]string{"context", "go/ast", "go/types", "hash", "io/fs", "reflect"}, method.Pkg().Path())
+}
+
+func isSync(fn *types.Func) bool {
+	path := fn.Pkg().Path()
+	return path == "sync" || path == "sync/atomic" || strings.HasPrefix(path, "golang.org/x/sync/")
+}
+
+// libraryRoots are the first elements of the standard library's import paths.
+var libraryRoots = strings.Fields(`archive bufio bytes cmp compress container context crypto database debug embed encoding
+	errors expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime
+	slices sort strconv strings structs sync syscall testing text time unicode unique unsafe weak`)
+
+// isLibrary reports whether a package is in the standard library. A module's path need not have a dot either.
+func isLibrary(pkg *types.Package) bool {
+	if pkg == nil {
+		return true
+	}
+	root, _, _ := strings.Cut(pkg.Path(), "/")
+	return slices.Contains(libraryRoots, root)
 }

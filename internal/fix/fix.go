@@ -1,5 +1,10 @@
-// Package fix makes the source edits that repair leaks. Each function returns
-// nil unless it is sure that the code still builds and does the same things.
+// Package fix makes the source edits that repair leaks.
+//
+// Every fix obeys one law: afterwards the program does one of the things that
+// it could do before, and always the same one. So a fix takes the order out
+// where it starts (ranges.go). It sorts afterwards only a list whose elements
+// could have come in any order (collected.go, goroutines.go, lists.go). Where
+// the law cannot be shown to hold there are no edits, and the advice says why.
 package fix
 
 import (
@@ -9,40 +14,23 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/model"
 )
 
-// A Fix repairs one leak.
+// A Fix repairs one leak. One with no edits is a refusal.
 type Fix struct {
-	Advice string // what it does, in the imperative and in lower case
+	// Advice says in lower case what the edits do or, in a refusal, why there
+	// are none and what to do.
+	Advice string
 	Edits  []analysis.TextEdit
 }
 
-// Order repairs a leak of map order: it sorts what a loop collects, ranges
-// over sorted keys, or sorts what a call returns.
-func Order(pass *analysis.Pass, leak flow.Leak, _ flow.Flow) *Fix {
-	var all *Fix
-	var done []*flow.Source
-	for _, f := range leak.Flows {
-		if slices.Contains(done, f.Source) {
-			continue
-		}
-		done = append(done, f.Source)
-		flows := slices.DeleteFunc(slices.Clone(leak.Flows), func(o flow.Flow) bool { return o.Source != f.Source })
-		one := order(pass, flows)
-		switch {
-		case one == nil:
-			return nil
-		case all == nil:
-			all = one
-		default:
-			all.add(one.Edits)
-		}
-	}
-	return all
-}
+func refusal(advice string) Fix { return Fix{Advice: advice} }
+
+func (f Fix) isRefusal() bool { return len(f.Edits) == 0 }
 
 // add appends the edits that the fix does not have yet.
-func (f *Fix) add(edits []analysis.TextEdit) {
+func (f *Fix) add(edits ...analysis.TextEdit) {
 	for _, edit := range edits {
 		if !slices.ContainsFunc(f.Edits, func(o analysis.TextEdit) bool {
 			return o.Pos == edit.Pos && o.End == edit.End && string(o.NewText) == string(edit.NewText)
@@ -52,44 +40,168 @@ func (f *Fix) add(edits []analysis.TextEdit) {
 	}
 }
 
-// order repairs the flows of one source.
-func order(pass *analysis.Pass, flows []flow.Flow) *Fix {
+// A Fixer makes the fixes of one package.
+type Fixer struct {
+	pass    *analysis.Pass
+	flows   map[origin][]flow.Flow
+	origins map[output][]origin
+	made    map[origin]Fix
+}
+
+// An origin is a source, and the call that brings it to the function of a sink, if one does.
+type origin struct {
+	source *flow.Source
+	call   ast.Node
+}
+
+func originOf(f flow.Flow) origin { return origin{f.Source, f.Call} }
+
+// An output is one thing that a function produces: what reaches one sink or,
+// with no site, all that the function's own loops write, hash or encode.
+type output struct {
+	in    ast.Node
+	class model.Class
+	site  flow.Site
+	via   ast.Node
+}
+
+func outputsOf(f flow.Flow) []output {
+	outputs := []output{{f.In, f.Sink.Class, f.Sink.Site, f.Sink.Via}}
+	if f.Call == nil {
+		outputs = append(outputs, output{in: f.In, class: f.Sink.Class})
+	}
+	return outputs
+}
+
+// NewFixer returns a Fixer for all the leaks of a package.
+func NewFixer(pass *analysis.Pass, leaks []flow.Leak) *Fixer {
+	x := &Fixer{pass: pass, flows: map[origin][]flow.Flow{}, origins: map[output][]origin{}, made: map[origin]Fix{}}
+	for _, leak := range leaks {
+		for _, f := range leak.Flows {
+			x.flows[originOf(f)] = append(x.flows[originOf(f)], f)
+			if !varies(f) {
+				continue
+			}
+			for _, out := range outputsOf(f) {
+				if !slices.Contains(x.origins[out], originOf(f)) {
+					x.origins[out] = append(x.origins[out], originOf(f))
+				}
+			}
+		}
+	}
+	return x
+}
+
+// varies reports whether a flow is known to make its sink differ between runs.
+// A caller's order may be steady, and a printed time is meant to be local.
+func varies(f flow.Flow) bool {
+	return f.Source.Kind != flow.CallerOrder && (f.Source.Kind < flow.Zone || f.Sink.Class == model.Hash)
+}
+
+// maxJoined bounds the origins that one fix repairs. Past it, each is left to its own finding.
+const maxJoined = 12
+
+// Fix returns the fix for the flows of a leak that reach the chosen sinks, of
+// which there is at least one. An output is steady only when all of its sources
+// are, so the fix repairs all of them or none.
+func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
+	var own, others []origin
+	for _, f := range leak.Flows {
+		if f.Counts(sinks) {
+			own = append(own, originOf(f))
+			for _, out := range outputsOf(f) {
+				others = append(others, x.origins[out]...)
+			}
+		}
+	}
+	if i := slices.IndexFunc(own, func(o origin) bool { return o.source.Kind != flow.CallerOrder }); i > 0 {
+		own = own[i:]
+	}
+	first := x.fixOf(own[0])
+	if first.isRefusal() {
+		return first
+	}
+	all := Fix{Advice: first.Advice, Edits: slices.Clone(first.Edits)}
+	if at := own[0].source; at.Node != nil && at.Node != leak.At && (leak.At != own[0].call || !x.editsAround(first, leak.At)) {
+		all.Advice = "sort the entries at " + at.Where(x.pass.Fset)
+		if at.Kind == flow.Zone {
+			all.Advice = "use UTC"
+		}
+	}
+	joined := map[origin]bool{}
+	for _, o := range slices.Concat(own, others) {
+		if joined[o] || o.source.Kind == flow.CallerOrder {
+			continue
+		}
+		joined[o] = true
+		other := x.fixOf(o)
+		if other.isRefusal() {
+			return refusal("the same output also varies with " + o.source.Where(x.pass.Fset) + ", so repair that first")
+		}
+		if len(joined) <= maxJoined {
+			all.add(other.Edits...)
+		}
+	}
+	return all
+}
+
+// editsAround reports whether a fix changes the line on which n ends.
+func (x *Fixer) editsAround(fix Fix, n ast.Node) bool {
+	file := x.pass.Fset.File(n.Pos())
+	return slices.ContainsFunc(fix.Edits, func(edit analysis.TextEdit) bool {
+		return x.pass.Fset.File(edit.Pos) == file && file.Line(edit.Pos) == file.Line(n.End())
+	})
+}
+
+func (x *Fixer) fixOf(o origin) Fix {
+	fix, ok := x.made[o]
+	if !ok {
+		fix = repair(x.pass, x.flows[o])
+		x.made[o] = fix
+	}
+	return fix
+}
+
+// repair returns the fix for the flows of one origin.
+func repair(pass *analysis.Pass, flows []flow.Flow) Fix {
 	f := flows[0]
-	if f.Source.Kind != flow.MapOrder && f.Source.Kind != flow.Declared {
-		return nil
+	switch f.Source.Kind {
+	case flow.MapOrder:
+		return mapOrder(pass, flows)
+	case flow.Goroutines:
+		return arrival(pass, flows)
+	case flow.Zone:
+		return zone(pass, flows)
+	case flow.Declared:
+		return refusal("only you know whether its elements belong together, so give them a fixed order before they are used")
+	case flow.CallerOrder:
+		return refusal("the order comes from the caller, so break ties by something unique")
+	case flow.Encoder:
+		return refusal("another encoder may write other bytes, so choose an option or an encoder that sorts map keys")
+	case flow.Seed:
+		return refusal("another hash gives other sums, so choose one with no seed, such as FNV or SHA-256")
+	case flow.Build:
+		return refusal("another encoding gives other bytes, so choose the fields to hash, or a canonical encoding of them")
 	}
-	if fix := sortCollected(pass, f.Source.Node, flows); fix != nil {
-		return fix
-	}
+	return refusal("any repair changes the text, so choose to print what it points to, or to encode the value as JSON")
+}
+
+// mapOrder repairs the source of a map's order or, if that cannot be done, sorts where it comes in.
+func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
+	f := flows[0]
+	fix := refusal("the order starts in another package, so sort the entries at " + f.Source.Where(pass.Fset))
 	switch source := f.Source.Node.(type) {
 	case *ast.RangeStmt:
-		if fix := rangeOverSortedKeys(pass, source); fix != nil {
-			return fix
+		if fix = sortCollected(pass, source); fix.isRefusal() {
+			fix = rangeOverSortedKeys(pass, source, flows)
 		}
 	case *ast.CallExpr:
-		return sortResult(pass, source, true)
+		fix = sortEntries(pass, source, flows)
 	}
-	// The source is out of reach, so sort where it comes in, if that is soon enough.
-	call, ok := f.Call.(*ast.CallExpr)
-	if !ok || slices.ContainsFunc(flows, func(o flow.Flow) bool { return o.Call != f.Call || !o.Sortable || !o.Listed }) {
-		return nil
+	if call, ok := f.Call.(*ast.CallExpr); ok && fix.isRefusal() {
+		if atCall := sortListed(pass, call, flows); !atCall.isRefusal() {
+			return atCall
+		}
 	}
-	return sortResult(pass, call, false)
-}
-
-// Ties repairs an ordering with ties: it adds a tie-break or, failing that,
-// takes the order out of the input.
-func Ties(pass *analysis.Pass, leak flow.Leak, f flow.Flow) *Fix {
-	if fix := breakTies(pass, f.Tie); fix != nil {
-		return fix
-	}
-	return Order(pass, leak, f)
-}
-
-// Arrival repairs results that are gathered as goroutines finish, by sorting them.
-func Arrival(pass *analysis.Pass, leak flow.Leak, f flow.Flow) *Fix {
-	if f.Tie != nil {
-		return breakTies(pass, f.Tie)
-	}
-	return sortCollected(pass, f.Source.Node, leak.Flows)
+	return fix
 }

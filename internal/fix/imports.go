@@ -1,9 +1,13 @@
 package fix
 
 import (
+	"bytes"
+	"fmt"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -24,9 +28,9 @@ func (e *editor) std(path, member string, pos token.Pos) string {
 			return name.Name() + "." + member
 		}
 	}
-	e.failed = e.failed || e.pass.Pkg.Path() == path
+	e.refuseIf(e.pass.Pkg.Path() == path, cannotSpell)
 	name := path
-	for e.lookup(name, pos) != nil || e.lookup(name, e.file.Name.End()) != nil {
+	for e.lookup(name, pos) != nil || e.lookup(name, e.file.Name.End()) != nil || e.isDeclaredUnseen(name) {
 		name = "std" + name
 	}
 	spec := strconv.Quote(path)
@@ -35,6 +39,28 @@ func (e *editor) std(path, member string, pos token.Pos) string {
 	}
 	e.imports[path] = spec
 	return name + "." + member
+}
+
+// isDeclaredUnseen reports whether a file for another platform declares a name
+// in the package, which an import may then not have.
+func (e *editor) isDeclaredUnseen(name string) bool {
+	return slices.ContainsFunc(e.pass.IgnoredFiles, func(path string) bool {
+		source, err := e.pass.ReadFile(path)
+		if err != nil || !strings.HasSuffix(path, ".go") || !bytes.Contains(source, []byte(name)) {
+			return false
+		}
+		file, _ := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
+		return file != nil && file.Name.Name == e.file.Name.Name && slices.ContainsFunc(file.Decls, func(d ast.Decl) bool {
+			if fn, ok := d.(*ast.FuncDecl); ok {
+				return fn.Recv == nil && fn.Name.Name == name
+			}
+			return holds(d, func(n ast.Node) bool {
+				values, isValue := n.(*ast.ValueSpec)
+				typ, isType := n.(*ast.TypeSpec)
+				return isType && typ.Name.Name == name || isValue && slices.ContainsFunc(values.Names, func(id *ast.Ident) bool { return id.Name == name })
+			})
+		})
+	})
 }
 
 // addImport adds one line to the first import block.
@@ -53,14 +79,14 @@ func (e *editor) addImport(path, spec string) {
 	case decl == nil:
 		end := e.lineEnd(e.file.Name.End())
 		last, size := utf8.DecodeLastRune(e.source[:e.tokens.Offset(end)])
-		e.failed = e.failed || !e.endsLine(e.file.Name.End())
+		e.refuseIf(!e.endsLine(e.file.Name.End()), cannotPlace)
 		e.replace(end-token.Pos(size), end, string(last)+"\n\nimport (")
 		e.insert(end, "\n\t"+spec)
 		e.closeBlock(end)
 		return
 	case !decl.Lparen.IsValid():
 		e.overwrite(decl.Pos(), decl.Specs[0].Pos(), "import (\n\t")
-		e.failed = e.failed || !e.endsLine(decl.End())
+		e.refuseIf(!e.endsLine(decl.End()), cannotPlace)
 		defer e.closeBlock(e.lineEnd(decl.End()))
 	}
 	var before *ast.ImportSpec // the last standard import that sorts first
@@ -85,7 +111,7 @@ func (e *editor) addImport(path, spec string) {
 func (e *editor) closeBlock(pos token.Pos) {
 	rest := string(e.source[e.tokens.Offset(pos):])
 	size := strings.IndexByte(rest, '\n') + 1
-	e.failed = e.failed || size == 0
+	e.refuseIf(size == 0, cannotPlace)
 	e.replace(pos, pos+token.Pos(size), "\n)\n")
 }
 
@@ -94,10 +120,12 @@ func isStandard(path string) bool {
 	return !strings.Contains(first, ".")
 }
 
-// typeName returns how code at pos spells a basic or a named type.
+// typeName returns how code at pos spells a basic type, a named one or an array.
 func (e *editor) typeName(t types.Type, pos token.Pos) string {
 	var obj types.Object
 	switch t := t.(type) {
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), e.typeName(t.Elem(), pos))
 	case *types.Basic:
 		obj = types.Universe.Lookup(t.Name())
 	case *types.TypeParam:
@@ -118,6 +146,6 @@ func (e *editor) typeName(t types.Type, pos token.Pos) string {
 			return name.Name() + "." + obj.Name()
 		}
 	}
-	e.failed = true
+	e.refuse(cannotSpell)
 	return ""
 }

@@ -4,46 +4,10 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"strings"
 )
 
-// every reports whether t, or each type that a type parameter allows, is a
-// basic type with one of the properties.
-func every(t types.Type, info types.BasicInfo) bool {
-	if t == nil {
-		return false
-	}
-	if _, isParam := types.Unalias(t).(*types.TypeParam); !isParam && types.IsInterface(t) {
-		return false
-	}
-	return allows(t, info)
-}
-
-func allows(t types.Type, info types.BasicInfo) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		return u.Info()&info != 0
-	case *types.Union:
-		for term := range u.Terms() {
-			if !allows(term.Type(), info) {
-				return false
-			}
-		}
-		return true
-	case *types.Interface:
-		for embedded := range u.EmbeddedTypes() {
-			if allows(embedded, info) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isOrdered reports whether values of t can be sorted.
-func isOrdered(t types.Type) bool { return every(t, types.IsOrdered) }
-
-// isExact reports whether t is ordered and has no NaN, which cannot be looked up again.
-func isExact(t types.Type) bool { return every(t, types.IsInteger|types.IsString) }
+// This file spells the code that sorts.
 
 // sortCall returns a statement that sorts a slice in place.
 func (e *editor) sortCall(list string, t types.Type, pos token.Pos) string {
@@ -56,6 +20,57 @@ func (e *editor) sortCall(list string, t types.Type, pos token.Pos) string {
 		return fmt.Sprintf("%s(%s)", e.std("sort", "Ints", pos), list)
 	}
 	e.need(pos, "int", "bool")
-	e.failed = e.failed || !isExact(t) || list == "i" || list == "j"
+	if !isExact(t) || list == "i" || list == "j" {
+		e.refuse(cannotSpell)
+	}
 	return fmt.Sprintf("%s(%[2]s, func(i, j int) bool { return %[2]s[i] < %[2]s[j] })", e.std("sort", "Slice", pos), list)
+}
+
+// maxKeyFields bounds the comparator that a fix writes.
+const maxKeyFields = 4
+
+// A part is what a comparator reads of a key: a field, or all of an array.
+type part struct {
+	path    string // such as ".Name" or "[:]"
+	isArray bool
+}
+
+// partsOf returns the parts that order all values of a struct or an array type, or nil.
+func (e *editor) partsOf(t types.Type, path string) (parts []part) {
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		if isExact(u.Elem()) {
+			return []part{{path + "[:]", true}}
+		}
+	case *types.Struct:
+		for field := range u.Fields() {
+			inner := []part{{path: path + "." + field.Name()}}
+			if !isExact(field.Type()) {
+				inner = e.partsOf(field.Type(), inner[0].path)
+			}
+			parts = append(parts, inner...)
+			if inner == nil || len(parts) > maxKeyFields || field.Name() == "_" || !field.Exported() && field.Pkg() != e.pass.Pkg {
+				return nil
+			}
+		}
+	}
+	return parts
+}
+
+// comparator returns a function literal that compares values of t by their parts.
+func (e *editor) comparator(t types.Type, parts []part, pos token.Pos) string {
+	var terms []string
+	for _, p := range parts {
+		pkg := "cmp"
+		if p.isArray {
+			pkg = "slices"
+		}
+		terms = append(terms, fmt.Sprintf("%s(a%s, b%[2]s)", e.std(pkg, "Compare", pos), p.path))
+	}
+	result := terms[0]
+	if len(terms) > 1 {
+		result = fmt.Sprintf("%s(%s)", e.std("cmp", "Or", pos), strings.Join(terms, ", "))
+	}
+	e.need(pos, "int")
+	return fmt.Sprintf("func(a, b %s) int {%s\treturn %s%[2]s}", e.typeName(t, pos), e.newline(pos), result)
 }

@@ -281,7 +281,6 @@ func (c *codec) tie(p **Tie) {
 		number(c, &t.Kind)
 		c.flags(&t.Stable)
 		c.string(&t.By)
-		c.string(&t.KeyField)
 		list(c, &t.keys, c.string)
 		list(c, &t.Ordering.Keys, c.key)
 		c.loc(&t.delegate)

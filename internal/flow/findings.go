@@ -14,12 +14,9 @@ import (
 
 func (h hit) flow() Flow {
 	m := h.m
-	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Sortable: m.flags&sortable != 0, Listed: m.flags&listed != 0, owner: MapIter, told: m.told}
-	if m.flags&thinned != 0 { // a sort of what is left would hide the leak, and not cure it
-		f.Sortable = false
-		if m.tie == nil && m.how == Joined {
-			f.How = Deduped
-		}
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, owner: MapIter, told: m.told}
+	if m.flags&thinned != 0 && m.tie == nil && m.how == Joined { // a sort of what is left would hide the leak, and not cure it
+		f.How = Deduped
 	}
 	switch kind := m.src.Kind; {
 	case kind == Goroutines:
@@ -122,6 +119,7 @@ func (e *engine) findings(functions []*function) Findings {
 		out.Used = append(out.Used, fn.ignores...)
 		for _, h := range fn.hits {
 			flow := h.flow()
+			flow.In = fn.node
 			at := e.stand(flow, fn)
 			if at == nil || fn.generated {
 				continue
@@ -133,7 +131,7 @@ func (e *engine) findings(functions []*function) Findings {
 				continue
 			}
 			if ways[h.way()].areMany() && e.canStand(flow.Source.Node, fn) {
-				flow.Call, flow.Sortable = nil, false
+				flow.Call = nil
 				at = e.stand(flow, fn)
 			}
 			flow.Source, flow.Tie = copyOnce(sources, flow.Source), copyOnce(ties, flow.Tie)

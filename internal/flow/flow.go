@@ -129,9 +129,7 @@ type Flow struct {
 	How    How
 	Cut    *Site // where elements are dropped, or nil
 	Sink   Sink
-	// Sortable is set if a sort right after Call would cure it, and Listed if
-	// what needs that sort is Call's first result.
-	Sortable, Listed bool
+	In     ast.Node // the declaration in which the two meet
 
 	owner Owner
 	told  model.Classes
@@ -142,7 +140,8 @@ func (f Flow) Counts(sinks model.Classes) bool {
 	if f.Source.Kind == Seed && sinks.Has(model.Hash) { // the sum is the hash
 		sinks |= model.Classes(model.Write | model.Encode)
 	}
-	return sinks.Has(f.Sink.Class) && f.told&sinks == 0
+	// A callee's finding covers its callers, unless they take the order to a worse sink.
+	return sinks.Has(f.Sink.Class) && f.told&sinks&f.Sink.Class.OrWorse() == 0
 }
 
 // Selects reports whether the order decides which elements are kept, so that no later sort helps.

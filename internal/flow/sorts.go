@@ -193,7 +193,7 @@ func (f *frame) byLess(x operand) (place, *Tie) {
 	field := ""
 	if less := model.Method(t, "Less"); less != nil {
 		if fn := f.sourceOf(less); fn != nil {
-			tie = &Tie{Comparator: fn, ByIndex: true, Ordering: f.comparators().Indexes(fn, nil)}
+			tie = &Tie{Ordering: f.comparators().Indexes(fn, nil)}
 			field = tie.Ordering.Field
 		} else if s := f.summaryOf(f.target(less.Origin()), f.fn); s != nil && len(s.keys) > 0 {
 			tie = &Tie{Ordering: comparator.Ordering{Keys: s.keys}}

@@ -149,14 +149,8 @@ type Tie struct {
 	Kind     TieKind
 	Stable   bool
 	Ordering comparator.Ordering
-	By       string // names the keys
-	KeyField string // the field of an element that holds the map's key, if one does
-
-	// These are set if the comparator is in this package.
-	Comparator *comparator.Func
-	ByIndex    bool // it takes indexes into List, or into its receiver
-	List       ast.Expr
-	Elem       types.Type
+	By       string     // names the keys
+	Elem     types.Type // set if the ordering is in this package
 
 	keys     []string // the parts of an entry that tied elements agree on
 	delegate *loc     // the input that is the comparator, if one is

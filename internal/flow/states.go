@@ -80,7 +80,6 @@ const (
 	byChoice                     // sorted if a caller asks for it
 	counts                       // running: a count, which differs in every round
 	sortable                     // it was still an order when it came out of its call
-	listed                       // it was the order of that call's first result
 	foreign                      // made inside another module
 	followed                     // reached through a pointer that was picked
 	stored                       // has come out of a call as a side effect

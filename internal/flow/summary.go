@@ -54,13 +54,6 @@ func (s *summary) isEmpty() bool {
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 
-// lists reports whether the elements of the first result are in the order of a source.
-func (s *summary) lists(src *Source) bool {
-	return len(s.results) > 0 && slices.ContainsFunc(s.results[0].refs, func(l *loc) bool {
-		return !l.isInput() && l.first.marks.any(func(m *mark) bool { return m.state == shuffled && m.src == src })
-	})
-}
-
 func (f *frame) summarize(results []*value) *summary {
 	if !f.fn.generated {
 		for _, h := range f.hits {

@@ -20,7 +20,7 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 		if global := v.from[0].global; global == nil {
 			return &Tie{delegate: v.from[0]}
 		} else if fn := f.sourceOf(global); fn != nil && v.from[0].depth == 0 {
-			return &Tie{Comparator: fn, Ordering: f.comparators().Elements(fn)}
+			return &Tie{Ordering: f.comparators().Elements(fn)}
 		}
 	}
 	if len(v.funcs) != 1 {
@@ -36,9 +36,9 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 	case fn == nil, byIndex && list == nil:
 		return nil
 	}
-	tie := &Tie{Comparator: fn, ByIndex: byIndex}
+	tie := new(Tie)
 	if byIndex && fn.Recv == nil {
-		tie.Ordering, tie.List = f.comparators().Indexes(fn, list), list
+		tie.Ordering = f.comparators().Indexes(fn, list)
 	} else if byIndex {
 		tie.Ordering = f.comparators().Indexes(fn, nil)
 	} else {
@@ -132,13 +132,6 @@ func (f *frame) judge(tie *Tie, elem *value) *Tie {
 			tie.keys, labels = append(tie.keys, partKey+key.Path), append(labels, key.Label())
 		}
 		tie.By = strings.Join(slices.Compact(labels), " and ")
-	}
-	if tie.Elem != nil && tie.KeyField == "" {
-		for _, field := range tie.Ordering.Remaining(tie.Elem) {
-			if role("."+field.Name()) == comparator.MapKey {
-				tie.KeyField = field.Name()
-			}
-		}
 	}
 	return tie
 }

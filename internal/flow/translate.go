@@ -67,11 +67,8 @@ func (a *application) bring(m *mark) *mark {
 		return m
 	}
 	return m.with(func(c *mark) {
-		if c.call, c.flags = a.at, c.flags&^(sortable|listed); m.state == shuffled {
+		if c.call, c.flags = a.at, c.flags&^sortable; m.state == shuffled {
 			c.flags |= sortable
-		}
-		if m.state == shuffled && a.summary.lists(m.src) {
-			c.flags |= listed
 		}
 	})
 }

@@ -33,6 +33,15 @@ const (
 	DefaultClasses = Classes(Hash | Cut | Encode | Compare | Write | Text)
 )
 
+// OrWorse returns the classes that do at least as much harm as c. Text that is
+// returned and text that is written are alike, since a refactoring turns one into the other.
+func (c Class) OrWorse() Classes {
+	if c == Write {
+		c = Text
+	}
+	return Classes(c | (c - 1))
+}
+
 // Has reports whether c is in the set.
 func (s Classes) Has(c Class) bool { return s&Classes(c) != 0 }
 
