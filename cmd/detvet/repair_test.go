@@ -106,15 +106,6 @@ func TestFixCommandThroughAnOverlay(t *testing.T) {
 	}
 }
 
-func TestFixCommandWithLineDirective(t *testing.T) {
-	other := "package a\n\n// " + strings.Repeat("long enough for the offsets of the fix ", 5) + "\n"
-	dir := testtool.Module(t, "-- a.go --\npackage a\n\n//line b.go:1\n"+leak("Text")+"-- b.go --\n"+other)
-	runFix(t, dir).Expect(t, 0, "applied 1 fix to 1 file")
-	if testtool.Read(t, dir, "b.go") != other || strings.Contains(testtool.Read(t, dir, "a.go"), leak("Text")) {
-		t.Error("the fix has gone to the file that the directive names")
-	}
-}
-
 func TestFixCommandSkipsBrokenPackages(t *testing.T) {
 	source := "package a\n\n" + leak("Text")
 	dir := testtool.Module(t, "-- good/a.go --\n"+source+

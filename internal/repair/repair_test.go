@@ -80,6 +80,11 @@ func TestScriptedFixes(t *testing.T) {
 			want: "var a = 1", exit: 1, output: []string{`a.go:5:1: m["; \x1b"] leaks [scripted]` + "\n\tnot fixed: keys have no order, so sort by hand\n"},
 		},
 		{
+			name: "a line directive names another file", code: "var a = 1", script: "//line b.go:1\n" + `/*fix "1" "2"*/`,
+			others: "-- b.go --\npackage a\n\n// This file is long enough to take the edits of the other one.\n",
+			want:   "var a = 2", output: []string{"applied 1 fix to 1 file; 0 findings left"},
+		},
+		{
 			name: "saved meanwhile", code: "var a = 1", script: `/*fix "1" "2"*/ /*save*/`,
 			want: "var a = 1", exit: 2, output: []string{"a.go has changed since it was analysed; no file was written"},
 		},
