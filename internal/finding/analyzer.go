@@ -39,7 +39,7 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 		Name:     spec.Name,
 		Doc:      Help(spec.Doc),
 		URL:      DocsURL + spec.Name + ".md",
-		Requires: []*analysis.Analyzer{flow.Analyzer},
+		Requires: []*analysis.Analyzer{flow.Analyzer, fix.Listers},
 	}
 	sinks := spec.Owner.DefaultSinks()
 	a.Flags.Var(&sinks, "sinks", "the `classes` of sink to report, separated by commas: hash, cut, encode, compare, write, text, log")

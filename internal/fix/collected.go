@@ -6,35 +6,46 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/analysis"
 )
 
 // A collector is a loop that does nothing but append at most one element in
 // each round to a list that starts empty. The elements can come in any order,
 // so the sorted list is one that the loop could have made.
 type collector struct {
-	list *types.Var
-	elem types.Type
-	add  *ast.AssignStmt
+	list    *types.Var
+	elem    types.Type
+	add     *ast.AssignStmt
+	element ast.Expr
 }
 
-// sortCollected sorts the list of a collector, once its last round is over.
-// The source is a range statement, or a call such as that of sync.Map's Range.
-func sortCollected(pass *analysis.Pass, source ast.Node) Fix {
-	e := newEditor(pass, source)
-	if e == nil {
-		return refusal(notEditable)
-	}
-	at := 0
-	if _, isCall := source.(*ast.CallExpr); isCall {
-		at = 1
-	}
-	c, ok := e.collectorAt(at)
+// sortEach repairs a call, such as that of sync.Map's Range, whose callback is a collector.
+func (e *editor) sortEach() Fix {
+	c, ok := e.collectorAt(1)
 	if !ok || !isExact(c.elem) {
 		return refusal("a sort afterwards could part what belongs together, so collect the entries, sort them by key, and then use them")
 	}
-	return e.sortAfter(e.path[at], c)
+	return e.sortAfter(e.path[1], c)
+}
+
+// isListedTwice reports whether the function goes through a map more than once.
+// Its author may then count on the two lists to pair up.
+func (e *editor) isListedTwice(table ast.Expr) bool {
+	times := 0
+	for n := range ast.Preorder(e.declaration()) {
+		var listed []ast.Expr
+		switch n := n.(type) {
+		case *ast.RangeStmt:
+			listed = []ast.Expr{n.X}
+		case *ast.CallExpr:
+			if e.isLibraryList(n) || e.calls(n, "maps.Keys", "maps.Values", "maps.All") || e.isLister(e.staticCallee(n)) {
+				listed = e.operands(n)
+			}
+		}
+		if slices.ContainsFunc(listed, func(x ast.Expr) bool { return types.ExprString(x) == types.ExprString(table) }) {
+			times++
+		}
+	}
+	return times > 1
 }
 
 func (e *editor) sortAfter(s ast.Node, c collector) Fix {
@@ -53,6 +64,9 @@ func (e *editor) collectorAt(i int) (c collector, ok bool) {
 		if r, isMap := e.mapRangeOf(s); !isMap || r.stmt.Tok != token.DEFINE {
 			return c, false
 		}
+		if c, ok = e.fillsByIndex(s, i); ok {
+			return c, true
+		}
 		rounds = s.Body.List
 	case *ast.ExprStmt:
 		if rounds, ok = e.callbackBody(s.X); !ok {
@@ -64,6 +78,42 @@ func (e *editor) collectorAt(i int) (c collector, ok bool) {
 		return c, false
 	}
 	return c, e.startsEmpty(c.list, i, 0)
+}
+
+// fillsByIndex matches the other way to write a collector, at path[i]:
+//
+//	list := make([]T, len(m))
+//	n := 0
+//	for k := range m { list[n] = k; n++ }
+func (e *editor) fillsByIndex(loop *ast.RangeStmt, i int) (c collector, ok bool) {
+	block, at := e.statements(i)
+	if at < 2 || len(loop.Body.List) != 2 || e.hasGoto() {
+		return c, false
+	}
+	set, isSet := loop.Body.List[0].(*ast.AssignStmt)
+	step, isStep := loop.Body.List[1].(*ast.IncDecStmt)
+	if !isSet || !isStep || set.Tok != token.ASSIGN || step.Tok != token.INC || len(set.Lhs) != 1 {
+		return c, false
+	}
+	place, isIndex := set.Lhs[0].(*ast.IndexExpr)
+	if !isIndex || e.objectOf(place.Index) != e.objectOf(step.X) {
+		return c, false
+	}
+	list, n := e.objectOf(place.X), e.objectOf(step.X)
+	slice, isSlice := e.underlying(place.X).(*types.Slice)
+	before := &ast.BlockStmt{List: block[at-2 : at]}
+	isNew := func(v *types.Var) bool { return isLocal(v) && block[at-2].Pos() <= v.Pos() && v.Pos() < loop.Pos() }
+	if !isSlice || !isNew(list) || !isNew(n) || e.mentions(loop, list) != 1 || e.mentions(loop, n) != 2 ||
+		!e.onlyComputes(&ast.BlockStmt{List: loop.Body.List[:1]}, set, nil) || e.mentions(before, list)+e.mentions(before, n) > 0 {
+		return c, false
+	}
+	made, _ := e.firstUse(list).value()
+	start, _ := e.firstUse(n).value()
+	call, isCall := made.(*ast.CallExpr)
+	ok = isCall && e.builtin(call) == "make" && e.builtin(call.Args[1]) == "len" && e.objectOf(loop.X) != nil &&
+		types.ExprString(call.Args[1]) == "len("+types.ExprString(loop.X)+")" &&
+		(e.firstUse(n).isZeroed() || start != nil && types.ExprString(start) == "0")
+	return collector{list, slice.Elem(), set, set.Rhs[0]}, ok
 }
 
 // callbackBody returns the statements of the callback of m.Range(func(k, v any) bool { …; return true }), without the last.
@@ -78,7 +128,7 @@ func (e *editor) callbackBody(x ast.Expr) ([]ast.Stmt, bool) {
 	}
 	last := len(literal.Body.List) - 1
 	end, ok := literal.Body.List[last].(*ast.ReturnStmt)
-	return literal.Body.List[:last], ok && len(end.Results) == 1 && e.text(end.Results[0]) == "true"
+	return literal.Body.List[:last], ok && len(end.Results) == 1 && types.ExprString(end.Results[0]) == "true"
 }
 
 // onlyAppend returns the first statement in code that appends one element to a local list.
@@ -94,7 +144,7 @@ func (e *editor) onlyAppend(code ast.Node) (c collector, ok bool) {
 		}
 		slice, ok := list.Type().Underlying().(*types.Slice)
 		if ok {
-			c = collector{list, slice.Elem(), add}
+			c = collector{list, slice.Elem(), add, call.Args[1]}
 		}
 		return ok
 	})
@@ -138,14 +188,12 @@ func (e *editor) isPure(call *ast.CallExpr) bool {
 	}
 	isKnown := slices.Contains([]string{"strings", "strconv", "path", "unicode", "unicode/utf8", "net/url"}, fn.Pkg().Path()) ||
 		strings.HasPrefix(fn.FullName(), "fmt.Sprint")
-	return isKnown && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { // which might have methods that run
-		t := e.info.TypeOf(arg)
-		if slice, ok := types.Unalias(t).(*types.Slice); ok {
-			t = slice.Elem()
-		}
-		_, isBasic := types.Unalias(t).(*types.Basic)
-		return !isBasic
-	})
+	if !isKnown {
+		return false
+	}
+	methods := e.effectsOf(call) // of the arguments
+	return !methods.unknown && len(methods.removals)+len(methods.syncs) == 0 &&
+		!slices.ContainsFunc(methods.assigned, func(x ast.Expr) bool { return !isLocal(e.objectOf(x)) })
 }
 
 // startsEmpty reports whether list is declared with no elements in the block of
@@ -166,13 +214,8 @@ func (e *editor) startsEmpty(list *types.Var, i, last int) bool {
 	if !slices.ContainsFunc(block[:at], func(s ast.Stmt) bool { return declares(s, list) }) {
 		return false
 	}
-	for u := range e.usesOf(list) {
-		if u.x.Pos() == list.Pos() {
-			value, _ := u.value()
-			return u.isZeroed() || e.isEmptyList(value)
-		}
-	}
-	return false
+	value, _ := e.firstUse(list).value()
+	return e.firstUse(list).isZeroed() || e.isEmptyList(value)
 }
 
 // isBodyOf reports whether a block is the body of the function that has a result.
@@ -191,7 +234,7 @@ func (e *editor) isEmptyList(x ast.Expr) bool {
 	case *ast.CompositeLit:
 		return len(x.Elts) == 0
 	case *ast.CallExpr:
-		return e.builtin(x) == "make" && len(x.Args) > 1 && e.text(x.Args[1]) == "0"
+		return e.builtin(x) == "make" && len(x.Args) > 1 && types.ExprString(x.Args[1]) == "0"
 	}
 	return false
 }

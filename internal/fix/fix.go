@@ -44,7 +44,7 @@ func (f *Fix) add(edits ...analysis.TextEdit) {
 type Fixer struct {
 	pass    *analysis.Pass
 	flows   map[origin][]flow.Flow
-	origins map[output][]origin
+	origins map[ast.Node][]origin // by the function whose output they reach
 	made    map[origin]Fix
 }
 
@@ -56,62 +56,37 @@ type origin struct {
 
 func originOf(f flow.Flow) origin { return origin{f.Source, f.Call} }
 
-// An output is one thing that a function produces: what reaches one sink or,
-// with no site, all that the function's own loops write, hash or encode.
-type output struct {
-	in    ast.Node
-	class model.Class
-	site  flow.Site
-	via   ast.Node
-}
-
-func outputsOf(f flow.Flow) []output {
-	outputs := []output{{f.In, f.Sink.Class, f.Sink.Site, f.Sink.Via}}
-	if f.Call == nil {
-		outputs = append(outputs, output{in: f.In, class: f.Sink.Class})
-	}
-	return outputs
-}
-
 // NewFixer returns a Fixer for all the leaks of a package.
 func NewFixer(pass *analysis.Pass, leaks []flow.Leak) *Fixer {
-	x := &Fixer{pass: pass, flows: map[origin][]flow.Flow{}, origins: map[output][]origin{}, made: map[origin]Fix{}}
+	x := &Fixer{pass: pass, flows: map[origin][]flow.Flow{}, origins: map[ast.Node][]origin{}, made: map[origin]Fix{}}
 	for _, leak := range leaks {
 		for _, f := range leak.Flows {
 			x.flows[originOf(f)] = append(x.flows[originOf(f)], f)
-			if !varies(f) {
-				continue
-			}
-			for _, out := range outputsOf(f) {
-				if !slices.Contains(x.origins[out], originOf(f)) {
-					x.origins[out] = append(x.origins[out], originOf(f))
-				}
+			if varies(f) && !slices.Contains(x.origins[f.In], originOf(f)) {
+				x.origins[f.In] = append(x.origins[f.In], originOf(f))
 			}
 		}
 	}
 	return x
 }
 
-// varies reports whether a flow is known to make its sink differ between runs.
-// A caller's order may be steady, and a printed time is meant to be local.
+// varies reports whether a flow is known to make a function's output differ between runs.
+// A caller's order may be steady, a log is no output, and a printed time is meant to be local.
 func varies(f flow.Flow) bool {
-	return f.Source.Kind != flow.CallerOrder && (f.Source.Kind < flow.Zone || f.Sink.Class == model.Hash)
+	return f.Source.Kind != flow.CallerOrder && f.Sink.Class != model.Log && (f.Source.Kind < flow.Zone || f.Sink.Class == model.Hash)
 }
 
 // maxJoined bounds the origins that one fix repairs. Past it, each is left to its own finding.
 const maxJoined = 12
 
 // Fix returns the fix for the flows of a leak that reach the chosen sinks, of
-// which there is at least one. An output is steady only when all of its sources
-// are, so the fix repairs all of them or none.
+// which there is at least one. A function's output is steady only when all of its
+// sources are, so the fix repairs all of them or none.
 func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 	var own, others []origin
 	for _, f := range leak.Flows {
 		if f.Counts(sinks) {
-			own = append(own, originOf(f))
-			for _, out := range outputsOf(f) {
-				others = append(others, x.origins[out]...)
-			}
+			own, others = append(own, originOf(f)), append(others, x.origins[f.In]...)
 		}
 	}
 	if i := slices.IndexFunc(own, func(o origin) bool { return o.source.Kind != flow.CallerOrder }); i > 0 {
@@ -123,7 +98,7 @@ func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 	}
 	all := Fix{Advice: first.Advice, Edits: slices.Clone(first.Edits)}
 	if at := own[0].source; at.Node != nil && at.Node != leak.At && (leak.At != own[0].call || !x.editsAround(first, leak.At)) {
-		all.Advice = "sort the entries at " + at.Where(x.pass.Fset)
+		all.Advice = "sort the entries where the order starts"
 		if at.Kind == flow.Zone {
 			all.Advice = "use UTC"
 		}
@@ -136,7 +111,7 @@ func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 		joined[o] = true
 		other := x.fixOf(o)
 		if other.isRefusal() {
-			return refusal("the same output also varies with " + o.source.Where(x.pass.Fset) + ", so repair that first")
+			return refusal("this function's output also varies with " + o.source.Where(x.pass.Fset) + ", so repair that first")
 		}
 		if len(joined) <= maxJoined {
 			all.add(other.Edits...)
@@ -192,9 +167,7 @@ func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
 	fix := refusal("the order starts in another package, so sort the entries at " + f.Source.Where(pass.Fset))
 	switch source := f.Source.Node.(type) {
 	case *ast.RangeStmt:
-		if fix = sortCollected(pass, source); fix.isRefusal() {
-			fix = rangeOverSortedKeys(pass, source, flows)
-		}
+		fix = sortLoop(pass, source, flows)
 	case *ast.CallExpr:
 		fix = sortEntries(pass, source, flows)
 	}
@@ -202,6 +175,29 @@ func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
 		if atCall := sortListed(pass, call, flows); !atCall.isRefusal() {
 			return atCall
 		}
+	}
+	return fix
+}
+
+// sortLoop repairs a range over a map. Other lists may be in the order of the
+// keys, so a list of anything else is sorted afterwards only as a last resort.
+func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []flow.Flow) Fix {
+	e := newEditor(pass, loop)
+	if e == nil {
+		return refusal(notEditable)
+	}
+	r, _ := e.mapRangeOf(loop)
+	c, collects := e.collectorAt(0)
+	collects = collects && isExact(c.elem)
+	if slices.ContainsFunc(flows, flow.Flow.Selects) && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
+		return refusal(severalMatch)
+	}
+	if collects && r.key != nil && e.objectOf(c.element) == e.objectOf(r.key) {
+		return e.sortAfter(loop, c)
+	}
+	fix := rangeOverSortedKeys(pass, loop)
+	if fix.isRefusal() && collects && !e.isListedTwice(r.table) {
+		return e.sortAfter(loop, c)
 	}
 	return fix
 }

@@ -120,10 +120,14 @@ func isStandard(path string) bool {
 	return !strings.Contains(first, ".")
 }
 
-// typeName returns how code at pos spells a basic type, a named one or an array.
+// typeName returns how code at pos spells a type, and refuses the fix if that is not simple.
 func (e *editor) typeName(t types.Type, pos token.Pos) string {
 	var obj types.Object
 	switch t := t.(type) {
+	case *types.Pointer:
+		return "*" + e.typeName(t.Elem(), pos)
+	case *types.Slice:
+		return "[]" + e.typeName(t.Elem(), pos)
 	case *types.Array:
 		return fmt.Sprintf("[%d]%s", t.Len(), e.typeName(t.Elem(), pos))
 	case *types.Basic:

@@ -99,7 +99,7 @@ func (e *editor) listName(call *ast.CallExpr, i int) (name string) {
 	used := e.namesIn(e.path[e.withLabels(i)+1])
 	for _, s := range block {
 		ast.Inspect(s, func(n ast.Node) bool {
-			if other, ok := n.(*ast.CallExpr); ok && other.Pos() <= call.Pos() && e.mayList(other) {
+			if other, ok := n.(*ast.CallExpr); ok && other.Pos() <= call.Pos() && (e.isLibraryList(other) || e.isLister(e.staticCallee(other)) || e.calls(other, "maps.Values")) {
 				of := ""
 				if operands := e.operands(other); len(operands) > 0 {
 					of = e.noun(operands[0])
@@ -108,7 +108,11 @@ func (e *editor) listName(call *ast.CallExpr, i int) (name string) {
 				if strings.Contains(e.staticCallee(other).Name(), "alues") {
 					what = "values"
 				}
-				if taken := e.take(used, other.Pos(), join("sorted", of), join("sorted", what), join("sorted", join(of, what)), "sorted"); other == call {
+				names := []string{join("sorted", of), join("sorted", what), join("sorted", join(of, what)), "sorted"}
+				if e.calls(other, "maps.Values") { // which are not sorted themselves
+					names = []string{join(of, "byKey"), "valuesByKey", "byKey"}
+				}
+				if taken := e.take(used, other.Pos(), names...); other == call {
 					name = taken
 				}
 			}

@@ -157,6 +157,14 @@ func (e *editor) usesOf(v *types.Var) func(yield func(use) bool) {
 	}
 }
 
+// firstUse returns the declaration of a local variable.
+func (e *editor) firstUse(v *types.Var) use {
+	for u := range e.usesOf(v) {
+		return u
+	}
+	return use{stack: []ast.Node{nil}}
+}
+
 func useAt(name *ast.Ident, stack []ast.Node) use {
 	u := use{name, stack}
 	for {

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-
-	"github.com/detvet/detvet/internal/flow"
 )
 
 const unorderedKeys = "the keys have no order of their own, so sort them by something unique first"
@@ -53,7 +51,7 @@ type mapLoop struct {
 // rangeOverSortedKeys turns a range over a map into one over its sorted keys.
 // Sorted is one of the orders that Go allows, if each entry is read when its
 // round comes, and skipped if it is gone by then.
-func rangeOverSortedKeys(pass *analysis.Pass, stmt *ast.RangeStmt, flows []flow.Flow) Fix {
+func rangeOverSortedKeys(pass *analysis.Pass, stmt *ast.RangeStmt) Fix {
 	e := newEditor(pass, stmt)
 	if e == nil {
 		return refusal(notEditable)
@@ -66,10 +64,7 @@ func rangeOverSortedKeys(pass *analysis.Pass, stmt *ast.RangeStmt, flows []flow.
 	if r.value != nil && stmt.Tok == token.ASSIGN {
 		l.assigned = append(l.assigned, r.value)
 	}
-	switch {
-	case slices.ContainsFunc(flows, flow.Flow.Selects) && l.matchesPatterns(stmt):
-		return refusal(severalMatch)
-	case l.addsEntries():
+	if l.addsEntries() {
 		return refusal("the loop adds to its own map, so decide whether new entries get a round, and range over a sorted list of keys")
 	}
 	return l.rewrite()

@@ -28,6 +28,9 @@ func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
 	first := args[0]
 	switch name {
 	case "append":
+		for i, arg := range args {
+			args[i].v = arg.v.plus(f.captured(arg.v))
+		}
 		return f.append(args, t, e), false
 	case "new":
 		return f.alloc(first.v), false

@@ -41,6 +41,25 @@ func (f *frame) closure(c *closure) *value {
 	return &value{funcs: []*closure{c}}
 }
 
+// captured returns the entries that the literals in v read from the variables around them.
+func (f *frame) captured(v *value) (entries marks) {
+	if v == nil || len(v.funcs) == 0 || !f.inUnorderedLoop() {
+		return nil
+	}
+	for _, c := range v.funcs {
+		if c.lit == nil {
+			continue
+		}
+		for n := range ast.Preorder(c.lit.Body) {
+			name, _ := n.(*ast.Ident)
+			if obj, ok := f.info.Uses[name].(*types.Var); ok && obj.Pos() < c.lit.Pos() && f.vars[obj] != nil {
+				entries = entries.union(f.dependence(f.mem.get(f.vars[obj])).only((*mark).isEntry))
+			}
+		}
+	}
+	return entries.then("~func")
+}
+
 func (f *frame) signature(c *closure) *types.Signature {
 	switch {
 	case c.lit != nil:
@@ -146,7 +165,11 @@ func (f *frame) steered(results []*value, c callee, operands []operand) []*value
 	}
 	for i, v := range results {
 		if i < c.sig.Results().Len() && isScalar(c.sig.Results().At(i).Type()) && !v.marks.any(func(m *mark) bool { return m.loop != nil }) {
-			results[i] = v.plus(f.dependenceOf(operands).only((*mark).isEntry).then("~" + calleeName(c)))
+			deps := f.dependenceOf(operands)
+			if c.v != nil { // one of a list of functions
+				deps = deps.union(c.v.marks)
+			}
+			results[i] = v.plus(deps.only((*mark).isEntry).then("~" + calleeName(c)))
 		}
 	}
 	return results

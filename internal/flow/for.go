@@ -139,13 +139,25 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, partKey))
 		}
 		if s.Key != nil {
-			f.assign(s.Key, first, s)
+			f.assignRound(s.Key, first, s)
 		}
 		if s.Value != nil && second != nil {
-			f.assign(s.Value, second, s)
+			f.assignRound(s.Value, second, s)
 		}
 		f.body(s.Body, label)
 	})
+}
+
+// assignRound sets a variable of a range statement. One that is declared before
+// the loop, but not read after it, is as good as the round's own.
+func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) {
+	name, _ := lhs.(*ast.Ident)
+	obj, ok := f.info.Uses[name].(*types.Var)
+	if ok && obj.Kind() == types.LocalVar && f.fn.shape(f.info).lastUses[obj] < s.End() {
+		f.put(f.variable(obj), v)
+		return
+	}
+	f.assign(lhs, v, s)
 }
 
 // pair returns the key and the value of one entry.

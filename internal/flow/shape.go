@@ -22,6 +22,7 @@ type shape struct {
 	changed      map[types.Object]bool              // the parameters that are assigned, or whose address is taken
 	filled       map[types.Object]bool              // the maps that are stored into under computed keys
 	testedForOne map[types.Object]token.Pos         // where a count or a length is last compared with 1
+	lastUses     map[types.Object]token.Pos         // where each local variable is last named
 	lengths      map[types.Object]ast.Expr          // x, for n := len(x)
 	grownIn      map[types.Object]*ast.BlockStmt    // the one block that appends to a list, or nil if several do
 	conditions   map[types.Object]int               // how many if statements test just this flag
@@ -48,7 +49,7 @@ func (fn *function) shape(info *types.Info) *shape {
 		built: map[types.Object]*ast.CompositeLit{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
 		grownIn: map[types.Object]*ast.BlockStmt{}, conditions: map[types.Object]int{},
-		recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
+		lastUses: map[types.Object]token.Pos{}, recovered: map[types.Object]bool{}, changed: map[types.Object]bool{},
 		columns: map[*ast.IndexExpr]*ast.Ident{}, answers: map[types.Object]*ast.CallExpr{}, answered: map[*ast.Ident]*ast.CallExpr{}}
 	note := func(e ast.Expr) {
 		if name, ok := e.(*ast.Ident); ok && info.ObjectOf(name) != nil {
@@ -60,6 +61,9 @@ func (fn *function) shape(info *types.Info) *shape {
 	ast.Inspect(fn.node, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
+			if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.LocalVar {
+				s.lastUses[v] = n.Pos()
+			}
 			if len(s.literals) > 0 && s.literals[info.Uses[n]] != nil {
 				s.literals[info.Uses[n]].uses++
 			}

@@ -98,7 +98,7 @@ func (f *frame) deferStmt(s *ast.DeferStmt) {
 	c, operands, ok := f.prepare(s.Call)
 	switch {
 	case !ok:
-	case f.inOwnLoop() && f.dependenceOf(operands).any((*mark).isEntry):
+	case f.inOwnLoop() && f.dependenceOf(operands).union(f.captured(c.v)).any((*mark).isEntry):
 		f.invoke(c, operands, s.Call) // a loop's deferred calls run in its order, reversed
 	default:
 		f.defers = append(f.defers, deferred{c, operands, s.Call})
