@@ -138,26 +138,33 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		default:
 			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, partKey))
 		}
-		if s.Key != nil {
-			f.assignRound(s.Key, first, s)
-		}
-		if s.Value != nil && second != nil {
-			f.assignRound(s.Value, second, s)
-		}
+		keepsKey, keepsValue := f.assignRound(s.Key, first, s), f.assignRound(s.Value, second, s)
 		f.body(s.Body, label)
+		if f.mem != nil && keepsKey {
+			f.assign(s.Key, f.eval(s.Key), s)
+		}
+		if f.mem != nil && keepsValue {
+			f.assign(s.Value, f.eval(s.Value), s)
+		}
 	})
 }
 
-// assignRound sets a variable of a range statement. One that is declared before
-// the loop, but not read after it, is as good as the round's own.
-func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) {
+// assignRound sets a variable of a range statement. In the round, one that is
+// declared before the loop is as good as the round's own. It reports whether
+// the variable must be stored again at the end, for the code after the loop.
+func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) (isKept bool) {
+	if lhs == nil || v == nil {
+		return false
+	}
 	name, _ := lhs.(*ast.Ident)
-	obj, ok := f.info.Uses[name].(*types.Var)
-	if ok && obj.Kind() == types.LocalVar && f.fn.shape(f.info).lastUses[obj] < s.End() {
-		f.put(f.variable(obj), v)
-		return
+	if obj, ok := f.info.Uses[name].(*types.Var); ok && obj.Kind() == types.LocalVar {
+		if isKept = f.fn.shape(f.info).lastUses[obj] > s.End(); !isKept || !leavesLoop(s.Body) {
+			f.put(f.variable(obj), v)
+			return isKept
+		}
 	}
 	f.assign(lhs, v, s)
+	return false
 }
 
 // pair returns the key and the value of one entry.

@@ -20,6 +20,7 @@ type Program struct {
 	Name       string
 	Family     Family
 	Concurrent bool // an order in it comes from goroutines
+	Sources    int  // the pieces in which an order starts
 	Pieces     []string
 	Source     string
 }
@@ -126,6 +127,9 @@ func assemble(n int, family Family, version string, pieces []piece) Program {
 		}
 		p.Pieces = append(p.Pieces, piece.name)
 		p.Concurrent = p.Concurrent || piece.concurrent
+		if !strings.Contains(piece.code, "$in") || strings.Contains(piece.code, "in.Refill") {
+			p.Sources++
+		}
 		body.WriteString("// " + piece.name + "\n" + expand(piece.code))
 		decls.WriteString(expand(piece.decls))
 	}

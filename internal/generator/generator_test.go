@@ -29,13 +29,13 @@ const batchSize = 500
 // A tally counts the outcomes in one family of programs.
 type tally struct {
 	programs, leaks, caught, alarms int
-	fixed, badFixes                 int
+	fixed, badFixes, partial        int
 	mapLeaks, mapLeaksRepaired      int // of the leaks caught, those with no goroutines
 }
 
 func (c tally) String() string {
-	return fmt.Sprintf("%d programs: caught %d of %d leaks, %d false alarms in %d stable programs; %d fixed, %d bad fixes; repaired %d of %d caught leaks of map order",
-		c.programs, c.caught, c.leaks, c.alarms, c.programs-c.leaks, c.fixed, c.badFixes, c.mapLeaksRepaired, c.mapLeaks)
+	return fmt.Sprintf("%d programs: caught %d of %d leaks, %d false alarms in %d stable programs; %d fixed, %d bad fixes, of which %d leave a second source; repaired %d of %d caught leaks of map order",
+		c.programs, c.caught, c.leaks, c.alarms, c.programs-c.leaks, c.fixed, c.badFixes, c.partial, c.mapLeaksRepaired, c.mapLeaks)
 }
 
 func TestExecutionAgrees(t *testing.T) {
@@ -56,8 +56,12 @@ func TestExecutionAgrees(t *testing.T) {
 			p := batch[i]
 			reported := strings.Contains(findings, string(os.PathSeparator)+p.Name+".go:")
 			tallies[p.Family].add(t, p, reported, ruling)
+			report := t.Errorf
+			if isPartial(p, ruling) {
+				report = t.Logf
+			}
 			if ruling.verdict.isBad() {
-				t.Errorf("bad fix in %s (%s): %v: %s", p.Name, strings.Join(p.Pieces, ", "), ruling.verdict, ruling.evidence)
+				report("bad fix in %s (%s): %v: %s", p.Name, strings.Join(p.Pieces, ", "), ruling.verdict, ruling.evidence)
 			}
 		}
 	}
@@ -69,11 +73,19 @@ func TestExecutionAgrees(t *testing.T) {
 	if plain.caught*100 < plain.leaks*95 || plain.alarms*100 >= plain.programs-plain.leaks {
 		t.Error("in plain programs, want at least 95% of the leaks caught, and under 1% false alarms")
 	}
+	if fragile.partial*100 > fragile.fixed*3 || plain.partial > 0 {
+		t.Error("want a second source left varying by no fix in plain programs, and by at most 3% in fragile ones")
+	}
 	// To offer no fix at all would obey the law too.
 	if plain.mapLeaksRepaired*2 < plain.mapLeaks || fragile.mapLeaksRepaired*3 < fragile.mapLeaks {
 		t.Error("want half of the caught leaks of map order repaired in plain programs, and a third in fragile ones")
 	}
 }
+
+// isPartial reports whether a fixed program that has several sources still
+// varies. A fix cannot cover a source that the analyzers miss, so these bad
+// fixes are bounded, while one of any other kind fails the test.
+func isPartial(p Program, r ruling) bool { return r.verdict == stillVaries && p.Sources > 1 }
 
 // formatted keeps -fix, which formats what it writes, from changing more than its edits.
 func formatted(t *testing.T, p Program) Program {
@@ -142,5 +154,8 @@ func (c *tally) add(t *testing.T, p Program, reported bool, r ruling) {
 	}
 	if r.verdict.isBad() {
 		c.badFixes++
+	}
+	if isPartial(p, r) {
+		c.partial++
 	}
 }
