@@ -2,43 +2,54 @@ package dettest
 
 import (
 	"reflect"
+	"strings"
+	"sync"
 	"time"
+
+	"github.com/detvet/detvet/dettest/internal/parts"
 )
 
-// A visit names a pointer, a slice or a map that has been seen.
-type visit struct {
-	address uintptr
-	t       reflect.Type
-	length  int
+// deepCopy returns a settable copy of v. It keeps cycles, and what v shares within itself.
+//
+// The copy has in common with v only functions, channels, unsafe pointers, time
+// zones, handles and opaque values. A probe must never write through those.
+func deepCopy(v reflect.Value) reflect.Value { return newCopier(nil).copy(v) }
+
+type copier struct {
+	copies  map[parts.Reference]reflect.Value
+	shared  map[parts.Reference]bool // if not nil, gets the copies that are held in several places
+	repeats int                      // how often a reference was met again
 }
 
-// field returns a field of an addressable struct, settable even if it is not exported.
-func field(v reflect.Value, i int) reflect.Value {
-	f := v.Field(i)
-	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
+func newCopier(shared map[parts.Reference]bool) *copier {
+	return &copier{copies: map[parts.Reference]reflect.Value{}, shared: shared}
 }
 
-// shallowCopy returns a settable copy of v.
-func shallowCopy(v reflect.Value) reflect.Value {
-	out := reflect.New(v.Type()).Elem()
-	out.Set(v)
-	return out
-}
+// references returns the number of places that were seen to hold a pointer, a slice or a map.
+func (c *copier) references() int { return len(c.copies) + c.repeats }
 
-// deepCopy returns a settable copy of v that shares no data with it. It keeps cycles.
-func deepCopy(v reflect.Value) reflect.Value { return copier{}.copy(v) }
-
-type copier map[visit]reflect.Value
-
-func (c copier) copy(v reflect.Value) reflect.Value {
-	out := shallowCopy(v)
+func (c *copier) copy(v reflect.Value) reflect.Value {
+	out := parts.Settable(v)
 	t := v.Type()
 	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[*time.Location](), t.Implements(reflect.TypeFor[reflect.Type]()), t.PkgPath() == "unique":
+	case isLocation(t), parts.IsHandle(t), parts.IsOpaque(t):
 		// These are compared by address.
+	case t == reflect.TypeFor[sync.Map]():
+		from := syncMap(parts.Settable(v))
+		out.SetZero()
+		for key, elem := range from.Range {
+			entry := c.copy(reflect.ValueOf([2]any{key, elem})).Interface().([2]any)
+			syncMap(out).Store(entry[0], entry[1])
+		}
+	case t == reflect.TypeFor[sync.Pool]():
+		out.SetZero()
+		out.FieldByName("New").Set(v.FieldByName("New"))
+	case isAtomicPointer(t):
+		pointer := atomicPointer(out)
+		pointer.Set(c.copy(pointer))
 	case kind == reflect.Struct:
 		for i := range t.NumField() {
-			field(out, i).Set(c.copy(field(out, i)))
+			parts.Field(out, i).Set(c.copy(parts.Field(out, i)))
 		}
 	case kind == reflect.Array:
 		for i := range t.Len() {
@@ -52,31 +63,50 @@ func (c copier) copy(v reflect.Value) reflect.Value {
 	return out
 }
 
-func (c copier) copyReference(v reflect.Value) reflect.Value {
-	t := v.Type()
-	at := visit{address: v.Pointer(), t: t}
-	if t.Kind() == reflect.Slice {
-		at.length = v.Len()
-	}
-	if out, ok := c[at]; ok {
+func (c *copier) copyReference(v reflect.Value) reflect.Value {
+	t, at := v.Type(), parts.ReferenceOf(v)
+	out, ok := c.copies[at]
+	if ok {
+		if c.repeats++; c.shared != nil {
+			c.shared[parts.ReferenceOf(out)] = true
+		}
 		return out
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
-		c[at] = reflect.New(t.Elem())
-		c[at].Elem().Set(c.copy(v.Elem()))
+		out = reflect.New(t.Elem()).Convert(t)
+		c.copies[at] = out
+		out.Elem().Set(c.copy(v.Elem()))
 	case reflect.Slice:
-		c[at] = reflect.MakeSlice(t, v.Len(), v.Len())
-		if reflect.Copy(c[at], v); !isText(t) {
+		out = reflect.MakeSlice(t, v.Len(), v.Len())
+		c.copies[at] = out
+		if reflect.Copy(out, v); !isText(t) {
 			for i := range v.Len() {
-				c[at].Index(i).Set(c.copy(v.Index(i)))
+				out.Index(i).Set(c.copy(v.Index(i)))
 			}
 		}
 	case reflect.Map:
-		c[at] = reflect.MakeMap(t)
+		out = reflect.MakeMap(t)
+		c.copies[at] = out
 		for key, elem := range v.Seq2() {
-			c[at].SetMapIndex(c.copy(key), c.copy(elem))
+			out.SetMapIndex(c.copy(key), c.copy(elem))
 		}
 	}
-	return c[at]
+	return out
+}
+
+func isLocation(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem() == reflect.TypeFor[time.Location]()
+}
+
+func syncMap(v reflect.Value) *sync.Map { return v.Addr().Interface().(*sync.Map) }
+
+func isAtomicPointer(t reflect.Type) bool {
+	return t.PkgPath() == "sync/atomic" && strings.HasPrefix(t.Name(), "Pointer[")
+}
+
+// atomicPointer returns the settable *T that an addressable atomic.Pointer[T] holds as an unsafe.Pointer.
+func atomicPointer(v reflect.Value) reflect.Value {
+	load, _ := reflect.PointerTo(v.Type()).MethodByName("Load")
+	return reflect.NewAt(load.Type.Out(0), v.FieldByName("v").Addr().UnsafePointer()).Elem()
 }

@@ -2,7 +2,6 @@ package dettest
 
 import (
 	"bytes"
-	"fmt"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -55,8 +54,6 @@ func OrderInvariant[T any](t testing.TB, items []T, key func([]T) []byte) {
 		return
 	}
 }
-
-func abbreviate[T any](items []T) string { return fmt.Sprintf("%.400s", fmt.Sprintf("%#v", items)) }
 
 // orders yields other orders of the given one, in one slice that it reuses.
 func orders(given []int) iter.Seq[[]int] {

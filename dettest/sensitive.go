@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/detvet/detvet/dettest/internal/parts"
 )
 
 // An Option tells [Sensitive] about some fields.
@@ -30,15 +32,20 @@ func Skip(paths ...string) Option { return Option{paths: paths, skip: true} }
 //
 // It fills in nil pointers and empty slices and maps, to reach the fields behind
 // them. A field that it cannot change is a failure, unless an option names it.
-// Each call of key gets a deep copy of its own.
+// Fields that hold the same pointer, slice or map are changed one at a time.
+//
+// It never changes value, or anything that value points to. Each call of key
+// gets a deep copy of its own.
 func Sensitive[T any](t testing.TB, value T, key func(T) []byte, opts ...Option) {
 	t.Helper()
-	root := deepCopy(reflect.ValueOf(&value).Elem())
-	s := &probe{options: opts, seen: map[visit]bool{}, key: func() []byte {
+	c := newCopier(map[parts.Reference]bool{})
+	root := c.copy(reflect.ValueOf(&value).Elem())
+	s := &probe{options: opts, seen: map[parts.Reference]reflect.Value{}, shared: c.shared, detoursLeft: c.references() + extraDetours}
+	s.key = func() []byte {
 		var arg T
 		reflect.ValueOf(&arg).Elem().Set(deepCopy(root))
 		return bytes.Clone(key(arg))
-	}}
+	}
 	want := s.key()
 	for range minCalls {
 		if again := s.key(); !bytes.Equal(again, want) {
@@ -66,18 +73,30 @@ type probe struct {
 	options  []Option
 	used     []string // the paths of options that have matched
 	problems []string
-	seen     map[visit]bool
 	filling  []reflect.Type // the types that are being filled in
 	texts    []node
 	lists    []node
+
+	seen        map[parts.Reference]reflect.Value // the values keep their addresses from being used again
+	shared      map[parts.Reference]bool          // held in several places
+	above       []reflect.Value                   // the references that lead to the node being visited
+	detoursLeft int
 }
 
 // A node is a part of the value.
 type node struct {
-	v      reflect.Value // settable
-	commit func()        // carries a change to v into the maps and interfaces around it
-	path   string        // without indexes
-	label  string        // with them
+	v        reflect.Value // settable
+	commit   func()        // carries a change to v into the maps and interfaces around it
+	path     string        // without indexes
+	label    string        // with them
+	via      *detour       // the nearest one above it, or nil
+	inMapKey bool          // where a pointer is an identity, which a copy would not have
+}
+
+// part returns the node for v, a part of n, whose path and label go on as given.
+func (n node) part(v reflect.Value, path, label string) node {
+	n.v, n.path, n.label = v, n.path+path, n.label+label
+	return n
 }
 
 func (n node) set(v reflect.Value) {
@@ -114,17 +133,24 @@ func (s *probe) optionFor(n node) (found *Option) {
 
 // with runs f while a node has another value.
 func with(n node, v reflect.Value, f func()) {
-	old := shallowCopy(n.v)
-	n.set(v)
-	defer n.set(old)
-	f()
+	change := func() {
+		old := parts.Settable(n.v)
+		n.set(v)
+		defer n.set(old)
+		f()
+	}
+	if n.via == nil {
+		change()
+	} else {
+		with(n.via.at, n.via.private, change)
+	}
 }
 
 // tryKey returns the key of the value as it is now, or why there is none.
 func (s *probe) tryKey() (key []byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the key function panicked: %v", cause)
+			err = fmt.Errorf("the key function panicked: %s", describePanic(cause))
 		}
 	}()
 	return s.key(), nil
@@ -143,13 +169,6 @@ func (s *probe) try(n node, v reflect.Value, want []byte) {
 			s.problem("%s does not change the key", change)
 		}
 	})
-}
-
-func show(v reflect.Value) string {
-	if v.Kind() == reflect.String {
-		return fmt.Sprintf("%.40q", v)
-	}
-	return fmt.Sprintf("%.60s", fmt.Sprint(v))
 }
 
 // maxAllPairs is the number of strings or lists up to which any two are taken
