@@ -2,8 +2,10 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,13 +27,33 @@ func TestFixes(t *testing.T) {
 					testtool.Run(t, dir, fix...).Expect(t, 0)
 					compareWithGolden(t, dir, filepath.Join(testtool.Root(), from))
 				}
-				vet(t, dir, ".").ExpectPlaces(t, dir, testtool.Wanted(t, dir)...)
+				left := vet(t, dir, ".")
+				left.ExpectPlaces(t, dir, testtool.Wanted(t, dir)...)
+				expectReasons(t, dir, left.String())
 				if out := testtool.Run(t, dir, "gofmt", "-l", "."); out.String() != "" {
 					t.Errorf("not formatted: %s", out)
 				}
 				testtool.Run(t, dir, "go", "build", "-o", "fixed.exe", ".").Expect(t, 0)
 				testtool.Run(t, dir, detvet, "replay", "--", "./fixed.exe").Expect(t, 0, "stable")
 			})
+		}
+	}
+}
+
+var wantedReason = regexp.MustCompile("// want `(.*)`")
+
+// expectReasons checks that each finding without a fix says what its "// want" comment does.
+func expectReasons(t *testing.T, dir, findings string) {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+	for _, file := range files {
+		for i, line := range strings.Split(testtool.Read(t, file), "\n") {
+			if want := wantedReason.FindStringSubmatch(line); want != nil {
+				place := fmt.Sprintf("%s:%d:", filepath.Base(file), i+1)
+				if !regexp.MustCompile(regexp.QuoteMeta(place) + ".*; .*" + regexp.QuoteMeta(want[1])).MatchString(findings) {
+					t.Errorf("%s does not say %q in:\n%s", place, want[1], findings)
+				}
+			}
 		}
 	}
 }

@@ -98,10 +98,7 @@ func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 	}
 	all := Fix{Advice: first.Advice, Edits: slices.Clone(first.Edits)}
 	if at := own[0].source; at.Node != nil && at.Node != leak.At && (leak.At != own[0].call || !x.editsAround(first, leak.At)) {
-		all.Advice = "sort the entries where the order starts"
-		if at.Kind == flow.Zone {
-			all.Advice = "use UTC"
-		}
+		all.Advice += " at " + at.Where(x.pass.Fset)
 	}
 	joined := map[origin]bool{}
 	for _, o := range slices.Concat(own, others) {
@@ -164,7 +161,10 @@ func repair(pass *analysis.Pass, flows []flow.Flow) Fix {
 // mapOrder repairs the source of a map's order or, if that cannot be done, sorts where it comes in.
 func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
 	f := flows[0]
-	fix := refusal("the order starts in another package, so sort the entries at " + f.Source.Where(pass.Fset))
+	fix := refusal("the order starts in another package, so range over sorted keys at " + f.Source.Where(pass.Fset))
+	if !slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.How != flow.Joined }) {
+		fix.Advice += ", or sort the result if no element belongs with another"
+	}
 	switch source := f.Source.Node.(type) {
 	case *ast.RangeStmt:
 		fix = sortLoop(pass, source, flows)
@@ -189,7 +189,8 @@ func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []flow.Flow) Fix {
 	r, _ := e.mapRangeOf(loop)
 	c, collects := e.collectorAt(0)
 	collects = collects && isExact(c.elem)
-	if slices.ContainsFunc(flows, flow.Flow.Selects) && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
+	selects := slices.ContainsFunc(flows, flow.Flow.Selects)
+	if e.takesFirstMatch(loop) || selects && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
 		return refusal(severalMatch)
 	}
 	if collects && r.key != nil && e.objectOf(c.element) == e.objectOf(r.key) {

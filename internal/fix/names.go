@@ -55,7 +55,7 @@ func (e *editor) freeIn(s ast.Stmt, names ...string) string {
 
 // keyName returns a name for the key of a loop that has none.
 func (l *mapLoop) keyName() string {
-	names := []string{"key", "k", join(l.noun(l.value), "key"), join(l.noun(l.table), "key"), "mapKey"}
+	names := []string{"key", "k", join(l.noun(l.value), "key"), join(singular(l.noun(l.table)), "key"), "mapKey"}
 	for _, n := range l.path[1:] {
 		if outer, ok := n.(*ast.RangeStmt); ok {
 			if r, ok := l.mapRangeOf(outer); ok && r.key == nil { // its fix may take the first
@@ -81,7 +81,7 @@ func (l *mapLoop) hoistedNames() (table, keys string) {
 	for _, r := range loops {
 		noun, pos := l.noun(r.table), r.stmt.Pos()
 		table = l.take(used, pos, noun, plural(l.noun(r.value)), join(noun, "map"), "entries", join(noun, "entries"), "table", "current")
-		names := []string{plural(l.noun(r.key)), "keys", join(noun, "keys")}
+		names := []string{plural(l.noun(r.key)), "keys", join(singular(noun), "keys")}
 		if len(loops) > 1 {
 			names[1], names[2] = names[2], names[1]
 		}
@@ -187,4 +187,12 @@ func plural(noun string) string {
 		return ""
 	}
 	return noun + "s"
+}
+
+// singular takes the s off a noun that is plainly a plural.
+func singular(noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "s"); ok && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aeisu") {
+		return stem
+	}
+	return noun
 }

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -18,10 +19,30 @@ func (e *editor) matchesPatterns(code ast.Node) bool {
 		loop, ok := n.(*ast.RangeStmt)
 		return ok && holds(loop.Body, func(n ast.Node) bool {
 			call, ok := n.(*ast.CallExpr)
-			return ok && e.isEntryOf(loop, e.patternOf(call, 2))
+			return ok && e.isEntryOf(loop, e.patternOf(call, maxPatternDepth))
 		})
 	})
 }
+
+// takesFirstMatch reports whether a loop is left as soon as one of its entries is found in a text.
+func (e *editor) takesFirstMatch(loop *ast.RangeStmt) bool {
+	return slices.ContainsFunc(loop.Body.List, func(s ast.Stmt) bool {
+		test, ok := s.(*ast.IfStmt)
+		if !ok || len(test.Body.List) == 0 {
+			return false
+		}
+		last := test.Body.List[len(test.Body.List)-1]
+		if branch, ok := last.(*ast.BranchStmt); !isJump(last) || ok && branch.Tok == token.CONTINUE {
+			return false
+		}
+		return holds(test, func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			return ok && call.End() <= test.Body.Pos() && e.isEntryOf(loop, e.patternOf(call, maxPatternDepth))
+		})
+	})
+}
+
+const maxPatternDepth = 2
 
 // patternOf returns the operand that a call looks for, or nil. It reads this
 // package's functions to a depth.

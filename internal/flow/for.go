@@ -158,7 +158,7 @@ func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) (isKept bo
 	}
 	name, _ := lhs.(*ast.Ident)
 	if obj, ok := f.info.Uses[name].(*types.Var); ok && obj.Kind() == types.LocalVar {
-		if isKept = f.fn.shape(f.info).lastUses[obj] > s.End(); !isKept || !leavesLoop(s.Body) {
+		if isKept = f.fn.shape(f.info).lastUses[obj] > s.End(); !isKept || !mayJump(s.Body) {
 			f.put(f.variable(obj), v)
 			return isKept
 		}

@@ -98,6 +98,17 @@ func leavesLoop(body *ast.BlockStmt) bool {
 	return ok && (branch.Tok == token.BREAK || branch.Tok == token.CONTINUE && branch.Label != nil) || endsInReturn(body)
 }
 
+// mayJump reports whether a block holds a break, a goto or a return.
+func mayJump(block *ast.BlockStmt) bool {
+	for n := range ast.Preorder(block) {
+		branch, isBranch := n.(*ast.BranchStmt)
+		if _, isReturn := n.(*ast.ReturnStmt); isReturn || isBranch && (branch.Tok != token.CONTINUE || branch.Label != nil) {
+			return true
+		}
+	}
+	return false
+}
+
 // isBuiltin reports whether e is a call of the built-in function with a name.
 func isBuiltin(info *types.Info, e ast.Expr, name string) bool {
 	call, ok := ast.Unparen(e).(*ast.CallExpr)

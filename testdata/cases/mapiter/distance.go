@@ -168,9 +168,9 @@ func CleanPickFromAParametersField() in.Result {
 
 // No sort of a result undoes the choice that its package has made.
 func LeakyPickInOtherPackage() in.Result {
-	return in.Hash((&lib.Pool{Members: in.Counts()}).Any()) // want `decides which entry .*; sort the entries at \w+\.go:\d+$`
+	return in.Hash((&lib.Pool{Members: in.Counts()}).Any()) // want `decides which entry .*; the order starts in another package, so range over sorted keys at lib.go:\d+$`
 }
 
 func LeakyPickOfOtherPackagesList() in.Result {
-	return in.Hash(lib.Entries(in.Counts())[0].Word) // want `decides which entry .*; sort what lib.Entries gives before it is used$`
+	return in.Hash(lib.Entries(in.Counts())[0].Word) // want `decides which entry .*; the order starts in another package, so range over sorted keys at lib.go:\d+$`
 }

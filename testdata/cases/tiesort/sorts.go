@@ -17,7 +17,7 @@ func byCount(a, b lib.Entry) int { return b.Count - a.Count }
 
 func LeakyTop() []lib.Entry {
 	list := lib.Entries(in.Counts())
-	slices.SortFunc(list, byCount) // want `sorting by Count leaves ties in map order, so \[:3\] keeps different entries on each run; break ties by Word`
+	slices.SortFunc(list, byCount) // want `sorting by Count leaves ties in map order, so \[:3\] keeps different entries on each run; the order starts in another package, so range over sorted keys at lib.go:\d+$`
 	return list[:3]
 }
 

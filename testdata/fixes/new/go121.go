@@ -13,6 +13,15 @@ func before123(m map[string]int) {
 	}
 }
 
+func sharedValueCopied(m map[string]int) {
+	var kept []*int
+	for k, v := range m {
+		v := v
+		kept = append(kept, &v)
+		fmt.Println(k, len(kept))
+	}
+}
+
 func before122(m map[string]int) {
 	list := entries(m)
 	slices.SortFunc(list, func(a, b entry) int {

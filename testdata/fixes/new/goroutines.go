@@ -19,3 +19,15 @@ func gathered() {
 	wg.Wait()
 	fmt.Println(squares)
 }
+
+func received() {
+	results := make(chan int)
+	for i := range 20 {
+		go func() { results <- i * i }()
+	}
+	var squares []int
+	for range 20 {
+		squares = append(squares, <-results)
+	}
+	fmt.Println(squares)
+}

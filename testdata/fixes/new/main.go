@@ -13,7 +13,10 @@ func digest(text string) { fmt.Printf("%x\n", sha256.Sum256([]byte(text))) }
 
 var leaks = []func(map[string]int){
 	valueOnly, assigned, shadowed, setsOwnEntry, collected, afterAHeader, generic[string, int], collect, sequence,
-	threeWay, less, earlyReturns, tieInTheMiddle, searched, before123, before122,
+	threeWay, oneSided, before123, before122, sharedValueCopied, sideBySide, pairs, twoLoops, nested, structKeys, arrayKeys,
+	valuesByKey, valuesIntoSort, entriesSequence, listedByHelper, listedInOtherPackage, floatKeys, valuesOfUnorderedKeys,
+	deletesAhead, deletesOwnKey, deletesInCallee, callsBack, callsBackOnPrivateMap, deletesFromOtherMap, replacedInLoop,
+	deletedByOtherPackage, readByOtherPackage,
 }
 
 func main() {
@@ -23,5 +26,6 @@ func main() {
 	evaluatedOnce()
 	zone()
 	gathered()
+	received()
 	fmt.Println(Joined(input()))
 }

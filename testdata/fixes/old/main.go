@@ -16,7 +16,7 @@ func main() {
 }
 
 func sharedVariable(m map[string]int) (kept []*int) {
-	for k, v := range m { // want
+	for k, v := range m { // want `all rounds share v`
 		kept = append(kept, &v)
 		fmt.Println(k)
 	}
