@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/quick"
 
 	"github.com/detvet/detvet/dettest"
 )
@@ -26,20 +27,34 @@ var build = Build{Target: "app", Tags: []string{"netgo", "osusergo", "static"}}
 // t stands for the *testing.T of a test.
 var t *testing.T
 
+var examples = map[string]func(){
+	"Stable": ExampleStable, "StableFor": ExampleStableFor, "OrderInvariant": ExampleOrderInvariant,
+	"Sensitive": ExampleSensitive, "Golden": ExampleGolden, "Resume": ExampleResume,
+}
+
+func runExample(test *testing.T, example func()) {
+	t = test
+	example()
+}
+
 // An example is given no *testing.T, so this test runs them.
-func TestExamples(outer *testing.T) {
-	for name, example := range map[string]func(){
-		"Stable": ExampleStable, "OrderInvariant": ExampleOrderInvariant, "Sensitive": ExampleSensitive, "Golden": ExampleGolden, "Resume": ExampleResume,
-	} {
-		outer.Run(name, func(inner *testing.T) {
-			t = inner
-			example()
-		})
+func TestExamples(t *testing.T) {
+	for name, example := range examples {
+		t.Run(name, func(t *testing.T) { runExample(t, example) })
 	}
 }
 
 func ExampleStable() {
 	dettest.Stable(t, func() []byte { return Key(build) })
+}
+
+func ExampleStableFor() {
+	var builds []Build
+	collect := func(b Build) bool { builds = append(builds, b); return true }
+	if err := quick.Check(collect, &quick.Config{MaxCount: 50}); err != nil {
+		t.Fatal(err)
+	}
+	dettest.StableFor(t, builds, Key)
 }
 
 func ExampleOrderInvariant() {
