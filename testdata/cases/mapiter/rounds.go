@@ -80,12 +80,12 @@ func CleanListOfEqualClosures() string {
 
 func LeakyDeferredClosures() string {
 	var b strings.Builder
-	writeDeferred(&b) // want `map order of in.Counts\(\) .* reaches the text that LeakyDeferredClosures returns`
+	writeDeferred(&b)
 	return b.String()
 }
 
 func writeDeferred(w *strings.Builder) {
-	for k := range in.Counts() {
+	for k := range in.Counts() { // want `map order of in.Counts\(\) reaches the text that LeakyDeferredClosures returns`
 		defer func() { io.WriteString(w, k) }()
 	}
 }
