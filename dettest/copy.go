@@ -30,37 +30,57 @@ func (c *copier) references() int { return len(c.copies) + c.repeats }
 
 func (c *copier) copy(v reflect.Value) reflect.Value {
 	out := parts.Settable(v)
-	t := v.Type()
+	c.deepen(out, reflect.Value{})
+	return out
+}
+
+// deepen turns a shallow copy into a deep one. original is what out is a copy of, if a pointer can lead there.
+func (c *copier) deepen(out, original reflect.Value) {
+	t := out.Type()
 	switch kind := t.Kind(); {
 	case isLocation(t), parts.IsHandle(t), parts.IsOpaque(t):
 		// These are compared by address.
 	case t == reflect.TypeFor[sync.Map]():
-		from := syncMap(parts.Settable(v))
+		from := syncMap(parts.Settable(out))
 		out.SetZero()
 		for key, elem := range from.Range {
 			entry := c.copy(reflect.ValueOf([2]any{key, elem})).Interface().([2]any)
 			syncMap(out).Store(entry[0], entry[1])
 		}
 	case t == reflect.TypeFor[sync.Pool]():
-		out.SetZero()
-		out.FieldByName("New").Set(v.FieldByName("New"))
+		pool := out.Addr().Interface().(*sync.Pool)
+		*pool = sync.Pool{New: pool.New}
 	case isAtomicPointer(t):
 		pointer := atomicPointer(out)
 		pointer.Set(c.copy(pointer))
 	case kind == reflect.Struct:
-		for i := range t.NumField() {
-			parts.Field(out, i).Set(c.copy(parts.Field(out, i)))
-		}
+		c.deepenFields(out, original)
 	case kind == reflect.Array:
 		for i := range t.Len() {
-			out.Index(i).Set(c.copy(out.Index(i)))
+			c.deepen(out.Index(i), reflect.Value{})
 		}
-	case kind == reflect.Interface && !v.IsNil():
-		out.Set(c.copy(v.Elem()))
-	case (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && !v.IsNil():
-		out.Set(c.copyReference(v))
+	case kind == reflect.Interface && !out.IsNil():
+		out.Set(c.copy(out.Elem()))
+	case (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && !out.IsNil():
+		out.Set(c.copyReference(out))
 	}
-	return out
+}
+
+func (c *copier) deepenFields(out, original reflect.Value) {
+	if !original.IsValid() {
+		for i := range out.NumField() {
+			c.deepen(parts.Field(out, i), original)
+		}
+		return
+	}
+	// A cycle may lead back to a struct that lies inside another, as the last element of a container/list does.
+	if at := parts.ReferenceOf(original.Addr()); !c.copies[at].IsValid() {
+		c.copies[at] = out.Addr()
+		defer delete(c.copies, at)
+	}
+	for i := range out.NumField() {
+		c.deepen(parts.Field(out, i), parts.Field(original, i))
+	}
 }
 
 func (c *copier) copyReference(v reflect.Value) reflect.Value {
@@ -76,13 +96,14 @@ func (c *copier) copyReference(v reflect.Value) reflect.Value {
 	case reflect.Pointer:
 		out = reflect.New(t.Elem()).Convert(t)
 		c.copies[at] = out
-		out.Elem().Set(c.copy(v.Elem()))
+		out.Elem().Set(v.Elem())
+		c.deepen(out.Elem(), v.Elem())
 	case reflect.Slice:
 		out = reflect.MakeSlice(t, v.Len(), v.Len())
 		c.copies[at] = out
 		if reflect.Copy(out, v); !isText(t) {
 			for i := range v.Len() {
-				out.Index(i).Set(c.copy(v.Index(i)))
+				c.deepen(out.Index(i), v.Index(i))
 			}
 		}
 	case reflect.Map:

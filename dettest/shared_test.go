@@ -1,6 +1,7 @@
 package dettest_test
 
 import (
+	"container/list"
 	"fmt"
 	"net/netip"
 	"os"
@@ -74,6 +75,17 @@ func TestSensitiveKeepsPointersThatAreIdentities(t *testing.T) {
 	}, nil)
 }
 
+func TestSensitiveCopiesACycleThroughAnInnerStruct(t *testing.T) {
+	queue := list.New()
+	queue.PushBack(1)
+	sensitive(t, pair[*list.List]{queue, queue}, func(p pair[*list.List]) string {
+		if next := p.A.Front().Next(); next != nil {
+			t.Fatalf("a list of one goes on with %v", next.Value)
+		}
+		return ""
+	}, []dettest.Option{dettest.Skip("A", "B")})
+}
+
 func TestSensitiveEndsOnCountlessPaths(t *testing.T) {
 	type fork struct{ Left, Right *fork }
 	var top *fork
@@ -127,10 +139,10 @@ func TestSensitiveLeavesOpaqueValuesAlone(t *testing.T) {
 }
 
 func TestValuesThatHoldThemselves(t *testing.T) {
-	table, list, pointer := map[string]any{}, make([]any, 1), new(any)
-	table["self"], list[0], *pointer = table, list, pointer
+	table, slice, pointer := map[string]any{}, make([]any, 1), new(any)
+	table["self"], slice[0], *pointer = table, slice, pointer
 	type holder struct{ m map[string]any }
-	for name, cyclic := range map[string]any{"map": table, "slice": list, "pointer": pointer, "field": holder{table}, "key": map[*holder]int{{table}: 1}} {
+	for name, cyclic := range map[string]any{"map": table, "slice": slice, "pointer": pointer, "field": holder{table}, "key": map[*holder]int{{table}: 1}} {
 		t.Run(name, func(t *testing.T) {
 			items := []any{cyclic, 1}
 			expect(t, func(t testing.TB) {

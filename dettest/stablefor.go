@@ -17,7 +17,7 @@ import (
 // StableFor checks what [Stable] checks, for each of the inputs, and shows the
 // smallest that fails. The fresh processes get this process's inputs, so these
 // may come from testing/quick, rapid or a fuzz test. Whatever else f reads, each
-// process makes for itself. One call with 50 inputs costs about as much as a call with one.
+// process makes for itself. Each call starts its own processes, so pass many inputs at once.
 //
 // The first call of f gets the input itself, and every other a deep copy. A copy
 // keeps unexported fields, nil against empty, NaNs, cycles and shared memory,

@@ -70,7 +70,7 @@ func TestAwkwardValuesArriveEqual(t *testing.T) {
 	type pointer *int
 	for _, value := range []any{
 		nil, []int(nil), []int{}, map[int]int(nil), map[int]int{}, (*int)(nil), new(0), new((*int)(nil)), []any{nil}, "\xff", names{""}, pointer(new(1)),
-		&hidden{a: 1}, struct{}{}, &struct{}{}, make([]struct{}, 3), [0]int{}, &[0]int{}, uintptr(1), big.NewInt(-5),
+		&hidden{a: 1, f: nil, mu: sync.Mutex{}}, struct{}{}, &struct{}{}, make([]struct{}, 3), [0]int{}, &[0]int{}, uintptr(1), big.NewInt(-5),
 		time.Now(), time.Unix(1, 0).In(time.FixedZone("x", 60)), netip.MustParseAddr("fe80::1%eth0"), netip.Prefix{},
 	} {
 		if got := mustCarry(t, value); !reflect.DeepEqual(got, value) {
