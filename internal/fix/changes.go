@@ -47,28 +47,53 @@ func (l *mapLoop) mayDelete() bool {
 	if slices.ContainsFunc(l.removals, l.mayRemoveAhead) {
 		return true
 	}
-	table := l.objectOf(l.table)
-	if l.isPrivate(table) {
-		// Whatever runs, only code that names the map can delete from it.
-		return l.runsUnseenCode() && slices.ContainsFunc(l.scopeOf(table), func(code ast.Node) bool {
-			return holds(code, func(n ast.Node) bool {
-				call, ok := n.(*ast.CallExpr)
-				return ok && (l.builtin(call) == "delete" || l.builtin(call) == "clear") && l.objectOf(call.Args[0]) == table && l.mayRemoveAhead(call)
-			})
+	// Code that cannot be read may call back into any code of this package.
+	if l.runsUnseenCode() && slices.ContainsFunc(l.files(), func(file *ast.File) bool {
+		return holds(file, func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			return ok && (l.builtin(call) == "delete" || l.builtin(call) == "clear" || l.calls(call, "maps.DeleteFunc")) && l.mayBeTable(call.Args[0])
 		})
+	}) {
+		return true
 	}
-	return l.unknown || l.yields() || slices.ContainsFunc(l.foreign, l.mayDeleteIn)
+	return !l.isOwnMap(l.table) && (l.unknown || l.yields() || slices.ContainsFunc(l.foreign, l.mayDeleteIn))
 }
 
+// mayRemoveAhead reports whether a call may delete an entry but that of the
+// round. If the loop is entered again, one round's key is ahead of another's.
 func (l *mapLoop) mayRemoveAhead(call *ast.CallExpr) bool {
-	return l.mayBeTable(call.Args[0]) && (len(call.Args) == 1 || !l.isOwnKey(call.Args[1]))
+	recurs := slices.ContainsFunc(l.reached, func(code ast.Node) bool { return contains(code, l.stmt) })
+	return l.mayBeTable(call.Args[0]) && (len(call.Args) == 1 || recurs || !l.isOwnKey(call.Args[1]))
 }
 
-// yields reports whether another goroutine can act between two rounds.
+// yields reports whether another goroutine can act on the map between two
+// rounds. A lock that the round itself takes does not guard the loop's map.
 func (l *mapLoop) yields() bool {
+	locks := 0
 	return slices.ContainsFunc(l.syncs, func(n ast.Node) bool {
 		fn := l.staticCallee(n)
-		return fn == nil || !slices.Contains([]string{"Add", "Done", "Go", "Get", "Put", "Load", "Store"}, fn.Name())
+		if fn == nil {
+			return true
+		}
+		switch fn.Name() {
+		case "Lock", "RLock":
+			locks++
+		case "Unlock", "RUnlock":
+			return locks == 0 || contains(l.stmt, n) && !l.isLockedBefore(n.(*ast.CallExpr))
+		case "Add", "Done", "Go", "Get", "Put", "Load", "Store":
+		default:
+			return true
+		}
+		return false
+	})
+}
+
+// isLockedBefore reports whether the round takes the lock that a call releases.
+func (l *mapLoop) isLockedBefore(unlock *ast.CallExpr) bool {
+	return slices.ContainsFunc(l.syncs, func(n ast.Node) bool {
+		fn := l.staticCallee(n)
+		return fn != nil && strings.HasSuffix(fn.Name(), "Lock") && contains(l.stmt, n) && n.Pos() < unlock.Pos() &&
+			types.ExprString(l.operands(n.(*ast.CallExpr))[0]) == types.ExprString(l.operands(unlock)[0])
 	})
 }
 
@@ -82,7 +107,7 @@ func (l *mapLoop) mayBeTable(x ast.Expr) bool {
 		return false
 	}
 	a, b := l.objectOf(x), l.objectOf(l.table)
-	return a == b || !l.isPrivate(a) && !l.isPrivate(b)
+	return a == b && a != nil || !l.isOwnMap(x) && !l.isOwnMap(l.table)
 }
 
 // mayDeleteIn reports whether a function of another package may delete from the map.
@@ -131,135 +156,23 @@ func (l *mapLoop) comesFromAfar() bool {
 	})
 }
 
-// sharesMaps reports whether a package's functions or variables take or give maps of a type.
+// sharesMaps reports whether the API of a package takes or gives maps of a type.
 func sharesMaps(pkg *types.Package, m *types.Map) bool {
+	passes := func(fn *types.Func) bool {
+		sig := fn.Signature()
+		operands := slices.Concat(slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables()))
+		return fn.Exported() && sig.TypeParams().Len() == 0 && slices.ContainsFunc(operands, func(v *types.Var) bool { return leadsTo(v.Type(), m, false) })
+	}
 	return slices.ContainsFunc(pkg.Scope().Names(), func(name string) bool {
 		switch obj := pkg.Scope().Lookup(name).(type) {
 		case *types.Var:
 			return obj.Exported() && leadsTo(obj.Type(), m, false)
 		case *types.Func:
-			sig := obj.Signature()
-			return obj.Exported() && sig.TypeParams().Len() == 0 &&
-				slices.ContainsFunc(slices.Concat(slices.Collect(sig.Params().Variables()), slices.Collect(sig.Results().Variables())),
-					func(v *types.Var) bool { return mayBeSameMap(v.Type(), m) })
+			return passes(obj)
+		case *types.TypeName:
+			named, ok := obj.Type().(*types.Named)
+			return ok && obj.Exported() && slices.ContainsFunc(slices.Collect(named.Methods()), passes)
 		}
 		return false
-	})
-}
-
-// isPrivate reports whether a variable or a field only holds maps that were
-// made for it, and that nothing else refers to while the loop runs.
-func (l *mapLoop) isPrivate(v *types.Var) bool {
-	if v == nil || v.Pkg() != l.pass.Pkg || isLocal(v) && v.Kind() != types.LocalVar || !isLocal(v) && (v.Exported() || v.Embedded()) {
-		return false
-	}
-	if private, ok := l.private[v]; ok {
-		return private
-	}
-	private, isDeclared := !v.IsField() || !l.isSetByPosition(v), false
-	for u := range l.usesOf(v) {
-		isDeclared = isDeclared || u.x.Pos() == v.Pos()
-		if private = private && (l.keepsPrivate(u) || l.comesAfter(u, v)); !private {
-			break
-		}
-	}
-	l.private[v] = private && isDeclared // that of a type switch is not
-	return l.private[v]
-}
-
-func (l *mapLoop) keepsPrivate(u use) bool {
-	if value, isSet := u.value(); isSet {
-		_, isLiteral := value.(*ast.CompositeLit)
-		return u.isZeroed() || isLiteral || value != nil && (l.builtin(value) == "make" || l.info.Types[value].IsNil() || l.calls(value, "maps.Clone", "maps.Collect"))
-	}
-	switch parent := u.parent().(type) {
-	case *ast.Field, *ast.RangeStmt, *ast.BinaryExpr, *ast.IndexExpr:
-		return true
-	case *ast.CallExpr:
-		fn := l.staticCallee(parent)
-		if fn == nil {
-			return slices.Contains([]string{"len", "delete", "clear"}, l.builtin(parent))
-		}
-		return isLibrary(fn.Pkg()) && onlyReads(fn) && slices.Contains([]string{"maps", "fmt", "log", "encoding/json"}, fn.Pkg().Path())
-	}
-	return false
-}
-
-// comesAfter reports whether a use of a local variable can only run once the loop is over.
-func (l *mapLoop) comesAfter(u use, v *types.Var) bool {
-	if !isLocal(v) || !declares(l.declaration(), v) || u.x.Pos() < l.stmt.End() || l.hasGoto() {
-		return false
-	}
-	return !slices.ContainsFunc(l.path[1:], func(n ast.Node) bool {
-		_, isLiteral := n.(*ast.FuncLit)
-		return isLiteral && !declares(n, v) || isLoop(n) && contains(n, u.x) && !declares(loopBody(n), v)
-	})
-}
-
-// isSetByPosition reports whether a struct literal with no field names sets a field.
-func (l *mapLoop) isSetByPosition(field *types.Var) bool {
-	return slices.ContainsFunc(l.scopeOf(field), func(code ast.Node) bool {
-		return holds(code, func(n ast.Node) bool {
-			literal, ok := n.(*ast.CompositeLit)
-			if !ok || len(literal.Elts) == 0 {
-				return false
-			}
-			t := l.underlying(literal)
-			if pointer, ok := t.(*types.Pointer); ok { // an element of []*T
-				t = pointer.Elem().Underlying()
-			}
-			_, isKeyed := literal.Elts[0].(*ast.KeyValueExpr)
-			s, isStruct := t.(*types.Struct)
-			return !isKeyed && isStruct && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return f.Origin() == field })
-		})
-	})
-}
-
-// isSteady reports whether x can be evaluated in each round, with no effect and the same result.
-func (l *mapLoop) isSteady(x ast.Expr) bool {
-	switch x := x.(type) {
-	case *ast.ParenExpr:
-		return l.isSteady(x.X)
-	case *ast.StarExpr:
-		return l.isSteady(x.X) && !l.mayReplace()
-	case *ast.SelectorExpr:
-		if l.info.Selections[x] == nil { // another package's variable
-			return !l.mayReplace() && !l.isShadowed(x.X)
-		}
-		return l.isSteady(x.X) && !l.mayReplace()
-	case *ast.Ident:
-		v := l.objectOf(x)
-		if v == nil || l.isShadowed(x) {
-			return false
-		}
-		if !isLocal(v) {
-			return !l.mayReplace()
-		}
-		return !l.mayChangeIn(l.stmt, v)
-	}
-	return false
-}
-
-// isShadowed reports whether the loop's key hides a name.
-func (l *mapLoop) isShadowed(name ast.Expr) bool {
-	return l.key != nil && types.ExprString(l.key) == types.ExprString(name)
-}
-
-// mayReplace reports whether the body may store another map in a field or a
-// package's variable, or another value on the way to it.
-func (l *mapLoop) mayReplace() bool {
-	return l.unknown || l.yields() || slices.ContainsFunc(l.foreign, func(c foreignCall) bool {
-		if c.isOpaque() {
-			return l.mayDeleteIn(c)
-		}
-		return !onlyReads(c.fn) || c.fn.Pkg().Path() == "reflect" && strings.HasPrefix(c.fn.Name(), "Set")
-	}) || slices.ContainsFunc(l.assigned, func(x ast.Expr) bool {
-		if v := l.objectOf(x); isLocal(v) {
-			switch v.Type().Underlying().(type) {
-			case *types.Pointer, *types.Slice: // the path's own variables are checked by name
-				return false
-			}
-		}
-		return leadsTo(l.info.TypeOf(x), l.mapType, false)
 	})
 }

@@ -107,6 +107,14 @@ func (e *editor) fillsByIndex(loop *ast.RangeStmt, i int) (c collector, ok bool)
 		!e.onlyComputes(&ast.BlockStmt{List: loop.Body.List[:1]}, set, nil) || e.mentions(before, list)+e.mentions(before, n) > 0 {
 		return c, false
 	}
+	if slices.ContainsFunc(before.List, func(s ast.Stmt) bool { // which might change the map's length
+		return list.Pos() < s.End() && (!declares(s, list) && !declares(s, n) || holds(s, func(n ast.Node) bool {
+			call, ok := n.(*ast.CallExpr)
+			return ok && e.builtin(call) == ""
+		}))
+	}) {
+		return c, false
+	}
 	made, _ := e.firstUse(list).value()
 	start, _ := e.firstUse(n).value()
 	call, isCall := made.(*ast.CallExpr)

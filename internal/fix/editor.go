@@ -189,6 +189,12 @@ func (e *editor) atLeast(release string) bool {
 	if v == "" {
 		v = e.pass.Pkg.GoVersion()
 	}
+	if own := e.file.GoVersion; own != "" && version.Compare(own, v) < 0 { // the type checker takes no build constraint below Go 1.21
+		v = own
+		if module := e.pass.Pkg.GoVersion(); version.Compare(module, "go1.21") >= 0 {
+			v = "go1.21"
+		}
+	}
 	return !version.IsValid(v) || version.Compare(v, release) >= 0
 }
 

@@ -19,6 +19,7 @@ type effects struct {
 	removals []*ast.CallExpr // calls of delete and clear
 	foreign  []foreignCall
 	syncs    []ast.Node // where another goroutine may act: channel operations, locks and waits
+	reached  []ast.Node // the code itself, and the bodies of the functions
 	unknown  bool       // code runs that cannot be read, such as a callback
 }
 
@@ -30,7 +31,10 @@ type foreignCall struct {
 
 // isOpaque reports whether the function may do anything with what it can reach.
 func (c foreignCall) isOpaque() bool {
-	return !isLibrary(c.fn.Pkg()) && model.Func(c.fn) == nil
+	if isLibrary(c.fn.Pkg()) {
+		return strings.HasSuffix(c.fn.Pkg().Path(), "/template") && strings.HasPrefix(c.fn.Name(), "Execute")
+	}
+	return model.Func(c.fn) == nil
 }
 
 // maxReached bounds the functions that are read. What lies past it is unknown code.
@@ -40,22 +44,21 @@ const maxReached = 200
 type reader struct {
 	*editor
 	effects
-	queue []ast.Node
 }
 
 func (e *editor) effectsOf(code ast.Node) effects {
-	r := reader{editor: e, queue: []ast.Node{code}}
-	for i := 0; i < len(r.queue) && i < maxReached; i++ {
-		ast.PreorderStack(r.queue[i], nil, r.read)
+	r := reader{e, effects{reached: []ast.Node{code}}}
+	for i := 0; i < len(r.reached) && i < maxReached; i++ {
+		ast.PreorderStack(r.reached[i], nil, r.read)
 	}
-	r.unknown = r.unknown || len(r.queue) > maxReached
+	r.unknown = r.unknown || len(r.reached) > maxReached
 	return r.effects
 }
 
 func (r *reader) enqueue(bodies ...ast.Node) {
 	for _, body := range bodies {
-		if len(r.queue) <= maxReached && !slices.Contains(r.queue, body) {
-			r.queue = append(r.queue, body)
+		if len(r.reached) <= maxReached && !slices.Contains(r.reached, body) {
+			r.reached = append(r.reached, body)
 		}
 	}
 }
@@ -137,6 +140,9 @@ func (r *reader) call(call *ast.CallExpr) {
 		if callee.Name() == "delete" || callee.Name() == "clear" {
 			r.removals = append(r.removals, call)
 		}
+		if _, isSlice := r.underlying(firstOf(call.Args)).(*types.Slice); isSlice && (callee.Name() == "copy" || callee.Name() == "clear") {
+			r.assigned = append(r.assigned, call.Args[0])
+		}
 	case *types.Func:
 		if callee.Pkg() == r.pass.Pkg || callee.Pkg() == nil {
 			return
@@ -162,17 +168,28 @@ func (r *reader) handOver(arg ast.Expr, to *types.Func) {
 		from := r.staticCallee(arg)
 		r.unknown = r.unknown || isFunc && (from == nil || !isLibrary(from.Pkg()))
 	}
-	named := model.Named(r.info.TypeOf(arg))
-	if named == nil || named.Obj().Pkg() != r.pass.Pkg {
+	t := r.info.TypeOf(arg)
+	if t == nil {
 		return
 	}
 	row := model.Func(to)
 	onlyFormats := to.Pkg().Path() == "fmt" || row != nil && (row.Op == model.Emit || row.Op == model.Consume)
-	for method := range named.Methods() {
-		if method.Exported() && (!onlyFormats || isFormatter(method.Name())) {
+	for _, selected := range typeutil.IntuitiveMethodSet(t, nil) {
+		switch method := selected.Obj().(*types.Func); {
+		case !method.Exported() || onlyFormats && !isFormatter(method.Name()):
+		case isAbstract(method):
+			r.enqueue(r.methodsNamed(method.Name())...)
+		default:
 			r.mention(method)
 		}
 	}
+}
+
+func firstOf(list []ast.Expr) ast.Expr {
+	if len(list) == 0 {
+		return nil
+	}
+	return list[0]
 }
 
 func isAbstract(fn *types.Func) bool {
@@ -193,6 +210,9 @@ func isPassive(method *types.Func) bool {
 }
 
 func isSync(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return false
+	}
 	path := fn.Pkg().Path()
 	return path == "sync" || path == "sync/atomic" || strings.HasPrefix(path, "golang.org/x/sync/")
 }

@@ -8,7 +8,9 @@
 package fix
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -29,15 +31,24 @@ func refusal(advice string) Fix { return Fix{Advice: advice} }
 
 func (f Fix) isRefusal() bool { return len(f.Edits) == 0 }
 
+func isSame(a, b analysis.TextEdit) bool {
+	return a.Pos == b.Pos && a.End == b.End && string(a.NewText) == string(b.NewText)
+}
+
 // add appends the edits that the fix does not have yet.
 func (f *Fix) add(edits ...analysis.TextEdit) {
 	for _, edit := range edits {
-		if !slices.ContainsFunc(f.Edits, func(o analysis.TextEdit) bool {
-			return o.Pos == edit.Pos && o.End == edit.End && string(o.NewText) == string(edit.NewText)
-		}) {
+		if !slices.ContainsFunc(f.Edits, func(o analysis.TextEdit) bool { return isSame(o, edit) }) {
 			f.Edits = append(f.Edits, edit)
 		}
 	}
+}
+
+// overlaps reports whether one fix changes code that the other changes differently.
+func (f Fix) overlaps(other Fix) bool {
+	return slices.ContainsFunc(f.Edits, func(a analysis.TextEdit) bool {
+		return slices.ContainsFunc(other.Edits, func(b analysis.TextEdit) bool { return a.Pos < b.End && b.Pos < a.End && !isSame(a, b) })
+	})
 }
 
 // A Fixer makes the fixes of one package.
@@ -52,6 +63,13 @@ type Fixer struct {
 type origin struct {
 	source *flow.Source
 	call   ast.Node
+}
+
+func (o origin) pos() token.Pos {
+	if n := cmp.Or(o.call, o.source.Node); n != nil {
+		return n.Pos()
+	}
+	return token.NoPos
 }
 
 func originOf(f flow.Flow) origin { return origin{f.Source, f.Call} }
@@ -76,7 +94,8 @@ func varies(f flow.Flow) bool {
 	return f.Source.Kind != flow.CallerOrder && f.Sink.Class != model.Log && (f.Source.Kind < flow.Zone || f.Sink.Class == model.Hash)
 }
 
-// maxJoined bounds the origins that one fix repairs. Past it, each is left to its own finding.
+// maxJoined bounds the origins that one fix repairs. Past it, each is left to its
+// own finding, as is one whose edits lie inside those of another.
 const maxJoined = 12
 
 // Fix returns the fix for the flows of a leak that reach the chosen sinks, of
@@ -96,21 +115,20 @@ func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 	if first.isRefusal() {
 		return first
 	}
-	all := Fix{Advice: first.Advice, Edits: slices.Clone(first.Edits)}
+	all := Fix{Advice: first.Advice}
 	if at := own[0].source; at.Node != nil && at.Node != leak.At && (leak.At != own[0].call || !x.editsAround(first, leak.At)) {
 		all.Advice += " at " + at.Where(x.pass.Fset)
 	}
-	joined := map[origin]bool{}
-	for _, o := range slices.Concat(own, others) {
-		if joined[o] || o.source.Kind == flow.CallerOrder {
-			continue
-		}
-		joined[o] = true
+	// Drivers merge the same edits of two fixes only if they come in the same order.
+	joined := slices.DeleteFunc(slices.Concat(own, others), func(o origin) bool { return o.source.Kind == flow.CallerOrder })
+	slices.SortStableFunc(joined, func(a, b origin) int { return cmp.Compare(a.pos(), b.pos()) })
+	joined = slices.Compact(joined)
+	for _, o := range joined {
 		other := x.fixOf(o)
 		if other.isRefusal() {
 			return refusal("this function's output also varies with " + o.source.Where(x.pass.Fset) + ", so repair that first")
 		}
-		if len(joined) <= maxJoined {
+		if o == own[0] || len(joined) <= maxJoined && !other.overlaps(first) && !other.overlaps(all) {
 			all.add(other.Edits...)
 		}
 	}

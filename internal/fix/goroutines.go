@@ -44,10 +44,11 @@ func arrival(pass *analysis.Pass, flows []flow.Flow) Fix {
 	}
 	last, gives := at, ast.Stmt(c.add)
 	if contains(block[at], f.Source.Node) {
-		last = at + 1 + slices.IndexFunc(block[at+1:], e.waits)
+		last = at + 1 + slices.IndexFunc(block[at+1:], func(s ast.Stmt) bool { return e.waitsFor(s, f.Source.Node) })
 		ok = last > at && !slices.ContainsFunc(block[at+1:last], func(s ast.Stmt) bool { return holds(s, isJump) })
 	} else {
 		gives, ok = e.onlySend(block[at], c)
+		ok = ok && spawn.areAllReceivedBy(block[at])
 	}
 	if !ok || !e.startsEmpty(c.list, i, last) || !spawn.areIndependent(gives, c.list) {
 		return unproved
@@ -63,8 +64,8 @@ func isJump(n ast.Node) bool {
 	return false
 }
 
-// waits reports whether s starts by waiting for a group of goroutines.
-func (e *editor) waits(s ast.Stmt) bool {
+// waitsFor reports whether s starts by waiting for the group of a goroutine.
+func (e *editor) waitsFor(s ast.Stmt, goroutine ast.Node) bool {
 	if branch, ok := s.(*ast.IfStmt); ok && branch.Init != nil {
 		s = branch.Init
 	}
@@ -76,7 +77,48 @@ func (e *editor) waits(s ast.Stmt) bool {
 		x = s.Rhs[0]
 	}
 	fn := e.staticCallee(x)
-	return fn != nil && fn.Name() == "Wait" && isSync(fn)
+	if fn == nil || fn.Name() != "Wait" || !isSync(fn) {
+		return false
+	}
+	group := types.ExprString(e.operands(ast.Unparen(x).(*ast.CallExpr))[0])
+	return holds(goroutine, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		fn := e.staticCallee(n)
+		return ok && fn != nil && isSync(fn) && (fn.Name() == "Done" || fn.Name() == "Go") && types.ExprString(e.operands(call)[0]) == group
+	})
+}
+
+// areAllReceivedBy reports whether a loop takes one result from each goroutine
+// that starts at the editor's node, and does not ask which round it is in.
+func (e *editor) areAllReceivedBy(loop ast.Stmt) bool {
+	if r, ok := loop.(*ast.RangeStmt); ok {
+		if _, isChan := e.underlying(r.X).(*types.Chan); isChan {
+			return true
+		}
+	}
+	starts := slices.DeleteFunc(slices.Clone(e.path), func(n ast.Node) bool { return !isLoop(n) || contains(n, loop) })
+	return len(starts) == 1 && e.roundsOf(loop) != "" && e.roundsOf(loop) == e.roundsOf(starts[0]) && !holds(loopBody(loop), func(n ast.Node) bool {
+		name, _ := n.(*ast.Ident)
+		v, ok := e.info.Uses[name].(*types.Var)
+		return ok && declares(loop, v) && !declares(loopBody(loop), v)
+	})
+}
+
+// roundsOf returns an expression for the number of a loop's rounds, or "".
+func (e *editor) roundsOf(loop ast.Node) string {
+	switch loop := loop.(type) {
+	case *ast.RangeStmt:
+		if every(e.info.TypeOf(loop.X), types.IsInteger) {
+			return e.text(loop.X)
+		}
+		return "len(" + e.text(loop.X) + ")"
+	case *ast.ForStmt:
+		if test, ok := loop.Cond.(*ast.BinaryExpr); ok && loop.Init != nil && loop.Post != nil && test.Op == token.LSS &&
+			e.text(loop.Init) == e.text(test.X)+" := 0" && e.text(loop.Post) == e.text(test.X)+"++" {
+			return e.text(test.Y)
+		}
+	}
+	return ""
 }
 
 // onlySend returns the one statement that sends to a loop which only collects

@@ -100,6 +100,11 @@ func (e *editor) addImport(path, spec string) {
 	switch first := decl.Specs[0].(*ast.ImportSpec); {
 	case before != nil && e.endsLine(before.End()):
 		e.insert(e.lineEnd(before.End()), "\n\t"+spec)
+	case before == nil && decl.Lparen.IsValid() && e.endsLine(decl.Lparen+1) && !isStandard(strings.Trim(first.Path.Value, "\"`")):
+		// The standard packages get a group of their own.
+		end := e.lineEnd(decl.Lparen)
+		e.insert(end, "\n\t"+spec)
+		e.replace(end, end+token.Pos(bytes.IndexByte(e.source[e.tokens.Offset(end):], '\n')+1), "\n\n")
 	case first.Doc != nil:
 		e.insert(first.Doc.Pos(), spec+"\n\t")
 	default:
@@ -150,6 +155,6 @@ func (e *editor) typeName(t types.Type, pos token.Pos) string {
 			return name.Name() + "." + obj.Name()
 		}
 	}
-	e.refuse(cannotSpell)
+	e.refuse("a fix has no short name for the type here, so give the entries a fixed order by hand")
 	return ""
 }

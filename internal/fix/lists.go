@@ -67,6 +67,9 @@ func (e *editor) sortResult(call *ast.CallExpr) Fix {
 	if !ok || !isExact(slice.Elem()) {
 		return refusal(unsortable)
 	}
+	if e.staticCallee(call).Signature().Variadic() && (len(call.Args) > 1 || call.Ellipsis.IsValid()) {
+		return refusal("the entries of one map come before those of the next, so sort each map's entries apart")
+	}
 	if operands := e.operands(call); len(operands) > 0 && e.isListedTwice(operands[0]) {
 		if m := mapOf(e.info.TypeOf(operands[0])); m == nil || !types.Identical(m.Key(), slice.Elem()) || types.Identical(m.Key(), m.Elem()) && !e.listsKeys(call) {
 			return refusal("another list may be meant to pair up with this one, so fill both in one loop over sorted keys")

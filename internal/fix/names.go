@@ -14,6 +14,9 @@ import (
 // and none has a number. Fixes are made one by one and may be applied together,
 // so each statement of a block leaves the names that earlier ones could take.
 
+// flagNames are for the result that says whether an entry is still there.
+var flagNames = []string{"ok", "found", "present", "exists", "stillThere"}
+
 // checked returns a chosen name, and refuses the fix if there was none.
 func (e *editor) checked(name string) string {
 	if name == "" {
@@ -70,6 +73,9 @@ func (l *mapLoop) keyName() string {
 func (l *mapLoop) hoistedNames() (table, keys string) {
 	block, _ := l.statements(l.withLabels(0))
 	used := l.namesIn(l.path[l.withLabels(0)+1])
+	for _, name := range append([]string{"key", "k"}, flagNames...) { // which the fix of a loop around this one may declare
+		used[name] = true
+	}
 	var loops []mapRange
 	for _, s := range block {
 		if stmt, ok := unlabeled(s).(*ast.RangeStmt); ok {
@@ -80,8 +86,15 @@ func (l *mapLoop) hoistedNames() (table, keys string) {
 	}
 	for _, r := range loops {
 		noun, pos := l.noun(r.table), r.stmt.Pos()
+		if _, isName := r.table.(*ast.Ident); isName {
+			noun = join("current", noun)
+		}
 		table = l.take(used, pos, noun, plural(l.noun(r.value)), join(noun, "map"), "entries", join(noun, "entries"), "table", "current")
+		noun = l.noun(r.table)
 		names := []string{plural(l.noun(r.key)), "keys", join(singular(noun), "keys")}
+		if noun == "keys" {
+			names[2] = "orderedKeys"
+		}
 		if len(loops) > 1 {
 			names[1], names[2] = names[2], names[1]
 		}

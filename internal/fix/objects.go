@@ -12,16 +12,20 @@ import (
 
 // This file answers questions about what names and calls refer to.
 
-// objectOf returns the variable or the field that x names, or nil.
-func (e *editor) objectOf(x ast.Expr) *types.Var {
-	var name *ast.Ident
+// lastName returns the f of f or x.f, or nil.
+func lastName(x ast.Expr) *ast.Ident {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.Ident:
-		name = x
+		return x
 	case *ast.SelectorExpr:
-		name = x.Sel
+		return x.Sel
 	}
-	if v, ok := e.info.ObjectOf(name).(*types.Var); ok {
+	return nil
+}
+
+// objectOf returns the variable or the field that x names, or nil.
+func (e *editor) objectOf(x ast.Expr) *types.Var {
+	if v, ok := e.info.ObjectOf(lastName(x)).(*types.Var); ok {
 		return v.Origin()
 	}
 	return nil
@@ -120,8 +124,8 @@ func (e *editor) scopeOf(v *types.Var) (code []ast.Node) {
 	return code
 }
 
-// literalsOf returns the bodies of the function literals that a local variable
-// holds, or nil if it may hold anything else.
+// literalsOf returns the code of the functions that a local variable holds, or
+// nil if it may hold one that cannot be read.
 func (e *editor) literalsOf(v *types.Var) (bodies []ast.Node) {
 	if v.Kind() != types.LocalVar {
 		return nil
@@ -130,6 +134,9 @@ func (e *editor) literalsOf(v *types.Var) (bodies []ast.Node) {
 		value, isSet := use.value()
 		if literal, ok := value.(*ast.FuncLit); ok {
 			bodies = append(bodies, literal.Body)
+		} else if fn, ok := e.info.Uses[lastName(value)].(*types.Func); ok && fn.Signature().Recv() == nil &&
+			(fn.Pkg() == e.pass.Pkg || isLibrary(fn.Pkg()) && onlyReads(fn)) {
+			bodies = append(bodies, value)
 		} else if isSet && !use.isZeroed() || use.isAddressed() {
 			return nil
 		}
@@ -259,9 +266,10 @@ func (e *editor) isAliased(u use) bool {
 
 // mayChangeIn reports whether a local variable may get a new value while body runs.
 func (e *editor) mayChangeIn(body ast.Node, v *types.Var) bool {
+	inLiteral := use{stack: e.path}.isCapturedFrom(v) // which may run beside the function around it
 	for u := range e.usesOf(v) {
 		_, isSet := u.value()
-		if isSet && u.x.Pos() != v.Pos() && (contains(body, u.x) || u.isCapturedFrom(v)) || e.isAliased(u) {
+		if isSet && u.x.Pos() != v.Pos() && (inLiteral || contains(body, u.x) || u.isCapturedFrom(v)) || e.isAliased(u) {
 			return true
 		}
 	}

@@ -167,7 +167,7 @@ func (l *mapLoop) rewriteVariables() (key string) {
 func (l *mapLoop) lookUp(key, entry string, checks bool) (lines []string) {
 	ok := ""
 	if checks {
-		ok = l.checked(l.freeIn(l.stmt, "ok", "found", "present", "exists", "stillThere"))
+		ok = l.checked(l.freeIn(l.stmt, flagNames...))
 		lines = []string{fmt.Sprintf("if _, %s := %s; !%[1]s {", ok, entry), "\tcontinue", "}"}
 	}
 	if l.stmt.Tok == token.ASSIGN {

@@ -3,8 +3,10 @@ package fix
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // sortSequence repairs maps.Keys or maps.Values where a function reads it to its end at once.
@@ -59,15 +61,28 @@ func (e *editor) valuesByKey(call, reader *ast.CallExpr, m *types.Map) Fix {
 	}
 	pos := e.path[i].Pos()
 	list, key := e.checked(e.listName(call, i)), e.checked(e.take(e.namesIn(call), pos, "key", "k", "mapKey"))
+	// The loop can take the place of "list := slices.Collect(maps.Values(m))".
+	define, _ := e.path[i].(*ast.AssignStmt)
+	isWhole := define != nil && define.Tok == token.DEFINE && len(define.Lhs) == 1 && define.Rhs[0] == reader && e.calls(reader, "slices.Collect") &&
+		e.lookup(e.text(define.Lhs[0]), pos) == nil && e.text(define.Lhs[0]) != key
+	if isWhole {
+		list = e.text(define.Lhs[0])
+	}
 	e.need(pos, "append")
-	e.insertBefore(i,
+	lines := []string{
 		fmt.Sprintf("var %s []%s", list, e.typeName(m.Elem(), pos)),
 		fmt.Sprintf("for _, %s := range %s(%s(%s)) {", key, e.std("slices", "Sorted", pos), e.std("maps", "Keys", pos), e.text(table)),
 		fmt.Sprintf("\t%s = append(%[1]s, %s[%s])", list, e.text(table), key),
-		"}")
-	if e.calls(reader, "slices.Collect") {
+		"}",
+	}
+	switch {
+	case isWhole:
+		e.overwrite(define.Pos(), define.End(), strings.Join(lines, e.newline(pos)))
+	case e.calls(reader, "slices.Collect"):
+		e.insertBefore(i, lines...)
 		e.overwrite(reader.Pos(), reader.End(), list)
-	} else {
+	default:
+		e.insertBefore(i, lines...)
 		e.overwrite(call.Pos(), call.End(), e.std("slices", "Values", pos)+"("+list+")")
 	}
 	return e.done("take the values in the order of their keys")

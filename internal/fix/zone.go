@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -31,9 +32,16 @@ func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
 	}
 	t := trail{editor: e, seen: map[*types.Var]bool{}}
 	for _, f := range flows {
-		if f.Sink.Class == model.Hash {
-			t.sinks = append(t.sinks, f.Sink.Node, f.Sink.Via)
+		if f.Sink.Class != model.Hash {
+			continue
 		}
+		t.sinks = append(t.sinks, f.Sink.Node, f.Sink.Via)
+		if slices.ContainsFunc(flows, func(o flow.Flow) bool { return isShownToo(f.Sink, o.Sink) }) {
+			return elsewhere
+		}
+	}
+	if holds(e.declaration(), func(n ast.Node) bool { return e.calls(n, "io.MultiWriter", "io.TeeReader") }) {
+		return elsewhere
 	}
 	stack := slices.Clone(e.path[1:])
 	slices.Reverse(stack)
@@ -51,6 +59,12 @@ func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
 	}
 	e.insert(call.End(), ".UTC()")
 	return e.done("add .UTC()")
+}
+
+// isShownToo reports whether the callee that hashes a value may also write it, and not only its sum.
+func isShownToo(hash, other flow.Sink) bool {
+	return (other.Class == model.Write || other.Class == model.Log) && hash.Via != nil && other.Via == hash.Via &&
+		(other.Node == nil || !contains(other.Node, hash.Node))
 }
 
 // A trail follows a value through the local variables of one function.
@@ -84,7 +98,7 @@ func (t trail) endsInSink(u use) bool {
 					writer = address.X
 				}
 				return t.isBuffer(writer) && t.onlyFeedsSink(writer)
-			case !isLibrary(fn.Pkg()) || row != nil && (row.Op == model.Print || row.Class == model.Log):
+			case !onlyConverts(fn):
 				return false
 			}
 		case *ast.AssignStmt:
@@ -96,6 +110,17 @@ func (t trail) endsInSink(u use) bool {
 		}
 	}
 	return false
+}
+
+// onlyConverts reports whether a function does nothing with its operands but compute its result.
+func onlyConverts(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return false
+	}
+	path := fn.Pkg().Path()
+	return slices.Contains([]string{"time", "strings", "strconv", "bytes", "path"}, path) ||
+		path == "fmt" && (strings.HasPrefix(fn.Name(), "Sprint") || strings.HasPrefix(fn.Name(), "Append")) ||
+		strings.HasPrefix(path, "encoding/") && (strings.HasPrefix(fn.Name(), "Marshal") || fn.Name() == "EncodeToString")
 }
 
 func (t trail) isBuffer(x ast.Expr) bool {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"sync"
 
 	"example.com/new/store"
 	"example.com/new/text"
@@ -77,8 +78,66 @@ func deletedByOtherPackage(m map[string]int) {
 	}
 }
 
-func readByOtherPackage(m map[string]int) {
-	for k, v := range m {
+func quoted(sizes map[string]uint) { // this package deletes from no map of that type
+	for k, v := range sizes {
 		fmt.Println(text.Quote(k), v)
+	}
+}
+
+func drains(m map[string]int) {
+	for k, v := range m {
+		delete(m, k) // which is ahead of the round of a caller
+		fmt.Println(k, v)
+		drains(m)
+	}
+}
+
+var sessions = map[string]bool{"a": true, "b": true, "c": true}
+
+func deletedByHandler(map[string]int) {
+	store.OnEvent(func() { delete(sessions, "b") })
+	for id, open := range sessions {
+		fmt.Println(id, open)
+		store.Emit()
+	}
+}
+
+func replacedBetweenRounds(m map[string]int) {
+	all := func(yield func() bool) {
+		for k, v := range m {
+			if fmt.Println(k, v); !yield() {
+				return
+			}
+		}
+	}
+	for range all {
+		m = nil
+	}
+}
+
+var mu sync.Mutex
+
+func locksInRound(sizes map[string]uint) {
+	for k, v := range sizes {
+		mu.Lock()
+		fmt.Println(k, v)
+		mu.Unlock()
+	}
+}
+
+func unlocksInRound(sizes map[string]uint) {
+	mu.Lock()
+	defer mu.Unlock()
+	for k, v := range sizes {
+		mu.Unlock()
+		fmt.Println(k, v)
+		mu.Lock()
+	}
+}
+
+func literalWithCallback(map[string]int) {
+	for name, size := range map[string]int{"a": 1, "b": 2, "c": 3} {
+		hook(name)
+		fmt.Println(name, size)
 	}
 }

@@ -31,3 +31,19 @@ func received() {
 	}
 	fmt.Println(squares)
 }
+
+func twoGroups() {
+	var mu sync.Mutex
+	var first, second sync.WaitGroup
+	var squares []int
+	for i := range 20 {
+		second.Go(func() {
+			mu.Lock()
+			defer mu.Unlock()
+			squares = append(squares, i*i)
+		})
+	}
+	first.Wait()
+	second.Wait()
+	fmt.Println(squares)
+}

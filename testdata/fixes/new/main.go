@@ -16,7 +16,7 @@ var leaks = []func(map[string]int){
 	threeWay, oneSided, before123, before122, sharedValueCopied, sideBySide, pairs, twoLoops, nested, structKeys, arrayKeys,
 	valuesByKey, valuesIntoSort, entriesSequence, listedByHelper, listedInOtherPackage, floatKeys, valuesOfUnorderedKeys,
 	deletesAhead, deletesOwnKey, deletesInCallee, callsBack, callsBackOnPrivateMap, deletesFromOtherMap, replacedInLoop,
-	deletedByOtherPackage, readByOtherPackage,
+	deletedByOtherPackage, drains, deletedByHandler, replacedBetweenRounds, literalWithCallback, onlyOtherImports,
 }
 
 func main() {
@@ -27,5 +27,6 @@ func main() {
 	zone()
 	gathered()
 	received()
+	twoGroups()
 	fmt.Println(Joined(input()))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -148,4 +149,23 @@ func listParts(m map[*entry]string) (steps, values []string) {
 func orderIsInTheSecondResult(m map[*entry]string) {
 	steps, values := listParts(m) // want `the keys have no order`
 	fmt.Println(steps, values)
+}
+
+func ranked(runners []string) {
+	done := make(chan string)
+	for _, runner := range runners {
+		go func() { done <- runner }() // want `store each result at its own index`
+	}
+	var lines []string
+	for place := range runners {
+		lines = append(lines, fmt.Sprint(place, <-done))
+	}
+	fmt.Println(lines)
+}
+
+func zoneNamesAFile(seconds int64) error {
+	day := time.Unix(seconds, 0).Format(time.DateOnly) // want `the zone may matter`
+	digest(day)
+	err := os.Mkdir(day, 0o777)
+	return err
 }

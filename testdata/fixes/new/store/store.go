@@ -16,3 +16,9 @@ func Flags(m map[string]int) (args []string) {
 }
 
 func Drop(m map[string]int, name string) { delete(m, name) }
+
+var handler func()
+
+func OnEvent(f func()) { handler = f }
+
+func Emit() { handler() }
