@@ -18,7 +18,7 @@
 //	wg.Wait()
 //	return sha256.Sum256(bytes.Join(bodies, nil))
 //
-// Give each goroutine a place of its own, or sort the results:
+// Give each goroutine a place of its own:
 //
 //	for i, path := range paths {
 //		wg.Go(func() { bodies[i] = read(path) }) // right

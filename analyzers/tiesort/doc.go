@@ -18,6 +18,8 @@
 //		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Word, b.Word)) // right
 //	})
 //
+// Or fill the list in the order of the map's keys, as the suggested fix does.
+//
 // The same goes for slices.MinFunc and MaxFunc, container/heap, and a loop that
 // keeps the best entry so far. A stable sort does not help, since the order
 // that it keeps is the map's.
