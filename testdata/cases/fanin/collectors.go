@@ -22,7 +22,7 @@ func LeakyCollectorStartedFirst() in.Result {
 	}()
 	var wg sync.WaitGroup
 	for _, name := range in.Names() {
-		wg.Go(func() { results <- in.Slow(name) }) // want `.`
+		wg.Go(func() { results <- in.Slow(name) }) // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 	}
 	wg.Wait()
 	close(results)
@@ -55,7 +55,7 @@ func LeakyEncodedAsTheyFinish() in.Result {
 		var mu sync.Mutex
 		var wg sync.WaitGroup
 		for _, name := range in.Names() {
-			wg.Go(func() { // want `.`
+			wg.Go(func() { // want `the order in which goroutines finish reaches the JSON from json\.NewEncoder\(w\)\.Encode`
 				r := in.Slow(name)
 				mu.Lock()
 				defer mu.Unlock()
@@ -100,7 +100,7 @@ func PrintAsTheyArrive(names []string) {
 
 func PrintAfterwards(names []string) {
 	var all []string
-	eachInParallel(names, func(name string) { all = append(all, name) }) // want `.`
+	eachInParallel(names, func(name string) { all = append(all, name) }) // want `the order in which goroutines finish .* reaches the output of fmt\.Println`
 	for _, name := range all {
 		fmt.Println(name)
 	}
@@ -202,7 +202,7 @@ func askAll(servers []string) (answers []string) {
 func CleanAsksOneServer() in.Result { return in.Hash(askAll([]string{"a"})...) }
 
 func LeakyAsksSeveralServers() in.Result {
-	return in.Hash(askAll([]string{"a", "b", "c", "d"})...) // want `.`
+	return in.Hash(askAll([]string{"a", "b", "c", "d"})...) // want `the order in which goroutines finish .* reaches the hash in sha256\.Sum256`
 }
 
 func relay(enc *json.Encoder, message string) { enc.Encode(message) }

@@ -71,7 +71,7 @@ func LeakyBuilder() string {
 	var wg sync.WaitGroup
 	var b strings.Builder
 	for _, name := range in.Names() {
-		wg.Go(func() { // want `.`
+		wg.Go(func() { // want `the order in which goroutines finish reaches the text`
 			r := in.Slow(name)
 			mu.Lock()
 			defer mu.Unlock()
@@ -103,7 +103,7 @@ func LeakySharedHash() in.Result {
 	var wg sync.WaitGroup
 	h := fnv.New64()
 	for _, name := range in.Names() {
-		wg.Go(func() { // want `.`
+		wg.Go(func() { // want `the order in which goroutines finish reaches the hash in io\.WriteString`
 			r := in.Slow(name)
 			mu.Lock()
 			defer mu.Unlock()
@@ -264,7 +264,7 @@ func LeakyThroughMethod() in.Result {
 	var wg sync.WaitGroup
 	var list lib.List
 	for _, name := range in.Names() {
-		wg.Go(func() { // want `.`
+		wg.Go(func() { // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 			r := in.Slow(name)
 			mu.Lock()
 			defer mu.Unlock()
@@ -347,7 +347,7 @@ func LeakyChannel() in.Result {
 	names := in.Names()
 	results := make(chan string, len(names))
 	for _, name := range names {
-		go func() { results <- in.Slow(name) }() // want `.`
+		go func() { results <- in.Slow(name) }() // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 	}
 	var out []string
 	for range names {
@@ -396,7 +396,7 @@ func LeakySelect() string {
 	names := in.Names()
 	results := make(chan string, len(names))
 	for _, name := range names {
-		go func() { results <- in.Slow(name) }() // want `.`
+		go func() { results <- in.Slow(name) }() // want `the order in which goroutines finish reaches the text`
 	}
 	text := ""
 	for {
@@ -418,7 +418,7 @@ func work(jobs <-chan string, results chan<- string) {
 func LeakyPool() in.Result {
 	jobs, results := make(chan string, 20), make(chan string, 20)
 	for range 4 {
-		go work(jobs, results) // want `.`
+		go work(jobs, results) // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 	}
 	for _, name := range in.Names() {
 		jobs <- name
@@ -465,7 +465,7 @@ func CleanOneWorker() in.Result {
 func LeakyTwoSenders() in.Result {
 	results := make(chan string)
 	go func() { results <- in.Slow("a") }()
-	go func() { results <- in.Slow("b") }() // want `.`
+	go func() { results <- in.Slow("b") }() // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 	var out []string
 	for range 2 {
 		out = append(out, <-results)
@@ -481,7 +481,7 @@ func CleanTwoSummands() string {
 }
 
 func LeakyOtherPackage() in.Result {
-	return in.Hash(lib.Gather(in.Names(), in.Slow)...) // want `.`
+	return in.Hash(lib.Gather(in.Names(), in.Slow)...) // want `the order in which goroutines finish .* reaches the hash in sha256\.Sum256`
 }
 
 func CleanOtherPackageSorted() in.Result {
@@ -495,7 +495,7 @@ func LeakyStartedFromMap() in.Result {
 	var wg sync.WaitGroup
 	var out []string
 	for name := range in.Counts() {
-		wg.Go(func() { // want `.`
+		wg.Go(func() { // want `the order in which goroutines finish reaches the hash in sha256\.Sum256`
 			r := in.Slow(name)
 			mu.Lock()
 			defer mu.Unlock()

@@ -33,7 +33,7 @@ type part struct{ Names []string }
 func LeakyDeep() in.Result {
 	p := &part{}
 	doc := document{Parts: map[string][]*part{"a": {p}}}
-	p.Names = lib.Keys(in.Counts()) // want `.`
+	p.Names = lib.Keys(in.Counts()) // want `map order of m .* reaches the JSON from json\.Marshal`
 	return encode(&doc)
 }
 
@@ -67,7 +67,7 @@ func LeakyByHand() in.Result {
 
 func LeakyLines() in.Result {
 	return in.Capture(func(w io.Writer) {
-		for k := range in.Counts() { // want `.`
+		for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the JSON from json\.NewEncoder\(w\)\.Encode`
 			json.NewEncoder(w).Encode(k)
 		}
 	})

@@ -25,7 +25,7 @@ func CleanUTC() in.Result {
 }
 
 func LeakyHour() in.Result {
-	return in.Hash(strconv.Itoa(time.UnixMilli(noon * 1000).Add(time.Hour).Hour())) // want `.`
+	return in.Hash(strconv.Itoa(time.UnixMilli(noon * 1000).Add(time.Hour).Hour())) // want `the machine's time zone, from time\.UnixMilli, reaches the hash in sha256\.Sum256`
 }
 
 func CleanInstant() in.Result {
@@ -33,7 +33,7 @@ func CleanInstant() in.Result {
 }
 
 func LeakyPrinted() in.Result {
-	return in.Hash(fmt.Sprint(time.Unix(noon, 0))) // want `.`
+	return in.Hash(fmt.Sprint(time.Unix(noon, 0))) // want `the machine's time zone, from time\.Unix, reaches the hash in sha256\.Sum256`
 }
 
 func CleanFixedZone() in.Result {
@@ -41,11 +41,11 @@ func CleanFixedZone() in.Result {
 }
 
 func LeakyLocal() in.Result {
-	return in.Hash(time.Unix(noon, 0).UTC().Local().Weekday().String()) // want `.`
+	return in.Hash(time.Unix(noon, 0).UTC().Local().Weekday().String()) // want `the machine's time zone, from time\.Time\.Local, reaches the hash in sha256\.Sum256`
 }
 
 func LeakyInLocal() in.Result {
-	return in.Hash(time.Unix(noon, 0).UTC().In(time.Local).Format(time.Kitchen)) // want `.`
+	return in.Hash(time.Unix(noon, 0).UTC().In(time.Local).Format(time.Kitchen)) // want `the machine's time zone, from time\.Time\.In, reaches the hash in sha256\.Sum256`
 }
 
 func CleanDuration() in.Result {
@@ -53,7 +53,7 @@ func CleanDuration() in.Result {
 }
 
 func LeakyLocalDate() in.Result {
-	return in.Hash(fmt.Sprint(time.Date(2020, 1, 2, 0, 0, 0, 0, time.Local).Unix())) // want `.`
+	return in.Hash(fmt.Sprint(time.Date(2020, 1, 2, 0, 0, 0, 0, time.Local).Unix())) // want `the machine's time zone, from time\.Date, reaches the hash in sha256\.Sum256`
 }
 
 func CleanUTCDate() in.Result {
@@ -67,7 +67,7 @@ func CleanLocalDateReadBack() in.Result {
 type event struct{ At time.Time }
 
 func LeakyEncoded() in.Result {
-	data, _ := json.Marshal(event{time.Unix(noon, 0)}) // want `.`
+	data, _ := json.Marshal(event{time.Unix(noon, 0)}) // want `the machine's time zone, from time\.Unix, reaches the hash in sha256\.Sum256`
 	return in.Hash(string(data))
 }
 
@@ -83,7 +83,7 @@ func day(t time.Time) string { return t.Format(time.DateOnly) }
 func utcDay(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 
 func LeakyHelper() in.Result {
-	return in.Hash(day(time.Unix(noon, 0))) // want `.`
+	return in.Hash(day(time.Unix(noon, 0))) // want `the machine's time zone, from time\.Unix, reaches the hash in sha256\.Sum256`
 }
 
 func CleanHelper() in.Result {
@@ -92,7 +92,7 @@ func CleanHelper() in.Result {
 
 func LeakyModTime() in.Result {
 	info, _ := os.Stat("go.mod")
-	return in.Hash(info.ModTime().String()) // want `.`
+	return in.Hash(info.ModTime().String()) // want `the machine's time zone, from fs\.FileInfo\.ModTime, reaches the hash in sha256\.Sum256`
 }
 
 func CleanModTimeInstant() in.Result {
@@ -134,7 +134,7 @@ func CleanTopLevelPointer() in.Result {
 }
 
 func LeakySliceOfPointers() in.Result {
-	return in.Hash(fmt.Sprint([]*int{in.NewInt()})) // want `.`
+	return in.Hash(fmt.Sprint([]*int{in.NewInt()})) // want `\[\]\*int\{…\} is printed as an address, which reaches the hash in sha256\.Sum256`
 }
 
 func CleanStringMethod() in.Result {
@@ -142,11 +142,11 @@ func CleanStringMethod() in.Result {
 }
 
 func LeakyGoSyntax() in.Result {
-	return in.Hash(fmt.Sprintf("%#v", named{in.NewInt()})) // want `.`
+	return in.Hash(fmt.Sprintf("%#v", named{in.NewInt()})) // want `named\{…\}\.n is printed as an address, which reaches the hash in sha256\.Sum256`
 }
 
 func LeakyMethodOfPointer() in.Result {
-	return in.Hash(fmt.Sprint(pointerNamed{in.NewInt()})) // want `.`
+	return in.Hash(fmt.Sprint(pointerNamed{in.NewInt()})) // want `pointerNamed\{…\}\.n is printed as an address, which reaches the hash in sha256\.Sum256`
 }
 
 func CleanMethodOfPointer() in.Result {
@@ -154,7 +154,7 @@ func CleanMethodOfPointer() in.Result {
 }
 
 func LeakyUnexportedField() in.Result {
-	return in.Hash(fmt.Sprint(struct{ hidden named }{named{in.NewInt()}})) // want `.`
+	return in.Hash(fmt.Sprint(struct{ hidden named }{named{in.NewInt()}})) // want `struct\{hidden named\}\{…\}\.hidden\.n is printed as an address, which reaches the hash in sha256\.Sum256`
 }
 
 func CleanExportedField() in.Result {
@@ -163,7 +163,7 @@ func CleanExportedField() in.Result {
 
 func LeakyPrintedElsewhere() in.Result {
 	h := fnv.New64()
-	lib.Dump(h, spec{"a", in.NewInt()}) // want `.`
+	lib.Dump(h, spec{"a", in.NewInt()}) // want `spec\{…\}\.Replicas is printed as an address, which reaches the hash in fmt\.Fprintf`
 	return in.Result{Text: fmt.Sprint(h.Sum64())}
 }
 
@@ -194,7 +194,7 @@ func localDay(t time.Time) string { return t.Local().Format(time.DateOnly) }
 
 func NameOfToday() in.Result { return in.Hash(localDay(time.Now())) }
 
-func localHour(t time.Time) string { return t.Local().Format(time.TimeOnly) } // want `.`
+func localHour(t time.Time) string { return t.Local().Format(time.TimeOnly) } // want `the machine's time zone, from time\.Time\.Local, reaches the hash in sha256\.Sum256`
 
 func LeakyLocalInHelper() in.Result { return in.Hash(localHour(time.Unix(noon, 0).UTC())) }
 

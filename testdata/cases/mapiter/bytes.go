@@ -23,7 +23,7 @@ func CleanBitSet() in.Result {
 
 func LeakyMixedBytes() in.Result {
 	sums := make([]byte, 2)
-	for n := range levels() { // want `.`
+	for n := range levels() { // want `map order of levels\(\) reaches the hash in sha256\.Sum256`
 		sums[0] = sums[0]*31 + byte(n)
 	}
 	return in.Hash(string(sums))
@@ -42,7 +42,7 @@ func CleanSortedBytes() in.Result {
 
 func LeakyUnsortedBytes() in.Result {
 	var named []level
-	for n := range levels() { // want `.`
+	for n := range levels() { // want `map order of levels\(\) reaches the hash in sha256\.Sum256`
 		named = append(named, n)
 	}
 	return in.Hash(fmt.Sprint(named))
@@ -117,7 +117,7 @@ func LeakyBytesAddedAfterTheSort() in.Result {
 	list := []byte("ba")
 	if len(list) > 1 {
 		slices.Sort(list)
-		for n := range levels() { // want `.`
+		for n := range levels() { // want `map order of levels\(\) reaches the hash in sha256\.Sum256`
 			list = append(list, byte(n))
 		}
 	}
@@ -125,7 +125,7 @@ func LeakyBytesAddedAfterTheSort() in.Result {
 }
 
 func levelBytes() (list []byte) {
-	for n := range levels() { // want `.`
+	for n := range levels() { // want `map order of levels\(\) reaches the hash in sha256\.Sum256`
 		list = append(list, byte(n))
 	}
 	return list

@@ -19,7 +19,7 @@ import (
 )
 
 func LeakyMapped() in.Result {
-	return in.Hash(lib.Map(lib.Keys(in.Counts()), strings.ToUpper)...) // want `.`
+	return in.Hash(lib.Map(lib.Keys(in.Counts()), strings.ToUpper)...) // want `map order of m .* reaches the hash in sha256\.Sum256`
 }
 
 func CleanOtherCaller() in.Result {
@@ -29,7 +29,7 @@ func CleanOtherCaller() in.Result {
 
 func LeakyCallback() in.Result {
 	var keys []string
-	lib.Each(in.Counts(), func(k string) { keys = append(keys, k) }) // want `.`
+	lib.Each(in.Counts(), func(k string) { keys = append(keys, k) }) // want `map order of m .* reaches the hash in sha256\.Sum256`
 	return in.Hash(keys...)
 }
 
@@ -41,7 +41,7 @@ func CleanCallbackCounts() string {
 
 func LeakyIterator() in.Result {
 	var keys []string
-	for k := range lib.All(in.Counts()) { // want `.`
+	for k := range lib.All(in.Counts()) { // want `map order of m .* reaches the hash in sha256\.Sum256`
 		keys = append(keys, k)
 	}
 	return in.Hash(keys...)
@@ -53,7 +53,7 @@ func CleanIteratorCollected() string {
 
 func LeakyMethodAppends() in.Result {
 	var list lib.List
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		list.Add(k)
 	}
 	return in.Hash(list.Items()...)
@@ -80,7 +80,7 @@ func with(list []string, s string) []string { return append(list, s) }
 
 func LeakyHelperAppends() in.Result {
 	var keys []string
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		keys = with(keys, k)
 	}
 	return in.Hash(keys...)
@@ -141,7 +141,7 @@ func even(list []string, n int) []string {
 func odd(list []string, n int) []string { return even(list, n-1) }
 
 func LeakyRecursion() in.Result {
-	return in.Hash(odd(lib.Keys(in.Counts()), 3)...) // want `.`
+	return in.Hash(odd(lib.Keys(in.Counts()), 3)...) // want `map order of m .* reaches the hash in sha256\.Sum256`
 }
 
 type lister interface{ list() []string }
@@ -152,20 +152,20 @@ func (t table) list() []string { return lib.Keys(t) }
 
 func LeakyKnownDynamicType() in.Result {
 	var l lister = table(in.Counts())
-	return in.Hash(l.list()...) // want `.`
+	return in.Hash(l.list()...) // want `map order of m .* reaches the hash in sha256\.Sum256`
 }
 
 func getter(list []string) func() []string { return func() []string { return list } }
 
 func LeakyReturnedClosure() in.Result {
-	get := getter(lib.Keys(in.Counts())) // want `.`
+	get := getter(lib.Keys(in.Counts())) // want `map order of m .* reaches the hash in sha256\.Sum256`
 	return in.Hash(get()...)
 }
 
 type pair struct{ shuffled, sorted []string }
 
 func LeakyField() in.Result {
-	p := &pair{lib.Keys(in.Counts()), in.Names()} // want `.`
+	p := &pair{lib.Keys(in.Counts()), in.Names()} // want `map order of m .* reaches the hash in sha256\.Sum256`
 	return in.Hash(p.shuffled...)
 }
 

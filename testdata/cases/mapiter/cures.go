@@ -26,7 +26,7 @@ func CleanSortedByDefer() in.Result {
 }
 
 func LeakySortedCopy() in.Result {
-	keys := lib.Keys(in.Counts()) // want `.`
+	keys := lib.Keys(in.Counts()) // want `map order of m .* reaches the hash in sha256\.Sum256`
 	sort.Strings(slices.Clone(keys))
 	return in.Hash(keys...)
 }
@@ -45,7 +45,7 @@ func CleanSortedThroughPointer() in.Result {
 }
 
 func listed(sorted bool) in.Result {
-	keys := lib.Keys(in.Counts()) // want `.`
+	keys := lib.Keys(in.Counts()) // want `map order of m .* reaches the hash in sha256\.Sum256`
 	if sorted {
 		sort.Strings(keys)
 	}

@@ -25,7 +25,7 @@ func ignored() {
 	// DetVet: ignore	on the line above, as people type it
 	in.Hash(lib.Keys(in.Counts())...)
 	in.Hash(lib.Keys(in.Counts())...) //nolint:all //detvet:ignore after another directive
-	in.Hash(lib.Keys(in.Counts())...) // want `.`
+	in.Hash(lib.Keys(in.Counts())...) // want `map order of m .* reaches the hash in sha256\.Sum256`
 }
 
 //detvet:ignore the whole function

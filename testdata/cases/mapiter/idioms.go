@@ -15,7 +15,7 @@ import (
 
 func LeakyPrepended() in.Result {
 	var keys []string
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		keys = append([]string{k}, keys...)
 	}
 	return in.Hash(keys...)
@@ -35,7 +35,7 @@ func CleanMergedInOrder() in.Result {
 
 func LeakyEitherConstant() string {
 	var b strings.Builder
-	for _, n := range in.Counts() { // want `.`
+	for _, n := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		if n > 2 {
 			b.WriteString("+")
 		} else {
@@ -56,7 +56,7 @@ func CleanOneConstant() string {
 }
 
 func keyOf(m map[string]int, want int) string {
-	for k, n := range m { // want `.`
+	for k, n := range m { // want `map order of m decides which entry reaches the text`
 		if n == want {
 			return k
 		}
@@ -91,7 +91,7 @@ func CleanSpellingsOfOneSetting() in.Result {
 
 func LeakySeveralKeys() in.Result {
 	var found []string
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		switch k {
 		case "ant", "cat", "fox", "jay":
 			found = append(found, k)
@@ -140,7 +140,7 @@ func CleanGreatestOfGroup() string {
 
 func LeakyLastOfGroup() string {
 	last := map[int]string{}
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) decides which entry reaches the text`
 		last[len(k)] = k
 	}
 	return fmt.Sprint(last)
@@ -184,7 +184,7 @@ var page = template.Must(template.New("").Parse("{{.Names}}"))
 
 func LeakyTemplate() in.Result {
 	return in.Capture(func(w io.Writer) {
-		page.Execute(w, struct{ Names []string }{lib.Keys(in.Counts())}) // want `.`
+		page.Execute(w, struct{ Names []string }{lib.Keys(in.Counts())}) // want `map order of m .* reaches the encoder in page\.Execute`
 	})
 }
 
@@ -269,7 +269,7 @@ func CleanStartedWithFirst() in.Result {
 
 func LeakyStartedWithFirst() in.Result {
 	var keys []string
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		if keys == nil {
 			keys = []string{k}
 		} else {
@@ -289,7 +289,7 @@ func CleanTableInPlace() string {
 }
 
 func LeakyTableInPlace() (text string) {
-	for format := range map[string]string{"gif": "GIF8", "pdf": "%PDF", "zip": "PK", "exe": "MZ"} { // want `.`
+	for format := range map[string]string{"gif": "GIF8", "pdf": "%PDF", "zip": "PK", "exe": "MZ"} { // want `map order of map\[string\]string\{…\} reaches the text`
 		text += format
 	}
 	return text
@@ -299,7 +299,7 @@ type Checker struct{ missing []string }
 
 func (c *Checker) Load() {
 	c.missing = nil
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		c.missing = append(c.missing, k)
 	}
 }
@@ -317,7 +317,7 @@ type Registry struct{ names []string }
 
 func (r *Registry) load() {
 	r.names = nil
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		r.names = append(r.names, k)
 	}
 }
@@ -395,7 +395,7 @@ func firstStem(counts map[string]int) string {
 }
 
 func headers() (names []string) {
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		names = append(names, k)
 	}
 	return names

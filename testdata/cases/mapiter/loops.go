@@ -61,7 +61,7 @@ func CleanHashResetAtEnd() string {
 
 func LeakyPolynomial() string {
 	h := 0
-	for _, n := range in.Counts() { // want `.`
+	for _, n := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		h = h*31 + n
 	}
 	return strconv.Itoa(h)
@@ -175,7 +175,7 @@ func CleanCountedByGroup() string {
 
 func LeakyGrouped() string {
 	groups := map[int]*lib.List{}
-	for k, n := range in.Counts() { // want `.`
+	for k, n := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		if groups[n] == nil {
 			groups[n] = new(lib.List)
 		}
@@ -206,7 +206,7 @@ func CleanAppendUnderOwnKey() string {
 
 func LeakyFirstOfGroup() string {
 	first := map[int]string{}
-	for k, n := range in.Counts() { // want `.`
+	for k, n := range in.Counts() { // want `map order of in\.Counts\(\) decides which entry reaches the text`
 		if _, ok := first[n]; !ok {
 			first[n] = k
 		}
@@ -275,7 +275,7 @@ func CleanDedupe() string {
 
 func LeakyChosenConstants() string {
 	var b strings.Builder
-	for _, n := range in.Counts() { // want `.`
+	for _, n := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		sign := "-"
 		if n > 2 {
 			sign = "+"
@@ -297,7 +297,7 @@ func CleanScratchBuffer() string {
 
 func LeakyReflect() string {
 	var names []string
-	for iter := reflect.ValueOf(in.Counts()).MapRange(); iter.Next(); { // want `.`
+	for iter := reflect.ValueOf(in.Counts()).MapRange(); iter.Next(); { // want `map order of reflect\.ValueOf\(in\.Counts\(\)\) reaches the text`
 		names = append(names, iter.Key().String())
 	}
 	return fmt.Sprint(names)
@@ -311,7 +311,7 @@ func CleanReflectSorted() string {
 
 func LeakyGoto() string {
 	var keys []string
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		keys = append(keys, k)
 	}
 	if len(keys) > 3 {
@@ -325,7 +325,7 @@ done:
 func LeakyCode() string {
 	var b bytes.Buffer
 	b.WriteString("package p\n")
-	for k := range in.Counts() { // want `.`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
 		fmt.Fprintf(&b, "var %s int\n", k)
 	}
 	code, _ := format.Source(b.Bytes())

@@ -32,7 +32,7 @@ func CleanPushedAndPopped() in.Result {
 
 func LeakyPoppedAfterTheLoop() in.Result {
 	t := new(crumbs)
-	for name := range in.Counts() { // want `.`
+	for name := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		t.push(name)
 	}
 	t.pop()
@@ -41,7 +41,7 @@ func LeakyPoppedAfterTheLoop() in.Result {
 
 func LeakyPoppedBeforeThePush() in.Result {
 	t := new(crumbs)
-	for name := range in.Counts() { // want `.`
+	for name := range in.Counts() { // want `map order of in\.Counts\(\) reaches the hash in sha256\.Sum256`
 		t.pop()
 		t.push(name)
 		t.push(name)

@@ -16,7 +16,7 @@ import (
 
 func LeakyBudget() []string {
 	list := lib.Entries(in.Counts())
-	slices.SortFunc(list, lib.ByCount) // want `.`
+	slices.SortFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so the loop .* keeps different entries on each run`
 	var taken []string
 	budget := 10
 	for _, e := range list {
@@ -32,7 +32,7 @@ func LeakyBudget() []string {
 
 func LeakyClampedCount() []string {
 	list := lib.Entries(in.Counts())
-	slices.SortFunc(list, lib.ByCount) // want `.`
+	slices.SortFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so the loop .* keeps different entries on each run`
 	n := 3
 	if len(list) < n {
 		n = len(list)
@@ -92,7 +92,7 @@ func Preferred(offers []Offer, supported map[string]int) string {
 }
 
 func Popular(offers []Offer, votes map[string]int) string {
-	slices.SortFunc(offers, func(a, b Offer) int { return votes[a.Type] - votes[b.Type] }) // want `.`
+	slices.SortFunc(offers, func(a, b Offer) int { return votes[a.Type] - votes[b.Type] }) // want `sorting by votes leaves ties in an unspecified order, so \[0\] takes a different entry as the caller's order or the Go release changes`
 	return offers[0].From
 }
 

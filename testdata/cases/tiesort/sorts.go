@@ -29,7 +29,7 @@ func CleanTieBreak() []lib.Entry {
 
 func LeakyComparatorElsewhere() []lib.Entry {
 	list := lib.Entries(in.Counts())
-	slices.SortStableFunc(list, lib.ByCount) // want `.`
+	slices.SortStableFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so \[:min\(n, len\(list\)\)\] keeps different entries on each run`
 	return lib.First(list, 3)
 }
 
@@ -85,7 +85,7 @@ func CleanSortedBeforeCut() []string {
 
 func LeakyCountedLoop() []string {
 	list := lib.Entries(in.Counts())
-	slices.SortFunc(list, lib.ByCount) // want `.`
+	slices.SortFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so the loop .* keeps different entries on each run`
 	var top []string
 	for i := 0; i < 3 && i < len(list); i++ {
 		top = append(top, list[i].Word)
@@ -108,7 +108,7 @@ func CleanWholeLoop() []string {
 func LeakyRest() map[string]int {
 	counts := in.Counts()
 	list := lib.Entries(counts)
-	slices.SortFunc(list, lib.ByCount) // want `.`
+	slices.SortFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so \[3:\] keeps different entries on each run`
 	for _, e := range list[3:] {
 		delete(counts, e.Word)
 	}
@@ -117,7 +117,7 @@ func LeakyRest() map[string]int {
 
 func LeakyFirstOfEach() []lib.Entry {
 	list := lib.Entries(in.Counts())
-	slices.SortFunc(list, lib.ByCount) // want `.`
+	slices.SortFunc(list, lib.ByCount) // want `sorting by Count leaves ties in map order, so the loop .* keeps different entries on each run`
 	var kept []lib.Entry
 	previous := -1
 	for _, e := range list {
@@ -181,7 +181,7 @@ func LeakyHeapOfTheBest() []lib.Entry {
 
 func LeakyHeapFirst() string {
 	q := queue(lib.Entries(in.Counts()))
-	heap.Init(&q) // want `.`
+	heap.Init(&q) // want `ordering a heap by Count leaves ties in map order, so heap\.Pop takes a different entry on each run`
 	return heap.Pop(&q).(lib.Entry).Word
 }
 
@@ -205,7 +205,7 @@ func (r ranking) Swap(i, j int)      { r.entries[i], r.entries[j] = r.entries[j]
 
 func LeakyLessOfStruct() string {
 	r := ranking{lib.Entries(in.Counts())}
-	sort.Stable(r) // want `.`
+	sort.Stable(r) // want `sorting by Count leaves ties in map order, so \[0\] takes a different entry on each run`
 	return r.entries[0].Word
 }
 
