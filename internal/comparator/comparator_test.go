@@ -7,6 +7,8 @@ import (
 	"go/token"
 	"go/types"
 	"testing"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 func TestVerdicts(t *testing.T) {
@@ -49,9 +51,9 @@ func f(a, b T) int { `+body+` }`, 0)
 			}
 			return nil
 		}}
-		roles := map[string]Role{".Word": MapKey, ".Value": MapValue}
+		roles := map[string]Role{"x.Word": MapKey, "x.Value": MapValue}
 		ordering := reader.Elements(FuncOf(file.Decls[4]))
-		if got := ordering.Judge(pkg.Scope().Lookup("T").Type(), func(path string) Role { return roles[path] }); got != want {
+		if got := ordering.Judge(pkg.Scope().Lookup("T").Type(), func(path keypath.Path) Role { return roles[path.String()] }); got != want {
 			t.Errorf("%s: got %v from %+v, want %v", body, got, ordering, want)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -62,13 +63,13 @@ func splitWords(name string) []string {
 }
 
 // NewKey returns the key at path, whose type is t.
-func NewKey(path string, t types.Type) Key {
-	key := Key{Path: path, Kind: nameKind(LastName(path))}
+func NewKey(path keypath.Path, t types.Type) Key {
+	key := Key{Path: path, Kind: nameKind(path.LastName())}
 	basic, _ := t.Underlying().(*types.Basic)
 	_, isList := t.Underlying().(*types.Slice)
 	switch {
-	case path == "":
-	case strings.Contains(path, "!"), basic != nil && basic.Info()&types.IsBoolean != 0,
+	case len(path) == 0:
+	case path.Has(keypath.Lossy), basic != nil && basic.Info()&types.IsBoolean != 0,
 		model.IsNamed(t, "time", "Time"), model.IsNamed(t, "time", "Duration"):
 		key.Kind = Measure
 	case key.Kind == Identity:
@@ -76,8 +77,8 @@ func NewKey(path string, t types.Type) Key {
 		key.Kind = Plain
 	case basic != nil && basic.Info()&types.IsFloat != 0:
 		key.Kind = Measure
-	case key.Kind == Plain && strings.HasPrefix(path, "."): // supported[a.Type] gives each type a place
-	case strings.HasSuffix(path, "]") && !strings.HasSuffix(path, "[]"):
+	case key.Kind == Plain && path.StartsWith(keypath.Field): // supported[a.Type] gives each type a place
+	case path.Last().Kind == keypath.Index && path.Last() != keypath.Elem:
 		key.Kind = Lookup
 	}
 	return key

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -74,7 +75,7 @@ const (
 // A term is an expression that depends on just one of the two elements.
 type term struct {
 	side    int // 1 or 2; 0 if the expression depends on neither
-	path    string
+	path    keypath.Path
 	isIndex bool
 }
 
@@ -150,11 +151,11 @@ func (c *reading) condition(e ast.Expr) {
 	}
 }
 
-func isField(path string) bool { return path != "" && !strings.Contains(path, "!") }
+func isField(path keypath.Path) bool { return len(path) > 0 && !path.Has(keypath.Lossy) }
 
 func isBool(t types.Type) bool { return model.HasInfo(t, types.IsBoolean) }
 
-func (c *reading) add(path string, e ast.Expr) {
+func (c *reading) add(path keypath.Path, e ast.Expr) {
 	t := c.Info.TypeOf(e)
 	if t == nil {
 		c.Opaque = true
@@ -169,16 +170,16 @@ func (c *reading) add(path string, e ast.Expr) {
 
 // compare notes that x and y, of which one is the expression e, are compared.
 func (c *reading) compare(x, y term, e ast.Expr) {
-	if x.path != y.path || x.isIndex {
+	if !x.path.Equal(y.path) || x.isIndex {
 		c.Opaque = true
 		return
 	}
 	c.add(x.path, e)
 }
 
-func (t term) then(step string) term {
+func (t term) then(step keypath.Step) term {
 	if t.side != 0 {
-		t.path += step
+		t.path = t.path.Then(step)
 	}
 	return t
 }
@@ -201,12 +202,12 @@ func (c *reading) expr(e ast.Expr) term {
 	case *ast.UnaryExpr:
 		return c.expr(e.X)
 	case *ast.SelectorExpr:
-		return c.expr(e.X).then("." + e.Sel.Name)
+		return c.expr(e.X).then(keypath.Select(e.Sel.Name))
 	case *ast.SliceExpr:
 		if e.Low == nil && e.High == nil {
 			return c.expr(e.X)
 		}
-		return c.expr(e.X).then("~slice")
+		return c.expr(e.X).then(keypath.Call("slice"))
 	case *ast.IndexExpr:
 		return c.index(e)
 	case *ast.BinaryExpr:
@@ -228,11 +229,11 @@ func (c *reading) index(e *ast.IndexExpr) term {
 		}
 		return term{side: index.side}
 	case index.side != 0:
-		return index.then("[" + NameOf(e.X) + "]")
+		return index.then(keypath.Lookup(NameOf(e.X)))
 	case model.HasInfo(c.Info.TypeOf(e.X), types.IsString): // initials tie, but a byte of a []byte may be a unique tag
-		return table.then("!byte")
+		return table.then(keypath.Fold("byte"))
 	}
-	return table.then("[]")
+	return table.then(keypath.Elem)
 }
 
 // isList reports whether e is the slice that is being sorted.
@@ -283,9 +284,9 @@ func (c *reading) binary(e *ast.BinaryExpr) term {
 		x = y
 	}
 	if model.HasInfo(c.Info.TypeOf(e), types.IsString) {
-		return x.then("~string")
+		return x.then(keypath.Call("string"))
 	}
-	return x.then("!value")
+	return x.then(keypath.Fold("value"))
 }
 
 // folds lists the functions that map different strings to the same one.
@@ -326,21 +327,21 @@ func (c *reading) call(e *ast.CallExpr) term {
 }
 
 // callStep returns the step for a function of one element.
-func (c *reading) callStep(e *ast.CallExpr, callee types.Object, operand ast.Expr) string {
+func (c *reading) callStep(e *ast.CallExpr, callee types.Object, operand ast.Expr) keypath.Step {
 	name := NameOf(e.Fun)
 	fn, _ := callee.(*types.Func)
 	isMethod := fn != nil && fn.Signature().Recv() != nil
 	switch {
 	case name == "len" || !isMethod && slices.Contains(folds, name):
-		return "!" + name
+		return keypath.Fold(name)
 	case model.IsNamed(c.Info.TypeOf(operand), "time", "Time"):
-		return "!time"
+		return keypath.Fold("time")
 	case isMethod || nameKind(name) != Plain:
-		return "~" + name
+		return keypath.Call(name)
 	case c.Source(callee) != nil && model.HasInfo(c.Info.TypeOf(e), types.IsNumeric) && !strings.HasPrefix(strings.ToLower(name), "parse"):
-		return "!" + name // a number that the program computes
+		return keypath.Fold(name) // a number that the program computes
 	}
-	return "~" + name
+	return keypath.Call(name)
 }
 
 // helper reads a call that is given both elements.
@@ -360,13 +361,13 @@ func (c *reading) helper(callee types.Object, terms []term, first, second int, e
 	}
 	switch callee := callee.(type) {
 	case *types.Var:
-		if x.path == "" && y.path == "" && !x.isIndex && len(c.Keys) == 0 {
+		if len(x.path)+len(y.path) == 0 && !x.isIndex && len(c.Keys) == 0 {
 			c.Delegate = callee
 			return
 		}
 	case *types.Func:
 		if callee.Name() == "EqualFold" {
-			x, y = x.then("!ToLower"), y.then("!ToLower")
+			x, y = x.then(keypath.Fold("ToLower")), y.then(keypath.Fold("ToLower"))
 		}
 		if callee.Pkg() != nil && slices.Contains([]string{"cmp", "strings", "bytes", "slices", "time", "math/big"}, callee.Pkg().Path()) {
 			c.compare(x, y, e)

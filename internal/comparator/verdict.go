@@ -4,7 +4,8 @@ package comparator
 import (
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A Kind says what is known about a sort key from its form alone.
@@ -20,37 +21,20 @@ const (
 
 // A Key is one thing that an ordering compares.
 type Key struct {
-	// Path leads from the element to the key, in steps of ".field", "[table]",
-	// "~function", and "!function" for one that loses information. It is empty
-	// for the element itself.
-	Path string
+	Path keypath.Path // from the element to the key; empty for the element itself
 	Kind Kind
 }
 
 // Label returns a short name for the key, for use in a message.
 func (k Key) Label() string {
-	if strings.HasSuffix(k.Path, "!len") {
+	if k.Path.Last() == keypath.Length {
 		return "length"
 	}
-	name := LastName(k.Path)
+	name := k.Path.LastName()
 	if name == "" {
 		return "value"
 	}
 	return name
-}
-
-// LastName returns the name in the last step of a path that has one.
-func LastName(path string) string {
-	for {
-		i := strings.LastIndexAny(path, ".[~!")
-		if i < 0 {
-			return ""
-		}
-		if name := strings.TrimSuffix(path[i+1:], "]"); name != "" {
-			return name
-		}
-		path = path[:i]
-	}
 }
 
 // An Ordering is what a comparator compares, in the order in which it does.
@@ -86,17 +70,17 @@ const (
 
 // Judge returns the verdict on sorting elements of type elem, which may be
 // nil. The role function is given a key's path.
-func (o Ordering) Judge(elem types.Type, role func(path string) Role) Verdict {
+func (o Ordering) Judge(elem types.Type, role func(keypath.Path) Role) Verdict {
 	if o.Opaque || o.Delegate != nil || len(o.Keys) == 0 {
 		return Unknown
 	}
 	for _, key := range o.Keys {
-		if key.Path == "" || role(key.Path) == MapKey {
+		if len(key.Path) == 0 || role(key.Path) == MapKey {
 			return NoTies
 		}
 	}
 	if elem != nil && isStruct(elem) {
-		if len(o.Remaining(elem)) == 0 {
+		if o.comparesAll(structOf(elem)) {
 			return NoTies
 		} else if o.coversStructIn(elem) {
 			return Unknown
@@ -117,7 +101,7 @@ func (o Ordering) coversStructIn(elem types.Type) bool {
 	for owner := range structOf(elem).Fields() {
 		s := structOf(owner.Type())
 		if s != nil && s.NumFields() > 1 && !slices.ContainsFunc(slices.Collect(s.Fields()), func(field *types.Var) bool {
-			return !o.Compares("."+owner.Name()+"."+field.Name()) && !(owner.Embedded() && o.Compares("."+field.Name()))
+			return !o.comparesField(owner, field) && !(owner.Embedded() && o.comparesField(field))
 		}) {
 			return true
 		}
@@ -125,29 +109,27 @@ func (o Ordering) coversStructIn(elem types.Type) bool {
 	return false
 }
 
-// Remaining returns the fields of a struct, or of a pointer to one, that the
-// ordering does not compare.
-func (o Ordering) Remaining(elem types.Type) []*types.Var {
-	var fields []*types.Var
-	if s := structOf(elem); s != nil {
-		for field := range s.Fields() {
-			if field.Name() != "_" && !o.Compares("."+field.Name()) {
-				fields = append(fields, field)
-			}
+// comparesAll reports whether the keys include every field of a struct.
+func (o Ordering) comparesAll(s *types.Struct) bool {
+	for field := range s.Fields() {
+		if field.Name() != "_" && !o.comparesField(field) {
+			return false
 		}
 	}
-	return fields
+	return true
+}
+
+func (o Ordering) comparesField(fields ...*types.Var) bool {
+	var path keypath.Path
+	for _, field := range fields {
+		path = path.Then(keypath.Select(field.Name()))
+	}
+	return o.Compares(path)
 }
 
 // Compares reports whether path is one of the keys.
-func (o Ordering) Compares(path string) bool {
-	return slices.ContainsFunc(o.Keys, func(k Key) bool { return k.Path == path })
-}
-
-// Within reports whether path is outer, or goes on from it.
-func Within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || strings.ContainsRune(".[~!", rune(rest[0])))
+func (o Ordering) Compares(path keypath.Path) bool {
+	return slices.ContainsFunc(o.Keys, func(k Key) bool { return k.Path.Equal(path) })
 }
 
 func isStruct(t types.Type) bool { return structOf(t) != nil }

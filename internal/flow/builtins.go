@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -44,7 +45,7 @@ func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
 		for _, arg := range args {
 			ms = ms.union(arg.v.content())
 		}
-		return scalar(ms.then("!" + name)), false
+		return scalar(ms.then(keypath.Fold(name))), false
 	case "copy":
 		if len(args) == 2 {
 			f.copy(first, args[1], e)
@@ -70,7 +71,7 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 		for _, arg := range args {
 			ms = ms.union(arg.v.content())
 		}
-		return scalar(ms.then("~+").through(opJoin))
+		return scalar(ms.then(keypath.Call("+")).through(opJoin))
 	}
 	list, item, more := args[0].v, stable, (*value)(nil)
 	if e.Ellipsis.IsValid() && len(args) == 2 {
@@ -92,7 +93,7 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 
 func (f *frame) copy(dst, src operand, at ast.Node) {
 	if isScalar(dst.typ) {
-		f.fill(dst, src.v.content().then("~copy"), at)
+		f.fill(dst, src.v.content().then(keypath.Call("copy")), at)
 		return
 	}
 	cells := dst.v.targets()

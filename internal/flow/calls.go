@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -221,7 +222,7 @@ func (f *frame) method(x operand, pkg *types.Package, name string) (*types.Func,
 	for _, i := range path[:len(path)-1] {
 		pointer, isPointer := core(x.typ).(*types.Pointer)
 		if s, ok := core(typeAt(x.typ, stepDeref)).(*types.Struct); ok && isPointer && is[*types.Struct](s.Field(i).Type()) {
-			x.v, x.typ = f.address(pointee(x.v, pointer.Elem()).child(s.Field(i).Name(), nil)), types.NewPointer(s.Field(i).Type())
+			x.v, x.typ = f.address(pointee(x.v, pointer.Elem()).child(fieldStep(s.Field(i).Name()), nil)), types.NewPointer(s.Field(i).Type())
 		} else if x.v, x.typ = f.follow(x.v, x.typ, []int{i}); x.typ == nil {
 			return nil, x
 		}
@@ -254,7 +255,7 @@ func (f *frame) pack(c callee, sig *types.Signature, operands []operand, at ast.
 	for i, o := range operands[last:] {
 		switch {
 		case o.v.typ != nil && i < maxTargets:
-			content = content.withField(stepConst+string(rune('0'+i)), o.v)
+			content = content.withField(constantStep(string(rune('0'+i))), o.v)
 		case !o.v.isEmpty():
 			content = content.withField(stepElem, join(content.raw(stepElem), o.v))
 		}
@@ -296,7 +297,7 @@ func (f *frame) dependenceOf(operands []operand) marks {
 
 // computed returns results that are stable but for the given dependence.
 func (f *frame) computed(c callee, deps marks, at ast.Node) []*value {
-	return repeated(scalar(deps.then("~"+calleeName(c))), c)
+	return repeated(scalar(deps.then(keypath.Call(calleeName(c)))), c)
 }
 
 func repeated(v *value, c callee) []*value {

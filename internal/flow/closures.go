@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A closure is a function value. A literal is interpreted at each call, in the
@@ -57,7 +58,7 @@ func (f *frame) captured(v *value) (entries marks) {
 			}
 		}
 	}
-	return entries.then("~func")
+	return entries.then(keypath.Call("func"))
 }
 
 func (f *frame) signature(c *closure) *types.Signature {
@@ -169,7 +170,7 @@ func (f *frame) steered(results []*value, c callee, operands []operand) []*value
 			if c.v != nil { // one of a list of functions
 				deps = deps.union(c.v.marks)
 			}
-			results[i] = v.plus(deps.only((*mark).isEntry).then("~" + calleeName(c)))
+			results[i] = v.plus(deps.only((*mark).isEntry).then(keypath.Call(calleeName(c))))
 		}
 	}
 	return results
@@ -183,7 +184,7 @@ func (f *frame) callBlind(fn *closure, deps marks, at ast.Node) []*value {
 	}
 	var operands []operand
 	for param := range sig.Params().Variables() {
-		operands = append(operands, operand{v: f.zero(param.Type()).plus(deps.then("~arg")), typ: param.Type()})
+		operands = append(operands, operand{v: f.zero(param.Type()).plus(deps.then(keypath.Call("arg"))), typ: param.Type()})
 	}
 	results, _ := f.callClosure(fn, callee{sig: sig, spread: true}, operands, at)
 	return results

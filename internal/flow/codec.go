@@ -8,6 +8,7 @@ import (
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A codec writes a summary, or reads one. One set of methods does both, so that
@@ -153,8 +154,20 @@ func (c *codec) summary(s *summary, module *string) {
 	list(c, &s.keys, c.key)
 }
 
+func (c *codec) path(p *keypath.Path) {
+	list(c, p, func(s *keypath.Step) {
+		number(c, &s.Kind)
+		c.string(&s.Name)
+	})
+}
+
+func (c *codec) step(s *step) {
+	number(c, &s.kind)
+	c.string(&s.name)
+}
+
 func (c *codec) key(k *comparator.Key) {
-	c.string(&k.Path)
+	c.path(&k.Path)
 	number(c, &k.Kind)
 }
 
@@ -174,7 +187,7 @@ func (c *codec) loc(p **loc) {
 			return
 		}
 		c.loc(&l.parent)
-		c.string(&l.step)
+		c.step(&l.step)
 		if c.reading {
 			l.param, l.cell = param, l
 			if l.parent != nil {
@@ -200,7 +213,7 @@ func (c *codec) value(p **value) {
 	list(c, &v.from, c.loc)
 	list(c, &v.refs, c.loc)
 	list(c, &v.fields, func(f *field) {
-		c.string(&f.step)
+		c.step(&f.step)
 		if c.value(&f.v); c.foreign && f.v != stable { // a library's text counts only as a result of its own
 			f.v.marks = f.v.marks.only(func(m *mark) bool { return m.src == nil || m.state != varying })
 		}
@@ -216,7 +229,8 @@ func (c *codec) marks(p *marks) {
 		number(c, &m.hops)
 		number(c, &m.ops)
 		number(c, &m.flags)
-		c.string(&m.part)
+		c.path(&m.part)
+		number(c, &m.via)
 		switch {
 		case m.state == tagged:
 			number(c, &m.trait)
@@ -281,7 +295,7 @@ func (c *codec) tie(p **Tie) {
 		number(c, &t.Kind)
 		c.flags(&t.Stable)
 		c.string(&t.By)
-		list(c, &t.keys, c.string)
+		list(c, &t.keys, c.path)
 		list(c, &t.Ordering.Keys, c.key)
 		c.loc(&t.delegate)
 	})

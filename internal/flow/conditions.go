@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -35,7 +36,7 @@ func (f *frame) test(e ast.Expr) (yes, no []guard) {
 		return either(yes1, yes2), both(no1, no2)
 	case *ast.CallExpr:
 		if list := f.testedForOrder(e); list != nil {
-			return []guard{{kind: inOrder, node: list, cells: f.eval(list).targets(), part: stepElem}}, nil
+			return []guard{{kind: inOrder, node: list, cells: f.eval(list).targets(), isList: true}}, nil
 		} else if f.inUnorderedLoop() {
 			return f.predicate(e)
 		}
@@ -57,7 +58,7 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 		if len(entries) == 0 {
 			continue
 		}
-		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then("!bool")}
+		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then(keypath.Truth)}
 		switch {
 		case ms.has(filling, l) && isLookup(entries):
 			g.kind, g.part = unseenEntry, lookedUp(entries)
@@ -74,21 +75,19 @@ func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 // isLookup reports whether an entry has been looked up in something. If not, it
 // is itself an element of what the loop fills, as when a list is filtered in place.
 func isLookup(entries marks) bool {
-	return entries.any(func(m *mark) bool { return strings.ContainsAny(m.part, "[~") })
+	return entries.any(func(m *mark) bool { return m.part.Has(keypath.Index, keypath.Func) })
 }
 
 // lookedUp returns the part of an entry that a membership test was given.
-func lookedUp(entries marks) string {
-	for _, m := range entries {
-		part := strings.TrimSuffix(m.part, "!bool")
-		if i := strings.LastIndexAny(part, "[~"); i > 0 {
-			part = part[:i]
-		}
-		if len(entries) == 1 {
-			return part
-		}
+func lookedUp(entries marks) keypath.Path {
+	if len(entries) != 1 {
+		return keypath.WholeKey // several parts together are likely to be unique
 	}
-	return partKey // several parts together are likely to be unique
+	part := entries[0].part
+	if part.Last() == keypath.Truth {
+		part = part[:len(part)-1]
+	}
+	return part.Before(keypath.Index, keypath.Func)
 }
 
 // predicate tests a call, which may be a comparison: a.Equal(b), less(a, best).
@@ -199,9 +198,7 @@ func (f *frame) smallGuards(list ast.Expr) (guards []guard) {
 		if isPath(list) {
 			g.cells = f.eval(list).targets()
 		}
-		if is[*types.Slice](f.info.TypeOf(list)) {
-			g.part = stepElem
-		}
+		g.isList = is[*types.Slice](f.info.TypeOf(list))
 		guards = append(guards, g)
 	}
 	return guards
@@ -242,7 +239,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		entries, other := a.v.marks.entriesOf(l), b.v.marks
 		all := a.v.marks.union(other)
 		isEquality := op == token.EQL || op == token.NEQ
-		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then("!bool")}
+		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then(keypath.Truth)}
 		switch {
 		case len(entries) == 0:
 			bound := y

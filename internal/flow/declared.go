@@ -111,7 +111,8 @@ func (f *frame) shuffle(v *value, t types.Type, order *mark) *value {
 	case *types.Struct:
 		for field := range u.Fields() {
 			if isListField(field) {
-				v = v.withField(field.Name(), f.shuffle(v.raw(field.Name()), field.Type(), order))
+				step := fieldStep(field.Name())
+				v = v.withField(step, f.shuffle(v.raw(step), field.Type(), order))
 			}
 		}
 	case *types.Slice, *types.Chan, *types.Signature, *types.Basic:

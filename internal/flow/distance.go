@@ -85,7 +85,7 @@ func (f *frame) isOfReceiver(src *Source) bool {
 func passesOn(e effect) bool {
 	isField := func(l *loc) bool {
 		for ; l != nil; l = l.parent {
-			if l.global != nil || l.parent != nil && isFieldStep(l.step) {
+			if l.global != nil || l.parent != nil && l.step.isField() {
 				return true
 			}
 		}

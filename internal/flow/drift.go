@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -19,9 +20,9 @@ func (f *frame) drift(c *libraryCall) *value {
 	isLocal := c.With != 0 && c.operand(c.With).v.marks.trait(model.LocalZone) != model.NoTrait
 	switch c.Op {
 	case model.Seeded:
-		return scalar(f.data(c).then("~hash").add(&mark{state: varying, how: Joined, src: f.namedSource(Seed, c.at, c.name)}))
+		return scalar(f.data(c).then(keypath.Call("hash")).add(&mark{state: varying, how: Joined, src: f.namedSource(Seed, c.at, c.name)}))
 	case model.Instant:
-		return scalar(exposed(instant).then("~time"))
+		return scalar(exposed(instant).then(keypath.Call("time")))
 	case model.Civil:
 		if isLocal {
 			zone := &mark{state: shuffled, src: f.namedSource(Zone, c.at, c.name)}

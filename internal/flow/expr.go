@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -185,7 +186,7 @@ func (f *frame) follow(v *value, t types.Type, path []int) (*value, types.Type) 
 		if !ok {
 			return stable, nil
 		}
-		v, t = v.field(s.Field(i).Name()), s.Field(i).Type()
+		v, t = v.field(fieldStep(s.Field(i).Name())), s.Field(i).Type()
 	}
 	return v, t
 }
@@ -222,7 +223,7 @@ func (f *frame) unary(e *ast.UnaryExpr) *value {
 		}
 		address := f.address(f.locate(e.X))
 		if field, ok := e.X.(*ast.SelectorExpr); ok && len(address.marks) > 0 {
-			return address.withMarks(address.marks.inherited(field.Sel.Name))
+			return address.withMarks(address.marks.inherited(fieldStep(field.Sel.Name)))
 		}
 		return address
 	case token.ARROW:
@@ -237,7 +238,7 @@ func (f *frame) binary(e *ast.BinaryExpr) *value {
 		if e.Op == token.EQL || e.Op == token.NEQ {
 			f.compareText(x, y, e)
 		}
-		return scalar(x.v.content().union(y.v.content()).ofRound().then("!bool"))
+		return scalar(x.v.content().union(y.v.content()).ofRound().then(keypath.Truth))
 	}
 	x, y := f.eval(e.X), f.eval(e.Y)
 	if x == stable && y == stable {
@@ -253,27 +254,27 @@ func (f *frame) arithmetic(op token.Token, x, y *value, t types.Type) marks {
 	case len(ms) == 0:
 		return nil
 	case model.HasInfo(t, types.IsString):
-		return ms.then("~+").through(opJoin)
+		return ms.then(keypath.Call("+")).through(opJoin)
 	case model.HasInfo(t, types.IsFloat|types.IsComplex):
-		return ms.then("~+").through(opFloat)
+		return ms.then(keypath.Call("+")).through(opFloat)
 	}
 	switch op {
 	case token.ADD, token.SUB:
-		return ms.then("~+").through(opAdd)
+		return ms.then(keypath.Call("+")).through(opAdd)
 	case token.MUL:
-		return ms.then("~*").through(opMul)
+		return ms.then(keypath.Call("*")).through(opMul)
 	case token.XOR:
-		return ms.then("~^").through(opXor)
+		return ms.then(keypath.Call("^")).through(opXor)
 	case token.OR:
-		return ms.then("~|").through(opOr)
+		return ms.then(keypath.Call("|")).through(opOr)
 	case token.SHL:
-		return ms.then("~<<").through(opShift)
+		return ms.then(keypath.Call("<<")).through(opShift)
 	case token.QUO:
 		if len(y.content()) == 0 { // not in a*b/gcd(a, b)
 			ms = ms.through(opShift)
 		}
 	}
-	return ms.then("!" + op.String()) // a modulus or a mask keeps a sum commutative
+	return ms.then(keypath.Fold(op.String())) // a modulus or a mask keeps a sum commutative
 }
 
 func (f *frame) composite(e *ast.CompositeLit) *value {
@@ -306,7 +307,7 @@ func (f *frame) literal(e *ast.CompositeLit, t types.Type) *value {
 		}
 	}
 	if isScalar(t) {
-		return scalar(elems.content().then("~"))
+		return scalar(elems.content().then(keypath.Call("")))
 	}
 	content = join(f.container(keys, elems), content)
 	if is[*types.Array](t) {
@@ -350,16 +351,19 @@ func (f *frame) withPath(v *value, t types.Type, path []int, fv *value) *value {
 	}
 	member := s.Field(path[0])
 	if len(path) > 1 {
-		fv = f.withPath(v.raw(member.Name()), member.Type(), path[1:], fv)
+		fv = f.withPath(v.raw(fieldStep(member.Name())), member.Type(), path[1:], fv)
 	}
-	return v.withField(member.Name(), fv)
+	return v.withField(fieldStep(member.Name()), fv)
 }
+
+// maxConstantKey bounds the length of a map's key that is kept apart, as it goes into facts.
+const maxConstantKey = 96
 
 // keyStep returns the step that a map index takes: one of its own for a
 // constant string, so that m["a"] and m["b"] stay apart.
-func (f *frame) keyStep(index ast.Expr) string {
-	if c := f.info.Types[index].Value; c != nil && c.Kind() == constant.String && len(constant.StringVal(c)) < maxPart {
-		return stepConst + constant.StringVal(c)
+func (f *frame) keyStep(index ast.Expr) step {
+	if c := f.info.Types[index].Value; c != nil && c.Kind() == constant.String && len(constant.StringVal(c)) < maxConstantKey {
+		return constantStep(constant.StringVal(c))
 	}
 	return stepElem
 }
@@ -371,7 +375,7 @@ func (f *frame) index(e *ast.IndexExpr) *value {
 	case is[*types.Signature](t):
 		return x // an instance of a generic function
 	case isScalar(t):
-		return scalar(x.content().then("!byte").union(f.eval(e.Index).content().ofRound().indexing(comparator.NameOf(e.X))))
+		return scalar(x.content().then(keypath.Fold("byte")).union(f.eval(e.Index).content().ofRound().indexing(comparator.NameOf(e.X))))
 	case is[*types.Array](t):
 		return f.element(x, nil, f.eval(e.Index), e)
 	case !is[*types.Map](t):

@@ -159,7 +159,7 @@ func (e *engine) comparatorKeys(fn *function) []comparator.Key {
 	case n == 2:
 		ordering = reader.Elements(syntax)
 	}
-	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares("") {
+	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares(nil) {
 		return nil
 	}
 	return ordering.Keys

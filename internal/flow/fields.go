@@ -26,8 +26,8 @@ func (f *frame) noteSortedName(l *loc) {
 		return
 	}
 	for ; l.parent != nil; l = l.parent {
-		if isFieldStep(l.step) {
-			f.sortedNames[l.step] = true
+		if l.step.isField() {
+			f.sortedNames[l.step.name] = true
 			return
 		}
 	}
@@ -57,7 +57,7 @@ func (f *frame) leftovers(s *summary) []leftover {
 	for _, st := range s.stores {
 		visit(st.v, f.typeOf(st.at))
 		v, at := st.v, st.at
-		for ; at.parent != nil && !isFieldStep(at.step); at = at.parent {
+		for ; at.parent != nil && !at.step.isField(); at = at.parent {
 			if at.step == stepDeref {
 				v = &value{refs: []*loc{{first: v}}}
 			} else {
@@ -73,7 +73,7 @@ func (f *frame) leftovers(s *summary) []leftover {
 	return found
 }
 
-func (f *frame) appendLeftover(found []leftover, owner types.Type, step string, v *value) []leftover {
+func (f *frame) appendLeftover(found []leftover, owner types.Type, step step, v *value) []leftover {
 	s, isStruct := core(owner).(*types.Struct)
 	if !isStruct || model.Named(owner) == nil || model.Named(owner).Obj().Pkg() != f.pkg || fieldIndex(s, step) < 0 {
 		return found
@@ -183,7 +183,8 @@ func (f *frame) replay(fields, globals []leftover) []hit {
 	}
 	recv := f.blank()
 	for _, left := range fields {
-		recv = recv.withField(left.field.Name(), join(recv.raw(left.field.Name()), hold(left)))
+		step := fieldStep(left.field.Name())
+		recv = recv.withField(step, join(recv.raw(step), hold(left)))
 	}
 	var operands []operand
 	for i, t := range operandTypes(sig) {

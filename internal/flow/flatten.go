@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/model"
 )
@@ -85,7 +84,7 @@ func (r *flattener) visit(v *value, t types.Type, counts bool) {
 		defer func() { r.inReader = false }()
 	}
 
-	var steps []string
+	var steps []step
 	for _, field := range v.fields {
 		steps = append(steps, field.step)
 	}
@@ -138,7 +137,7 @@ func (r *flattener) add(ms marks) {
 
 // inputs adds the symbols for what v is a copy of. If parts of it have been
 // changed, it returns the steps to all of its parts instead.
-func (r *flattener) inputs(v *value, t types.Type, changed []string) []string {
+func (r *flattener) inputs(v *value, t types.Type, changed []step) []step {
 	if !slices.ContainsFunc(v.from, (*loc).isInput) {
 		return changed
 	}
@@ -151,14 +150,14 @@ func (r *flattener) inputs(v *value, t types.Type, changed []string) []string {
 		}
 		return nil
 	}
-	var all []string
+	var all []step
 	if s, ok := core(t).(*types.Struct); ok {
 		for i := range min(s.NumFields(), maxFields) {
-			all = append(all, s.Field(i).Name())
+			all = append(all, fieldStep(s.Field(i).Name()))
 		}
-	} else if slices.ContainsFunc(changed, func(step string) bool { return isEntryStep(step) || strings.HasPrefix(step, stepConst) }) {
+	} else if slices.ContainsFunc(changed, func(step step) bool { return step.isEntries() || step.isConstant() }) {
 		r.add(v.symbols(takeOrder).union(v.symbols(takeMembers)))
-		all = []string{stepKey, stepElem}
+		all = []step{stepKey, stepElem}
 	}
 	for _, step := range all {
 		if !slices.Contains(changed, step) {
@@ -179,7 +178,7 @@ func (r *flattener) pointee(l *loc, t types.Type, counts bool) {
 	r.path = r.path[:len(r.path)-1]
 }
 
-func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
+func (r *flattener) part(v *value, t types.Type, step step, counts bool) {
 	if step == stepWriter || step == stepResult || r.inReader && !r.holdsStream(typeAt(t, step)) {
 		return
 	}
@@ -189,7 +188,7 @@ func (r *flattener) part(v *value, t types.Type, step string, counts bool) {
 			return
 		}
 		counts = counts || model.HasJSONTag(s, i)
-	} else if isFieldStep(step) && r.format >= model.JSON && !ast.IsExported(step) {
+	} else if step.isField() && r.format >= model.JSON && !ast.IsExported(step.name) {
 		return
 	}
 	r.depth++

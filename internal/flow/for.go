@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -128,15 +129,15 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		var first, second *value
 		switch yield := yieldOf(t); {
 		case isScalar(t):
-			first, second = l.counter(), scalar(x.content().then("!byte"))
+			first, second = l.counter(), scalar(x.content().then(keypath.Fold("byte")))
 		case l.overMap || yield != nil && yield.Params().Len() == 2:
 			first, second = f.pair(l, content, order, f.valuePart(s, t))
 		case is[*types.Chan](t):
-			first = f.received(x, content).plus(l.entries(order, partKey))
+			first = f.received(x, content).plus(l.entries(order, keypath.WholeKey))
 		case yield != nil:
-			first = content.field(stepElem).plus(l.entries(order, partKey))
+			first = content.field(stepElem).plus(l.entries(order, keypath.WholeKey))
 		default:
-			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, partKey))
+			first, second = l.counter(), content.field(stepElem).plus(l.entries(order, keypath.WholeKey))
 		}
 		keepsKey, keepsValue := f.assignRound(s.Key, first, s), f.assignRound(s.Value, second, s)
 		f.body(s.Body, label)
@@ -168,28 +169,25 @@ func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) (isKept bo
 }
 
 // pair returns the key and the value of one entry.
-func (f *frame) pair(l *loop, content *value, order marks, valuePart string) (key, elem *value) {
+func (f *frame) pair(l *loop, content *value, order marks, valuePart keypath.Path) (key, elem *value) {
 	key, elem = content.field(stepKey), content.field(stepElem)
-	if key.marks.any(func(m *mark) bool { return m.state == member && m.part == partIndex }) {
-		return l.counter(), elem.plus(l.entries(order, partKey))
+	if key.marks.any(func(m *mark) bool { return m.state == member && m.part.Is(keypath.Position) }) {
+		return l.counter(), elem.plus(l.entries(order, keypath.WholeKey))
 	}
 	if l.overMap { // what they were in an earlier map no longer matters
 		notMember := func(m *mark) bool { return m.state != member }
 		key, elem = key.withMarks(key.marks.only(notMember)), elem.withMarks(elem.marks.only(notMember))
 	}
-	return key.plus(l.entries(order, partKey)), elem.plus(l.entries(order, valuePart))
+	return key.plus(l.entries(order, keypath.WholeKey)), elem.plus(l.entries(order, valuePart))
 }
 
-// partIndex marks the keys of slices.All.
-const partIndex = "i"
-
-// valuePart returns partID if the values of a map are likely to be unique.
-func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) string {
+// valuePart returns keypath.WholeID if the values of a map are likely to be unique.
+func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) keypath.Path {
 	elem := typeAt(t, stepElem)
 	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
-		return partID
+		return keypath.WholeID
 	}
-	return partValue
+	return keypath.WholeValue
 }
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.

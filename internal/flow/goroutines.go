@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // spawn interprets the start of a goroutine, which run interprets.
@@ -41,14 +42,14 @@ func (f *frame) spawn(at ast.Node, run func()) {
 	f.repeat(l, func() {
 		// Whatever order the goroutines start in, they finish in another.
 		f.assume([]guard{{kind: oneEntry, loop: parent}}, false)
-		l.entries(l.order, partKey)
+		l.entries(l.order, keypath.WholeKey)
 		for _, local := range locals {
 			if v := f.mem.get(local); len(v.funcs) == 0 && !slices.ContainsFunc(v.targets(), l.outlives) || v.marks.has(entry, parent) || f.isElement(parent, local) {
 				f.put(local, v.plus(l.entries(l.order, partOf(v, parent))))
 			}
 		}
 		for _, cell := range counter.locs {
-			f.put(cell, f.get(cell).plus(l.entries(l.order, partKey)))
+			f.put(cell, f.get(cell).plus(l.entries(l.order, keypath.WholeKey)))
 		}
 		run()
 	})
@@ -150,11 +151,11 @@ func statementsOf(loop ast.Node) []ast.Stmt {
 }
 
 // partOf returns which part of l's entry a value is.
-func partOf(v *value, l *loop) string {
+func partOf(v *value, l *loop) keypath.Path {
 	if entries := v.marks.entriesOf(l); len(entries) > 0 {
 		return entries[0].part
 	}
-	return partKey
+	return keypath.WholeKey
 }
 
 // startsGoroutines reports whether one of a block's own statements does.
@@ -225,7 +226,7 @@ func (f *frame) received(channel, content *value) *value {
 	elem := content.field(stepElem)
 	for _, l := range f.loops {
 		if l.concurrent && slices.ContainsFunc(channel.targets(), l.outlives) {
-			elem = elem.plus(l.entries(l.order, partKey))
+			elem = elem.plus(l.entries(l.order, keypath.WholeKey))
 		}
 	}
 	return elem
@@ -239,10 +240,10 @@ func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
 	elem, order := f.received(channel, content), content.order()
 	if l := f.innermost(channel.targets()); l != nil && !l.concurrent {
 		l.receives = true
-		return elem.plus(l.entries(order, partKey))
+		return elem.plus(l.entries(order, keypath.WholeKey))
 	}
 	if len(order) == 0 || f.searchShape().receivesAgain(e) { // <-c + <-c
 		return elem
 	}
-	return elem.plus(f.cut(order.only(isConcrete), Picked, partKey, e))
+	return elem.plus(f.cut(order.only(isConcrete), Picked, keypath.WholeKey, e))
 }

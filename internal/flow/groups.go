@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file finds the field of a map's value that repeats its key. A sort of the
@@ -24,9 +25,9 @@ func (f *frame) keyed(lhs, rhs ast.Expr, v *value) *value {
 		return v
 	}
 	asKey := func(owner *value) *value {
-		field := owner.raw(name)
+		field := owner.raw(fieldStep(name))
 		ms := field.marks.only(func(m *mark) bool { return m.state != member })
-		return owner.withField(name, field.withMarks(ms.add(&mark{state: member, part: partKey})))
+		return owner.withField(fieldStep(name), field.withMarks(ms.add(&mark{state: member, part: keypath.WholeKey})))
 	}
 	if !is[*types.Pointer](f.info.TypeOf(rhs)) {
 		return asKey(v)

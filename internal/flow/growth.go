@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 
-	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file holds the loop rules for a slice that grows: by every entry, or by a selection.
@@ -28,7 +28,7 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 			l.ranking.Opaque = true
 			return nil
 		}
-		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !comparator.Within(m.part, seen.part) && !m.hidden() }) {
+		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !m.part.Within(seen.part) && !m.hidden() }) {
 			return nil
 		}
 		how, at = Deduped, seen.node
@@ -43,8 +43,8 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 //	if p := load(name); !seen[p] { list = append(list, p) }
 func (f *frame) ofSeenObject(item *value, entries marks) marks {
 	for _, own := range item.marks.only((*mark).isEntry) {
-		if seen := f.guard(unseenEntry, own.loop); seen != nil && seen.part == own.part {
-			entries = entries.only(func(m *mark) bool { return m.loop != own.loop || comparator.Within(m.part, own.part) })
+		if seen := f.guard(unseenEntry, own.loop); seen != nil && seen.part.Equal(own.part) {
+			entries = entries.only(func(m *mark) bool { return m.loop != own.loop || m.part.Within(own.part) })
 		}
 	}
 	return entries
@@ -57,7 +57,7 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 	}
 	lookup := f.guard(likelyOneEntry, l)
 	if lookup != nil && lookup.aliases { // one setting with several spellings
-		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && m.part != partID })
+		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && !m.part.Is(keypath.ID) })
 	}
 	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
 	order := entries.each(func(m *mark) *mark {
@@ -65,7 +65,7 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 			return nil
 		}
 		return m.with(func(c *mark) {
-			c.state, c.how, c.part, c.gather = grown, 0, partKey, cmp.Or(c.gather, at)
+			c.state, c.how, c.part, c.gather = grown, 0, keypath.WholeKey, cmp.Or(c.gather, at)
 			if c.flags &^= shared; arePrefixes {
 				c.flags |= prefixes
 			}

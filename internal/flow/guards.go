@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A guard is a condition that holds on a path.
@@ -11,13 +13,14 @@ type guard struct {
 	kind     guardKind
 	loop     *loop
 	node     ast.Node
-	part     string // unseenEntry: what is looked up
-	absent   bool   // unseenEntry: it is known not to have been seen
-	fallback bool   // errorSet: the path goes on after err == nil has failed
-	tiesBest bool   // unseenEntry: v == most, after v > most
-	aliases  bool   // likelyOneEntry: case "url", "urls"
-	marks    marks  // onEntry, foundByKey
-	cells    []*loc // small, inOrder: the list; foundByKey: the inner loop's variables
+	part     keypath.Path // unseenEntry: what is looked up
+	absent   bool         // unseenEntry: it is known not to have been seen
+	fallback bool         // errorSet: the path goes on after err == nil has failed
+	tiesBest bool         // unseenEntry: v == most, after v > most
+	isList   bool         // small, inOrder: it is a slice
+	aliases  bool         // likelyOneEntry: case "url", "urls"
+	marks    marks        // onEntry, foundByKey
+	cells    []*loc       // small, inOrder: the list; foundByKey: the inner loop's variables
 	tick     int32
 
 	next  *guard
@@ -126,13 +129,13 @@ func (f *frame) assume(guards []guard, leaves bool) {
 func (f *frame) dropOrder(g guard) {
 	cured := false
 	for _, cell := range g.cells {
-		if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.part == stepElem {
+		if content := f.get(cell); content.marks.any((*mark).isOrder) || cell.isInput() && g.isList {
 			content = content.withMarks(content.marks.only(func(m *mark) bool { return m.how != Deduped || m.tie != nil })) // all were alike
 			f.put(cell, f.reorder(content, nil))
 			cured = true
 		}
 	}
-	if name, ok := g.node.(*ast.Ident); ok && cured && g.part == stepElem {
+	if name, ok := g.node.(*ast.Ident); ok && cured && g.isList {
 		if v, ok := f.info.Uses[name].(*types.Var); ok && v.Parent() != f.pkg.Scope() {
 			header := f.get(f.variable(v))
 			f.put(f.variable(v), f.sibling(header, f.contents(header)))

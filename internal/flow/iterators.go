@@ -3,6 +3,8 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // asSequence turns an iterator that is a function into the sequence that it yields.
@@ -39,9 +41,9 @@ func (f *frame) iterate(content *value, order marks, fn operand, at ast.Node) {
 	l := f.newLoop(at)
 	l.overMap = sig.Params().Len() == 2
 	f.repeat(l, func() {
-		operands := []operand{{v: content.field(stepElem).plus(l.entries(order, partKey))}}
+		operands := []operand{{v: content.field(stepElem).plus(l.entries(order, keypath.WholeKey))}}
 		if l.overMap {
-			key, elem := f.pair(l, content, order, partID)
+			key, elem := f.pair(l, content, order, keypath.WholeID)
 			operands = []operand{{v: key}, {v: elem}}
 		}
 		f.invoke(callee{v: fn.v, sig: sig}, operands, at)

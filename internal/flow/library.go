@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -83,7 +84,7 @@ func (f *frame) library(c *libraryCall) []*value {
 	case model.Reset:
 		f.reset(first.v)
 	case model.Fill:
-		f.fill(c.operand(c.With), f.data(c).then("~bytes"), c.at)
+		f.fill(c.operand(c.With), f.data(c).then(keypath.Call("bytes")), c.at)
 	case model.Option, model.Configure:
 		v = f.option(c)
 
@@ -128,9 +129,9 @@ func (f *frame) derive(c *libraryCall, ms marks) *value {
 		ms = ms.through(opJoin)
 	}
 	if c.Lossy {
-		return scalar(ms.then("!" + c.callee.fn.Name()))
+		return scalar(ms.then(keypath.Fold(c.callee.fn.Name())))
 	}
-	return scalar(ms.then("~" + c.callee.fn.Name()))
+	return scalar(ms.then(keypath.Call(c.callee.fn.Name())))
 }
 
 // data returns the marks of all that a call reads.
@@ -199,16 +200,16 @@ func (f *frame) entries(c *libraryCall) *value {
 	if isScalar(c.resultType()) {
 		return scalar(order.each(func(m *mark) *mark { return m.vary(Joined) }))
 	}
-	as := func(step, part string) *value {
+	as := func(step step, part keypath.Path) *value {
 		v := table.field(step)
 		return v.withMarks(v.marks.only(func(m *mark) bool { return m.state != member }).add(&mark{state: member, part: part}))
 	}
-	content := f.container(stable, as(stepKey, partKey))
+	content := f.container(stable, as(stepKey, keypath.WholeKey))
 	switch c.Op {
 	case model.Values:
-		content = f.container(stable, as(stepElem, partValue))
+		content = f.container(stable, as(stepElem, keypath.WholeValue))
 	case model.Entries:
-		content = f.container(as(stepKey, partKey), as(stepElem, partValue))
+		content = f.container(as(stepKey, keypath.WholeKey), as(stepElem, keypath.WholeValue))
 	}
 	return f.alloc(content.plus(order))
 }
@@ -217,7 +218,7 @@ func (f *frame) entries(c *libraryCall) *value {
 func (f *frame) current(iterator *value) *value {
 	content := f.deref(iterator)
 	if l := f.innermost(iterator.targets()); l != nil {
-		return f.blank().plus(l.entries(content.order(), partKey))
+		return f.blank().plus(l.entries(content.order(), keypath.WholeKey))
 	}
 	return nil
 }
@@ -242,7 +243,7 @@ func (f *frame) copyOf(c *libraryCall) *value {
 	}
 	switch c.Op {
 	case model.Indexed:
-		content = content.withField(stepKey, scalar(marks{{state: member, part: partIndex}}))
+		content = content.withField(stepKey, scalar(marks{{state: member, part: keypath.WholePosition}}))
 	case model.Gather:
 		content = f.reorder(content, nil).withField(stepKey, content.raw(stepKey))
 	}
@@ -282,7 +283,7 @@ func (f *frame) split(c *libraryCall) *value {
 		}
 		return m
 	})
-	return f.alloc(f.container(stable, scalar(pieces.then("!split"))).plus(order))
+	return f.alloc(f.container(stable, scalar(pieces.then(keypath.Fold("split")))).plus(order))
 }
 
 // gofmt drops the order of the lines of an import block.

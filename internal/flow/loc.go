@@ -10,7 +10,7 @@ import "go/types"
 // depth, at no cost until it is needed.
 type loc struct {
 	parent *loc
-	step   string
+	step   step
 	cell   *loc
 	kids   []*loc
 	depth  uint8
@@ -39,7 +39,7 @@ const maxDepth = 8
 func (l *loc) isInput() bool { return l.param != 0 || l.global != nil }
 
 // child returns nil beyond maxDepth.
-func (l *loc) child(step string) *loc {
+func (l *loc) child(step step) *loc {
 	for _, kid := range l.kids {
 		if kid.step == step {
 			return kid
@@ -48,7 +48,7 @@ func (l *loc) child(step string) *loc {
 	if l.depth >= maxDepth || len(l.kids) >= 8*maxFields {
 		return nil
 	}
-	for p := l; p.parent != nil && isFieldStep(step); p = p.parent {
+	for p := l; p.parent != nil && step.isField(); p = p.parent {
 		if p.step == step {
 			return nil // one step along a linked structure is enough
 		}
@@ -94,7 +94,7 @@ func (l *loc) symbolSet(t take) marks {
 // inEntries reports whether l is, or is inside, the elements or keys of a container.
 func (l *loc) inEntries() bool {
 	for ; l != l.cell; l = l.parent {
-		if isEntryStep(l.step) {
+		if l.step.isEntries() {
 			return true
 		}
 	}
@@ -103,7 +103,7 @@ func (l *loc) inEntries() bool {
 
 // behindEntries is like inEntries, but also looks back through pointers.
 func (l *loc) behindEntries() bool {
-	for l != nil && !isEntryStep(l.step) {
+	for l != nil && !l.step.isEntries() {
 		l = l.parent
 	}
 	return l != nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A loop is something that runs in rounds: a for statement, a callback, or the
@@ -44,7 +45,7 @@ type loop struct {
 	undecided bool // it keeps a match, and only the second round shows whether it ranks them
 
 	ranking comparator.Ordering // what a best-so-far test compares
-	nested  []string            // parts of the entry that are tested as prefixes of one thing
+	nested  []keypath.Path      // parts of the entry that are tested as prefixes of one thing
 	best    []*loc              // what is assigned under that test, or folded
 	tie     *Tie                // the ties that it may leave
 	ties    bool                // and whether it does
@@ -64,7 +65,7 @@ func (l *loop) outlives(at *loc) bool { return at.born < l.start }
 func (l *loop) inRound(at *loc) bool { return at.born >= l.start }
 
 // entries returns the marks for one part of an element of a sequence with the given order.
-func (l *loop) entries(order marks, part string) marks {
+func (l *loop) entries(order marks, part keypath.Path) marks {
 	if l.muted {
 		return nil
 	}
@@ -201,13 +202,13 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 			case m.loop != l:
 				return m
 			case m.state == grown && m.how != 0:
-				return f.selection(m, m.how, "", nil)
+				return f.selection(m, m.how, nil, nil)
 			case m.state == grown && stop != nil:
-				return f.selection(m, Limited, "", stop)
+				return f.selection(m, Limited, nil, stop)
 			case m.state == grown && !completes && l.sole&drained == 0:
-				return f.selection(m, Picked, "", nil)
+				return f.selection(m, Picked, nil, nil)
 			case m.state == grown:
-				return m.with(func(c *mark) { c.state, c.loop, c.part = shuffled, nil, "" })
+				return m.with(func(c *mark) { c.state, c.loop, c.part = shuffled, nil, nil })
 			case m.state != entry:
 				return nil
 			case l.inRound(cell):
@@ -234,10 +235,10 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 func (l *loop) member(m *mark) *mark {
 	switch {
 	case m.state != entry:
-	case l.overMap && (m.part == partKey || m.part == partValue):
+	case l.overMap && (m.part.Is(keypath.Key) || m.part.Is(keypath.Value)):
 		return &mark{state: member, part: m.part}
 	case comparator.NewKey(m.part[1:], types.Typ[types.Int]).Kind == comparator.Lookup:
-		return &mark{state: member, part: partValue} // counts[word]
+		return &mark{state: member, part: keypath.WholeValue} // counts[word]
 	}
 	return nil
 }

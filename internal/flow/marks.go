@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -99,7 +100,7 @@ func (ms marks) has(s state, l *loop) bool {
 	return ms.any(func(m *mark) bool { return m.state == s && m.loop == l })
 }
 
-func (ms marks) then(step string) marks {
+func (ms marks) then(step keypath.Step) marks {
 	return ms.each(func(m *mark) *mark { return m.then(step) })
 }
 
@@ -153,7 +154,7 @@ func uncounted(m *mark) *mark {
 func (ms marks) indexing(table string) marks {
 	isKey := ms.any((*mark).isMapKey)
 	return ms.each(func(m *mark) *mark {
-		c := m.then("[" + table + "]")
+		c := m.then(keypath.Lookup(table))
 		if m.state == entry && c != m {
 			c.flags &^= shared
 			if !isKey && !isOwn(m.part) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -55,15 +56,15 @@ func (f *frame) isOpen(entries marks) bool {
 
 // match returns the guards for a part of the entry that equals something which
 // is the same in every round.
-func (f *frame) match(test guard, part string, x, other operand) []guard {
-	isKey := isOwn(part) && part != partID || x.v.marks.any((*mark).isMapKey)
+func (f *frame) match(test guard, part keypath.Path, x, other operand) []guard {
+	isKey := isOwn(part) && !part.Is(keypath.ID) || x.v.marks.any((*mark).isMapKey)
 	isConstant := f.info.Types[other.e].Value != nil
 	switch {
 	case comparator.NameOf(other.e) == "nil", !isKey && f.isZero(other.e): // a flag
 		return []guard{test}
 	case isKey && (isConstant || test.loop == f.loops[len(f.loops)-1]):
 		return []guard{{kind: oneEntry, loop: test.loop}}
-	case isKey, isLikelyUnique(part), part != partValue && !isConstant && !strings.Contains(part, "!"): // a reverse lookup
+	case isKey, isLikelyUnique(part), !part.Is(keypath.Value) && !isConstant && !part.Has(keypath.Lossy): // a reverse lookup
 		return []guard{{kind: likelyOneEntry, loop: test.loop}}
 	}
 	return f.narrowed([]guard{test}, loose)
@@ -75,7 +76,7 @@ func breadthOfFlag(e ast.Expr, ms marks) breadth {
 	switch {
 	case model.IsSoleRole(comparator.NameOf(e)):
 		return narrow
-	case isField, ms.any(func(m *mark) bool { return m.isEntry() && m.part == partValue }):
+	case isField, ms.any(func(m *mark) bool { return m.isEntry() && m.part.Is(keypath.Value) }):
 		return broad
 	}
 	return loose

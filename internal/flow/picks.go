@@ -6,7 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file says whether a loop that keeps one entry has a choice.
@@ -59,10 +60,10 @@ func (f *frame) hasChoice(l *loop) bool {
 //
 //	for _, records := range node.byType { return records[0].Name }
 func (f *frame) isSample(m *mark, isFirst bool) bool {
-	if !m.loop.overMap || m.tie != nil || strings.HasPrefix(m.part, partKey) {
+	if !m.loop.overMap || m.tie != nil || m.part.StartsWith(keypath.Key) {
 		return false
 	}
-	isCommon := strings.HasPrefix(m.part, partID+".") && !isLikelyUnique(m.part)
+	isCommon := m.part.StartsWith(keypath.ID) && m.part[1:].StartsWith(keypath.Field) && !isLikelyUnique(m.part)
 	if f.isOpen(marks{m}) {
 		return isFirst && isCommon
 	}

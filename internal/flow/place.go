@@ -21,7 +21,7 @@ type place struct {
 	keyType  types.Type
 }
 
-func (p place) child(step string, t types.Type) place {
+func (p place) child(step step, t types.Type) place {
 	out := place{typ: t, via: p.via, weak: p.weak}
 	for _, l := range p.locs {
 		if kid := l.child(step); kid != nil {
@@ -99,7 +99,7 @@ func (f *frame) locateField(x ast.Expr, t types.Type, path []int) place {
 		if !ok {
 			return place{}
 		}
-		p = p.child(s.Field(i).Name(), s.Field(i).Type())
+		p = p.child(fieldStep(s.Field(i).Name()), s.Field(i).Type())
 	}
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -72,13 +73,14 @@ func (f *frame) isPrefixIn(body *ast.BlockStmt, name *ast.Ident) (found bool) {
 
 // isByLength reports whether the length of a text is one of a tie's keys.
 func (t *Tie) isByLength() bool {
-	return slices.ContainsFunc(t.keys, func(key string) bool { return strings.HasSuffix(key, "!len") })
+	return slices.ContainsFunc(t.keys, func(key keypath.Path) bool { return key.Last() == keypath.Length })
 }
 
 // isLongestMatch reports whether a key is the length of a part that nests, in bytes or in segments.
-func (l *loop) isLongestMatch(key string) bool {
-	part, measure, _ := strings.Cut(key, "!")
-	return (measure == "len" || measure == "Count") && slices.ContainsFunc(l.nested, func(nested string) bool { return comparator.Within(nested, part) })
+func (l *loop) isLongestMatch(key keypath.Path) bool {
+	part, measure := key.Before(keypath.Lossy), key.Last()
+	return (measure == keypath.Length || measure == keypath.Fold("Count")) && !part.Has(keypath.Lossy) &&
+		slices.ContainsFunc(l.nested, func(nested keypath.Path) bool { return nested.Within(part) })
 }
 
 // meetsLongestFirst reports whether a test with these marks asks for a part that

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file finds out what a loop that keeps the best entry so far compares.
@@ -28,7 +29,7 @@ func (f *frame) rankBy(c callee, operands []operand, e *ast.CallExpr) bool {
 		ordering := f.comparators().Elements(fn)
 		l.ranking.Opaque = l.ranking.Opaque || ordering.Opaque || len(ordering.Keys) == 0
 		for _, key := range ordering.Keys {
-			l.rank(comparator.Key{Path: entries[0].part + key.Path, Kind: key.Kind}, e)
+			l.rank(comparator.Key{Path: entries[0].part.Then(key.Path...), Kind: key.Kind}, e)
 		}
 		return l.tie != nil && l.tie.Node == e
 	}
@@ -74,7 +75,7 @@ func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e
 	}
 	key := comparator.NewKey(entries[0].part[1:], x.typ)
 	key.Path = entries[0].part
-	if key.Path == partValue || key.Kind == comparator.Plain && x.v.marks.any(func(m *mark) bool { return m.state == member }) {
+	if key.Path.Is(keypath.Value) || key.Kind == comparator.Plain && x.v.marks.any(func(m *mark) bool { return m.state == member }) {
 		key.Kind = comparator.Lookup
 	}
 	l.rank(key, e)
@@ -94,7 +95,7 @@ func (f *frame) unconverted(e ast.Expr) ast.Expr {
 
 // leavesTies reports whether a best-so-far loop has a choice between equals.
 func (l *loop) leavesTies() bool {
-	isKey := func(path string) comparator.Role {
+	isKey := func(path keypath.Path) comparator.Role {
 		if isOwn(path) {
 			return comparator.MapKey
 		}

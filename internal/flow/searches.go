@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file reads a search of a list for an entry's key. What it finds belongs
@@ -13,7 +15,7 @@ import (
 // other a field of the innermost loop's element: g.Name, groups[i].Name.
 func (f *frame) foundBy(key, other operand) []guard {
 	inner := f.loops[len(f.loops)-1]
-	isKey := func(m *mark) bool { return m.isEntry() && m.loop != inner && m.part != partID && isOwn(m.part) }
+	isKey := func(m *mark) bool { return m.isEntry() && m.loop != inner && !m.part.Is(keypath.ID) && isOwn(m.part) }
 	if !key.v.marks.any(isKey) {
 		key, other = other, key
 	}
@@ -28,7 +30,7 @@ func (f *frame) foundBy(key, other operand) []guard {
 	if !ok || !key.v.marks.any(isKey) || !slices.ContainsFunc(names, func(name ast.Expr) bool { return mentions(field.X, name) }) {
 		return nil
 	}
-	g := guard{kind: foundByKey, marks: key.v.marks.only(isKey).then("~found")}
+	g := guard{kind: foundByKey, marks: key.v.marks.only(isKey).then(keypath.Call("found"))}
 	for _, name := range names {
 		if v, ok := f.info.ObjectOf(nameIn(name)).(*types.Var); ok && f.vars[v] != nil {
 			g.cells = append(g.cells, f.vars[v])

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -44,7 +44,7 @@ func (f *frame) contents(header *value) *value {
 
 // selection returns the mark of some elements that were chosen by their place
 // in an order, or nil if that is the first match of a lookup.
-func (f *frame) selection(m *mark, how How, part string, at ast.Node) *mark {
+func (f *frame) selection(m *mark, how How, part keypath.Path, at ast.Node) *mark {
 	if how == Picked && m.flags&lookedFor != 0 && m.tie == nil {
 		return nil
 	}
@@ -59,13 +59,13 @@ func (f *frame) selection(m *mark, how How, part string, at ast.Node) *mark {
 }
 
 // cut returns the marks of the elements that are left when a sequence is cut.
-func (f *frame) cut(order marks, how How, part string, at ast.Node) marks {
+func (f *frame) cut(order marks, how How, part keypath.Path, at ast.Node) marks {
 	return order.each(func(m *mark) *mark {
 		switch m.state {
 		case shuffled:
 			return f.selection(m, how, part, at)
 		case grown: // a list that is trimmed as it grows
-			if m.tie != nil && part == "" {
+			if m.tie != nil && part == nil {
 				return m.with(func(c *mark) { c.how, c.cut = how, &Site{Node: at} })
 			}
 		}
@@ -87,21 +87,21 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 	}
 	for _, m := range index.marks {
 		if m.state == running && m.live() && slices.ContainsFunc(cells, m.loop.outlives) {
-			return elem.plus(m.loop.entries(order, partKey))
+			return elem.plus(m.loop.entries(order, keypath.WholeKey))
 		}
 	}
 	isEnd := f.isEnd(e.Index)
 	if l := f.innermost(cells); l != nil {
 		// Without a counter, or as a work list: for len(queue) > 0 { next := queue[0]; … }
 		if s, ok := l.node.(*ast.ForStmt); ok && (!isEnd || mentions(s.Cond, e.X)) {
-			return elem.plus(selecting).plus(l.entries(order, partKey))
+			return elem.plus(selecting).plus(l.entries(order, keypath.WholeKey))
 		}
 	}
 	isOnly := f.isSmall(cells) || f.isSmallResult(e.X) || f.asksForOne(e.X)
 	if !isEnd || isOnly || f.searchShape().visitsRest(f.info, e) || f.isHeaderRow(e) {
 		return elem.plus(selecting) // an index that was searched for
 	}
-	return elem.plus(f.cut(f.ofSeveral(order), Picked, partKey, e))
+	return elem.plus(f.cut(f.ofSeveral(order), Picked, keypath.WholeKey, e))
 }
 
 // ofSeveral drops the orders of maps that are known to have one entry at most.
@@ -144,9 +144,9 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 		case e.High == nil && e.Low == nil:
 			return x
 		case e.High == nil || high > 4 || f.isEnd(e.High) && !isConstant || !model.HasInfo(t, types.IsString):
-			return scalar(x.content().then("~slice"))
+			return scalar(x.content().then(keypath.Call("slice")))
 		}
-		return scalar(x.content().then("!prefix"))
+		return scalar(x.content().then(keypath.Fold("prefix")))
 	}
 	var header *value
 	if is[*types.Array](f.info.TypeOf(e.X)) {
@@ -162,7 +162,7 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 	if len(order) == 0 || e.High == nil && e.Low == nil {
 		return header
 	}
-	kept := f.cut(f.ofSeveral(order).only(func(m *mark) bool { return f.isCutBy(e, m) }), Limited, "", e)
+	kept := f.cut(f.ofSeveral(order).only(func(m *mark) bool { return f.isCutBy(e, m) }), Limited, nil, e)
 	if len(kept) == 0 {
 		return header
 	}
@@ -271,12 +271,12 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 			continue
 		}
 		entries := deps.entriesOf(l)
-		content = withTotals(content).mapFields(func(_ string, v *value) *value { return f.putAway(l, v, entries) })
+		content = withTotals(content).mapFields(func(_ step, v *value) *value { return f.putAway(l, v, entries) })
 		content = content.plus(marks{{state: filling, loop: l}})
 		if group := header.marks.entriesOf(l); len(group) == 0 {
 			content = content.plus(f.growth(l, entries, at))
 		} else if !group.any(func(m *mark) bool { return m.flags&shared == 0 }) {
-			differ := entries.only(func(m *mark) bool { return !comparator.Within(m.part, indexOf(group[0].part)) }) // not groups[x] = append(groups[x], x)
+			differ := entries.only(func(m *mark) bool { return !m.part.Within(group[0].part.Before(keypath.Index)) }) // not groups[x] = append(groups[x], x)
 			content = content.plus(f.growth(l, regroup(differ), at))
 		}
 	}
@@ -309,12 +309,12 @@ func regroup(order marks) marks {
 func (f *frame) size(content *value) marks {
 	return content.marks.each(func(m *mark) *mark {
 		switch {
-		case m.state == filling && m.part == "":
+		case m.state == filling && m.flags&ofElement == 0:
 			return m.with(func(c *mark) { c.state, c.flags = running, counts })
 		case m.state == running:
 			return m
 		case m.state == entry:
-			return m.then("!len")
+			return m.then(keypath.Length)
 		case m.state == derived:
 			return m.input.symbol(takeSize)
 		}

@@ -80,7 +80,7 @@ func (s Sink) harmedBy(m *mark) bool {
 		return false
 	case s.stream && s.Class != model.Hash && s.Via != nil && m.src.isStream(): // a service passes its events on
 		return false
-	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || m.part != ""):
+	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || len(m.part) > 0):
 		return false // one element is compared, not the sequence
 	case s.Tagged && m.isChoice() && m.how != Limited:
 		return false // two guesses: that there was a choice, and that the field is encoded

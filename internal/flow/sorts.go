@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -47,7 +48,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 		return f.alloc(join(f.blank(), f.reorder(content, f.tied(content, tie))))
 	case model.Extreme:
 		content := f.deref(header)
-		return content.field(stepElem).plus(f.cut(f.tied(content, tie), Picked, partKey, c.at))
+		return content.field(stepElem).plus(f.cut(f.tied(content, tie), Picked, keypath.WholeKey, c.at))
 	}
 	if c.With == 0 {
 		return f.compactEqual(header, c.at)
@@ -134,7 +135,7 @@ func (f *frame) compact(header *value, equal *Tie, at ast.Node) *value {
 	if equal == nil || equal.delegate != nil || f.judge(equal, content.raw(stepElem)) == nil {
 		return header
 	}
-	return f.sibling(header, f.reorder(content, f.cut(content.order(), Deduped, "", at)))
+	return f.sibling(header, f.reorder(content, f.cut(content.order(), Deduped, nil, at)))
 }
 
 // compactEqual drops repeats in a row, which in an unsorted list are neighbours by chance.
@@ -142,10 +143,10 @@ func (f *frame) compactEqual(header *value, at ast.Node) *value {
 	content := f.contents(header)
 	order := content.order()
 	unsorted := order.only(func(m *mark) bool { return m.state == shuffled && m.tie == nil && !m.symbolic() })
-	if len(unsorted) == 0 || f.roleAt(content.raw(stepElem), "") == comparator.MapKey {
+	if len(unsorted) == 0 || f.roleAt(content.raw(stepElem), nil) == comparator.MapKey {
 		return header
 	}
-	return f.sibling(header, f.reorder(content, order.union(f.cut(unsorted, Deduped, "", at))))
+	return f.sibling(header, f.reorder(content, order.union(f.cut(unsorted, Deduped, nil, at))))
 }
 
 // sortingByLess interprets sort.Sort and container/heap, which call a Less method.
@@ -207,7 +208,7 @@ func (f *frame) byLess(x operand) (place, *Tie) {
 		f.put(p.locs[0], x.v.withType(nil))
 	}
 	if field != "" {
-		p = p.child(field, typeAt(p.typ, field))
+		p = p.child(fieldStep(field), typeAt(p.typ, fieldStep(field)))
 	}
 	if !is[*types.Slice](p.typ) {
 		return place{}, nil
@@ -221,18 +222,20 @@ func (f *frame) pop(p place, header *value, at ast.Node) *value {
 	order := content.order().only(func(m *mark) bool { return m.tie != nil })
 	elem := content.field(stepElem)
 	if l := f.innermost(header.targets()); l != nil && !order.has(grown, l) {
-		return elem.plus(l.entries(order, partKey))
+		return elem.plus(l.entries(order, keypath.WholeKey))
 	}
-	if rest := f.cut(order, Limited, "", at); len(rest) > 0 {
+	if rest := f.cut(order, Limited, nil, at); len(rest) > 0 {
 		f.store(p, f.sibling(header, f.reorder(content, rest)), at)
 	}
-	return elem.plus(f.cut(order, Picked, partKey, at))
+	return elem.plus(f.cut(order, Picked, keypath.WholeKey, at))
 }
 
 // withoutSortKey drops the ties that do not show in what a function makes of v,
 // because the elements were sorted by just that.
 func withoutSortKey(v *value, function string) *value {
 	return v.withMarks(v.marks.only(func(m *mark) bool {
-		return m.tie == nil || !slices.Contains(m.tie.keys, m.part+"~"+function) && !slices.Contains(m.tie.keys, m.part+"!"+function)
+		return m.tie == nil || !slices.ContainsFunc(m.tie.keys, func(key keypath.Path) bool {
+			return key.Last().Name == function && len(key) == len(m.part)+1 && key.Before(keypath.Func, keypath.Lossy).Equal(m.part)
+		})
 	}))
 }

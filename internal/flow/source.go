@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -152,8 +153,8 @@ type Tie struct {
 	By       string     // names the keys
 	Elem     types.Type // set if the ordering is in this package
 
-	keys     []string // the parts of an entry that tied elements agree on
-	delegate *loc     // the input that is the comparator, if one is
+	keys     []keypath.Path // the parts of an entry that tied elements agree on
+	delegate *loc           // the input that is the comparator, if one is
 }
 
 // A Sink is where a leak ends.

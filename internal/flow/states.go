@@ -3,9 +3,9 @@ package flow
 import (
 	"go/ast"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -90,6 +90,7 @@ const (
 	regrouped                    // symbolic: the elements have been dealt to groups
 	popped                       // symbolic: the last element has been taken off
 	lookedFor                    // the order is of the entries that pass a test which one is likely to pass
+	ofElement                    // filling: of an element, and not of the container that fills up
 	thinned                      // the order is of the entries that a dedupe has chosen
 )
 
@@ -117,22 +118,18 @@ type mark struct {
 	loop  *loop
 	slot  *loc // for running: where it is kept between rounds; for added: the input
 
-	// part says which part of the entry this is. It starts with partKey,
-	// partValue or partID, and goes on like a comparator.Key's path. In a
-	// symbolic mark that is no entry and has no order, it is one bare step.
-	part string
+	part keypath.Path // which part of the entry this is
+	// via is, in a symbolic mark that is no order, the kind of step that leads
+	// from the input to the value and says most about it.
+	via keypath.Kind
 
 	cut    *Site    // where only some elements were kept
 	gather ast.Node // where entries were put one after another
 	call   ast.Node // the call that brought it into this function
 }
 
-const (
-	partKey   = "k" // a map's key, or the whole element of a sequence
-	partValue = "v"
-	partID    = "u" // a map's value that is likely to be unique
-	maxPart   = 96
-)
+// maxPart bounds the steps of a mark's part. A longer one stands for all that go on from it.
+const maxPart = 16
 
 func (m *mark) symbolic() bool { return m.take != takeNone }
 
@@ -147,7 +144,7 @@ func (m *mark) live() bool { return m.loop != nil && !m.loop.done }
 func (m *mark) isEntry() bool { return m.state == entry }
 
 // isMapKey reports whether the value was filled from a map's key.
-func (m *mark) isMapKey() bool { return m.state == member && m.part == partKey }
+func (m *mark) isMapKey() bool { return m.state == member && m.part.Is(keypath.Key) }
 
 // isEntryOf reports whether the mark makes a value depend on l's round.
 func (m *mark) isEntryOf(l *loop) bool {
@@ -157,9 +154,7 @@ func (m *mark) isEntryOf(l *loop) bool {
 // hidden reports whether the value is part of a sort key, on which the tied
 // elements agree.
 func (m *mark) hidden() bool {
-	return m.tie != nil && m.part != "" && slices.ContainsFunc(m.tie.keys, func(key string) bool {
-		return comparator.Within(m.part, key)
-	})
+	return m.tie != nil && len(m.part) > 0 && slices.ContainsFunc(m.tie.keys, m.part.Within)
 }
 
 // isCut reports whether only some of the tied elements were kept, as far as is known.
@@ -173,7 +168,7 @@ func (m *mark) same(o *mark) bool {
 	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&
 		m.take == o.take && m.how == o.how && m.tie == o.tie && m.slot == o.slot && m.trait == o.trait &&
 		m.flags == o.flags && m.call == o.call && (m.read == o.read || m.read.same(o.read)) &&
-		(m.part == o.part || m.symbolic() && m.take != takeOrder)
+		m.part.Equal(o.part)
 }
 
 // with returns a changed copy.
@@ -197,55 +192,52 @@ func (m *mark) flagged(f flags) *mark {
 func (m *mark) vary(how How) *mark {
 	c := *m
 	if m.state == grown {
-		c.state, c.part = entry, partKey+"~"
+		c.state, c.part = entry, keypath.WholeKey.Then(keypath.Call(""))
 		return &c
 	}
 	c.state, c.how, c.loop = varying, how, nil
 	c.flags &^= shared
 	if !how.selects() {
-		c.part = ""
+		c.part = nil
 	}
 	return &c
 }
 
 // then returns the mark of a value that is one step further from the entry,
 // or nil if the step loses the mark.
-func (m *mark) then(step string) *mark {
+func (m *mark) then(step keypath.Step) *mark {
 	switch {
 	case m.state == member || m.state == tagged || m.state == sent:
 		return nil
 	case m.symbolic() && m.take != takeOrder:
-		// Of the steps "~", "!" and "[", the later say more.
-		if kind := step[:1]; strings.Index("~![", kind) > strings.Index("~![", m.part) || m.part == "" && kind != "." {
-			return m.with(func(c *mark) { c.part = kind })
+		if step.Kind != keypath.Field && step.Kind > m.via {
+			return m.with(func(c *mark) { c.via = step.Kind })
 		}
 	case (m.state == entry || m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic())) &&
-		m.part != "" && len(m.part) < maxPart:
-		return m.with(func(c *mark) { c.part += step })
+		len(m.part) > 0 && len(m.part) < maxPart:
+		return m.with(func(c *mark) { c.part = c.part.Then(step) })
 	}
 	return m
 }
 
 // isOwn reports whether no two entries have the same such part.
-func isOwn(part string) bool {
-	return strings.HasPrefix(part, partKey) && !strings.ContainsAny(part, ".[!") || part == partID
+func isOwn(part keypath.Path) bool {
+	return part.StartsWith(keypath.Key) && !part.Has(keypath.Field, keypath.Index, keypath.Lossy) || part.Is(keypath.ID)
 }
 
 // isLikelyUnique reports whether two entries that agree on the part are likely
 // to be the same thing.
-func isLikelyUnique(part string) bool {
-	if strings.Contains(part, "!") {
+func isLikelyUnique(part keypath.Path) bool {
+	if part.Has(keypath.Lossy) {
 		return false
 	}
-	if i := strings.LastIndexAny(part, ".["); i >= 0 {
-		name, _, _ := strings.Cut(part[i:], "~")
-		return name == "[]" || comparator.IsIdentity(comparator.LastName(name)) || strings.Contains(part[i:], "~")
+	if i := part.LastIndex(keypath.Field, keypath.Index); i >= 0 {
+		return part[i] == keypath.Elem || comparator.IsIdentity(part[i].Name) || i < len(part)-1
 	}
-	return part != partValue
+	return !part.Is(keypath.Value)
 }
 
 // isIdentityField reports whether the part is a field that is named like an ID.
-func isIdentityField(part string) bool {
-	i := strings.LastIndexAny(part, ".[~!")
-	return i >= 0 && part[i] == '.' && comparator.IsIdentity(part[i+1:])
+func isIdentityField(part keypath.Path) bool {
+	return part.Last().Kind == keypath.Field && comparator.IsIdentity(part.Last().Name)
 }

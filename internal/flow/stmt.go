@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 func (f *frame) block(list []ast.Stmt) {
@@ -59,7 +60,7 @@ func (f *frame) stmt(s ast.Stmt, label types.Object) {
 		f.assignStmt(s)
 	case *ast.IncDecStmt:
 		p := f.locate(s.X)
-		f.step(p, f.read(p).content().then("~").through(opAdd), s)
+		f.step(p, f.read(p).content().then(keypath.Call("")).through(opAdd), s)
 	case *ast.DeclStmt:
 		if decl, ok := s.Decl.(*ast.GenDecl); ok && decl.Tok == token.VAR {
 			for _, spec := range decl.Specs {

@@ -4,9 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
-	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -173,12 +172,12 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 		return m
 	}))
 	if limit := f.limit(l); limit != nil && p.key != nil {
-		f.markTable(p, address.each(func(m *mark) *mark { return f.selection(m, Limited, "", limit) }))
+		f.markTable(p, address.each(func(m *mark) *mark { return f.selection(m, Limited, nil, limit) }))
 	}
 	if p.replayed && !p.locs[0].inEntries() && v.marks.has(folded, l) { // a callee's count of its own
 		return f.putAway(l, v, nil)
 	}
-	isWhole := v.marks.any(func(m *mark) bool { return m.state == entry && m.loop == l && m.part == partID })
+	isWhole := v.marks.any(func(m *mark) bool { return m.state == entry && m.loop == l && m.part.Is(keypath.ID) })
 	if address.any(func(m *mark) bool { return m.flags&shared == 0 }) || len(v.refs) > 0 && !isWhole {
 		return f.putAway(l, v, address)
 	}
@@ -187,13 +186,13 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	if fold&opJoin != 0 && f.guard(betterEntry, l) == nil {
 		return f.accumulate(l, v, fold, nil)
 	}
-	index := indexOf(address[0].part)
+	index := address[0].part.Before(keypath.Index)
 	if f.guard(betterEntry, l) != nil && l.tie != nil && !v.marks.has(filling, l) { // the best of each group
 		return v.mapMarks(func(m *mark) *mark {
 			switch {
 			case !m.isEntryOf(l):
 				return m
-			case comparator.Within(m.part, index):
+			case m.part.Within(index):
 				return nil
 			}
 			return m.with(func(c *mark) { c.tie = l.tie })
@@ -201,26 +200,18 @@ func (f *frame) keepByEntry(l *loop, p place, v *value, address marks, fold ops)
 	}
 	seen := f.guard(unseenEntry, l)
 	firstWins := seen != nil && seen.absent && !isLikelyUnique(index)
-	collides := strings.Contains(index, "!") && !strings.Contains(index, "!bool")
+	collides := index.Has(keypath.Lossy) && !slices.Contains(index, keypath.Truth)
 	isPlain := isScalar(p.typ) && !model.HasInfo(p.typ, types.IsBoolean)
 	if p.key != nil && l.again && l.stores[p.locs[0]] == 1 && !v.marks.has(filling, l) && !v.marks.has(running, l) &&
 		len(l.ranking.Keys) == 0 && !l.ranking.Opaque && (isPlain && (firstWins || collides) || isWhole && firstWins) {
 		return v.mapMarks(func(m *mark) *mark {
-			if m.isEntryOf(l) && comparator.Within(m.part, index) {
+			if m.isEntryOf(l) && m.part.Within(index) {
 				return nil
 			}
 			return m
 		})
 	}
 	return f.putAway(l, v, address)
-}
-
-// indexOf returns the part of an entry that has selected a place in a table.
-func indexOf(part string) string {
-	if i := strings.LastIndexByte(part, '['); i > 0 {
-		return part[:i]
-	}
-	return part
 }
 
 // rewrite changes l's marks in v and in the objects that this round has made for it.
@@ -269,7 +260,7 @@ func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 // withTotals returns v with its totals told from counters. A total belongs to
 // one element of a container, and is still in the field where it was kept.
 func withTotals(v *value) *value {
-	return v.mapFields(func(step string, field *value) *value {
+	return v.mapFields(func(step step, field *value) *value {
 		return field.withMarks(field.marks.each(func(m *mark) *mark {
 			if m.state == running && m.slot.behindEntries() && m.slot.step == step {
 				return uncounted(m)
@@ -285,7 +276,7 @@ func (f *frame) markTable(p place, ms marks) {
 		return
 	}
 	for _, l := range p.locs {
-		for l != l.cell && !isEntryStep(l.step) {
+		for l != l.cell && !l.step.isEntries() {
 			l = l.parent
 		}
 		if l != l.cell {

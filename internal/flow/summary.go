@@ -204,7 +204,7 @@ func (x *exporter) effects() []effect {
 		if e.sink.Class == model.Log || e.sink.Key {
 			// These are everywhere, so follow them through parameters only.
 			e.data = e.data.only(func(m *mark) bool {
-				isWhole := !e.sink.Key || m.part == "" || m.ops&opJoin != 0
+				isWhole := !e.sink.Key || len(m.part) == 0 && m.via == 0 || m.ops&opJoin != 0
 				return m.input != nil && m.input.param != 0 && m.input.depth <= 2 && isWhole
 			})
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file finds the comparator of a sort, and what it leaves of an order.
@@ -93,24 +94,22 @@ func (f *frame) calleeSource(c callee) *comparator.Func {
 }
 
 // roleAt returns which part of a map's entry is found at a path from an element.
-func (f *frame) roleAt(elem *value, path string) comparator.Role {
-	if strings.ContainsAny(path, "[~!") {
-		return comparator.NoRole
-	}
-	for name := range strings.SplitSeq(path, ".") {
-		if name != "" && elem.explicit(name) == nil && len(elem.refs) > 0 {
+func (f *frame) roleAt(elem *value, path keypath.Path) comparator.Role {
+	for _, next := range path {
+		if next.Kind != keypath.Field {
+			return comparator.NoRole
+		}
+		if elem.explicit(fieldStep(next.Name)) == nil && len(elem.refs) > 0 {
 			elem = f.get(elem.refs[0])
 		}
-		if name != "" {
-			if elem = elem.explicit(name); elem == nil {
-				return comparator.NoRole
-			}
+		if elem = elem.explicit(fieldStep(next.Name)); elem == nil {
+			return comparator.NoRole
 		}
 	}
 	for _, m := range elem.marks {
 		if m.isMapKey() {
 			return comparator.MapKey
-		} else if m.state == member && m.part == partValue {
+		} else if m.state == member && m.part.Is(keypath.Value) {
 			return comparator.MapValue
 		}
 	}
@@ -122,14 +121,14 @@ func (f *frame) judge(tie *Tie, elem *value) *Tie {
 	if tie == nil || tie.delegate != nil || tie.Kind == BestSoFar {
 		return tie
 	}
-	role := func(path string) comparator.Role { return f.roleAt(elem, path) }
+	role := func(path keypath.Path) comparator.Role { return f.roleAt(elem, path) }
 	if tie.Ordering.Judge(tie.Elem, role) != comparator.Ties {
 		return nil
 	}
 	if tie.keys == nil {
 		var labels []string
 		for _, key := range tie.Ordering.Keys {
-			tie.keys, labels = append(tie.keys, partKey+key.Path), append(labels, key.Label())
+			tie.keys, labels = append(tie.keys, keypath.WholeKey.Then(key.Path...)), append(labels, key.Label())
 		}
 		tie.By = strings.Join(slices.Compact(labels), " and ")
 	}

@@ -1,6 +1,10 @@
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/detvet/detvet/internal/keypath"
+)
 
 // This file turns the marks in a summary into the caller's.
 
@@ -150,8 +154,8 @@ func (a *application) derived(sym *mark) marks {
 	case takeRound:
 		ms = a.dependence(input.v)
 	case takeSize:
-		if sym.part == "[" { // a length that is used as an index leads through the content
-			return a.dependence(input.v).then("~" + calleeName(a.callee))
+		if sym.via == keypath.Index { // a length that is used as an index leads through the content
+			return a.dependence(input.v).then(keypath.Call(calleeName(a.callee)))
 		}
 		ms = a.size(input.v)
 	case takeAll:
@@ -174,13 +178,13 @@ func (a *application) derived(sym *mark) marks {
 		ms = ms.flagged(inJSON)
 	}
 	switch name := calleeName(a.callee); {
-	case sym.part == "":
-	case sym.part == "[":
+	case sym.via == 0:
+	case sym.via == keypath.Index:
 		ms = ms.indexing(name)
 	case name == "String": // tells values apart, whatever it does on the way
-		ms = ms.then("~" + name)
+		ms = ms.then(keypath.Call(name))
 	default:
-		ms = ms.then(sym.part + name)
+		ms = ms.then(keypath.Step{Kind: sym.via, Name: name})
 	}
 	return ms.through(sym.ops)
 }

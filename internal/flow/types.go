@@ -56,7 +56,7 @@ func core(t types.Type) types.Type {
 
 // typeAt returns the type that a step leads to from a t, or nil. The cell of
 // a slice, a map or a channel has the type of its header.
-func typeAt(t types.Type, step string) types.Type {
+func typeAt(t types.Type, step step) types.Type {
 	switch u := core(t).(type) {
 	case *types.Pointer:
 		if step == stepDeref {
@@ -79,9 +79,9 @@ func typeAt(t types.Type, step string) types.Type {
 	return nil
 }
 
-func fieldIndex(s *types.Struct, name string) int {
+func fieldIndex(s *types.Struct, step step) int {
 	for i := range s.NumFields() {
-		if s.Field(i).Name() == name {
+		if fieldStep(s.Field(i).Name()) == step {
 			return i
 		}
 	}

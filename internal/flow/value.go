@@ -3,7 +3,8 @@ package flow
 import (
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A value is what the engine knows about a Go value. Values are immutable.
@@ -24,19 +25,9 @@ type value struct {
 }
 
 type field struct {
-	step string
+	step step
 	v    *value
 }
-
-// The steps that are not field names.
-const (
-	stepDeref  = "*"
-	stepElem   = "[]"
-	stepKey    = "[key]"
-	stepWriter = "[writer]" // what a bufio.Writer or an encoder forwards to
-	stepResult = "()"       // what a function value returns
-	stepConst  = "="        // followed by a constant key of a map
-)
 
 // Bounds on one value.
 const (
@@ -94,12 +85,12 @@ func (v *value) dynamicType() types.Type {
 	return v.typ
 }
 
-func (v *value) search(step string) (int, bool) {
-	return slices.BinarySearchFunc(v.fields, step, func(f field, step string) int { return strings.Compare(f.step, step) })
+func (v *value) search(step step) (int, bool) {
+	return slices.BinarySearchFunc(v.fields, step, field.compare)
 }
 
 // explicit returns a field that is spelled out, or nil.
-func (v *value) explicit(step string) *value {
+func (v *value) explicit(step step) *value {
 	if i, ok := v.search(step); ok {
 		return v.fields[i].v
 	}
@@ -107,11 +98,11 @@ func (v *value) explicit(step string) *value {
 }
 
 // raw returns a field as it is stored.
-func (v *value) raw(step string) *value {
+func (v *value) raw(step step) *value {
 	if fv := v.explicit(step); fv != nil {
 		return fv
 	}
-	if strings.HasPrefix(step, stepConst) {
+	if step.isConstant() {
 		if fv := v.explicit(stepElem); fv != nil {
 			return fv
 		}
@@ -126,11 +117,11 @@ func (v *value) raw(step string) *value {
 }
 
 // field returns a field or an element, which inherits the marks of the whole.
-func (v *value) field(step string) *value {
+func (v *value) field(step step) *value {
 	fv := v.raw(step)
 	if step == stepElem {
 		for _, f := range v.fields {
-			if strings.HasPrefix(f.step, stepConst) {
+			if f.step.isConstant() {
 				fv = join(fv, f.v)
 			}
 		}
@@ -142,7 +133,7 @@ func (v *value) field(step string) *value {
 }
 
 // inherited returns the marks that a part, or a pointee, gets from the whole.
-func (ms marks) inherited(step string) marks {
+func (ms marks) inherited(step step) marks {
 	return ms.each(func(m *mark) *mark {
 		switch {
 		case m.isOrder(), m.take == takeMembers, m.state == member, m.state == tagged, m.state == sent:
@@ -155,23 +146,18 @@ func (ms marks) inherited(step string) marks {
 			return m.flagged(followed)
 		case step == stepDeref:
 			return m
-		case m.state == filling && m.part == "" && !isFieldStep(step): // an element is not what fills up
-			return m.with(func(c *mark) { c.part = stepElem })
-		case isFieldStep(step):
-			return m.then("." + step)
-		case m.state == varying && m.how.selects() && m.part == "":
-			return m.with(func(c *mark) { c.part = partKey })
+		case m.state == filling && m.flags&ofElement == 0 && !step.isField(): // an element is not what fills up
+			return m.flagged(ofElement)
+		case step.isField():
+			return m.then(keypath.Select(step.name))
+		case m.state == varying && m.how.selects() && len(m.part) == 0:
+			return m.with(func(c *mark) { c.part = keypath.WholeKey })
 		}
-		return m.then(stepElem)
+		return m.then(keypath.Elem)
 	})
 }
 
-func isFieldStep(step string) bool { return !strings.ContainsAny(step[:1], "*[(=") }
-
-// isEntryStep reports whether a step leads to all the elements or keys of a container.
-func isEntryStep(step string) bool { return step == stepElem || step == stepKey }
-
-func (v *value) withField(step string, fv *value) *value {
+func (v *value) withField(step step, fv *value) *value {
 	i, ok := v.search(step)
 	c := *v
 	switch {
@@ -189,7 +175,7 @@ func (v *value) withField(step string, fv *value) *value {
 }
 
 // mapFields replaces each field that is spelled out.
-func (v *value) mapFields(change func(step string, fv *value) *value) *value {
+func (v *value) mapFields(change func(step step, fv *value) *value) *value {
 	out := v
 	for i, f := range v.fields {
 		if c := change(f.step, f.v); c != f.v {
@@ -204,7 +190,7 @@ func (v *value) mapFields(change func(step string, fv *value) *value) *value {
 
 // mapMarks changes the marks of v and of its fields, but not of its pointees.
 func (v *value) mapMarks(change func(*mark) *mark) *value {
-	return v.withMarks(v.marks.each(change)).mapFields(func(_ string, fv *value) *value { return fv.mapMarks(change) })
+	return v.withMarks(v.marks.each(change)).mapFields(func(_ step, fv *value) *value { return fv.mapMarks(change) })
 }
 
 // trimmed drops the fields that lie deeper than depth.
@@ -215,7 +201,7 @@ func (v *value) trimmed(depth int) *value {
 	if depth == 0 {
 		return &value{marks: v.marks, typ: v.typ}
 	}
-	return v.mapFields(func(_ string, fv *value) *value { return fv.trimmed(depth - 1) })
+	return v.mapFields(func(_ step, fv *value) *value { return fv.trimmed(depth - 1) })
 }
 
 // targets returns the places that a header points to.
@@ -291,10 +277,10 @@ func joinFields(a, b *value) []field {
 	x, y := a.fields, b.fields
 	for len(x)+len(y) > 0 && len(fields) < 4*maxFields {
 		switch {
-		case len(y) == 0 || len(x) > 0 && x[0].step < y[0].step:
+		case len(y) == 0 || len(x) > 0 && x[0].compare(y[0].step) < 0:
 			fields = append(fields, field{x[0].step, join(x[0].v, b.raw(x[0].step))})
 			x = x[1:]
-		case len(x) == 0 || y[0].step < x[0].step:
+		case len(x) == 0 || y[0].compare(x[0].step) < 0:
 			fields = append(fields, field{y[0].step, join(a.raw(y[0].step), y[0].v)})
 			y = y[1:]
 		default:

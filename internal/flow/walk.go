@@ -35,7 +35,7 @@ func (w *walker) value(v *value) *value {
 	for _, l := range v.from {
 		l.writtenCells(w.place)
 	}
-	return w.visit(v).mapFields(func(_ string, fv *value) *value { return w.value(fv) })
+	return w.visit(v).mapFields(func(_ step, fv *value) *value { return w.value(fv) })
 }
 
 func (w *walker) place(l *loc) {

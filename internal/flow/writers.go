@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -230,7 +231,7 @@ func (f *frame) outerWriter(writer *value, trait model.Trait) *value {
 
 func (f *frame) fillBuffer(buffer *value, data marks, at ast.Node) {
 	p := pointee(buffer, nil)
-	f.store(p, scalar(f.contents(buffer).content().through(opJoin).union(data.then("~text"))), at)
+	f.store(p, scalar(f.contents(buffer).content().through(opJoin).union(data.then(keypath.Call("text")))), at)
 }
 
 // writeThrough calls the Write method of a writer whose type is known, and
