@@ -7,6 +7,8 @@
 //	detvet report [flags] [packages]
 //	detvet fix [-diff] [flags] [packages]
 //	detvet replay [flags] -- command [args...]
+//	detvet locate [flags] -- command [args...]
+//	detvet pin [-seed N] -- command [args...]
 //	detvet version
 //	detvet help [name]
 package main
@@ -29,6 +31,8 @@ import (
 
 	"github.com/detvet/detvet/analyzers"
 	"github.com/detvet/detvet/internal/gocmd"
+	"github.com/detvet/detvet/internal/locate"
+	"github.com/detvet/detvet/internal/pin"
 	"github.com/detvet/detvet/internal/repair"
 	"github.com/detvet/detvet/internal/replay"
 	"github.com/detvet/detvet/internal/report"
@@ -50,6 +54,8 @@ var subcommands = []subcommand{
 			return repair.Main(ctx, analyzers.All, args, stdout, stderr)
 		}},
 	{"replay", "run a command many times, and say how its output differs", replay.Main},
+	{"locate", "find the loops over maps that make a command's result vary", locate.Main},
+	{"pin", "run a command with the map order of its Go programs fixed by a seed", pin.Main},
 	{"version", "print the version",
 		func(_ context.Context, _ []string, stdout, _ io.Writer) int {
 			fmt.Fprintf(stdout, "detvet %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)

@@ -5,7 +5,6 @@ package gocmd
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -27,16 +26,16 @@ var ErrInterrupted = errors.New("interrupted")
 // from GOFLAGS, whether set in the environment or by "go env -w". The given
 // flags come after those, and so override them.
 func New(ctx context.Context, buildFlags ...string) (*Go, error) {
-	// GOFLAGS applies to go env too, and with -u it would erase these settings.
-	data, _, err := output(ctx, exec.CommandContext(ctx, "go", "env", "-json", "-u=false", "-w=false", "-changed=false", "GOFLAGS", "GOMOD"))
+	env, err := ReadEnv(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOFLAGS, GOMOD string }
-	if err := json.Unmarshal(data, &env); err != nil {
-		return nil, fmt.Errorf("cannot read the output of go env: %w", err)
-	}
-	words, err := splitFlags(env.GOFLAGS)
+	return env.Go(buildFlags...)
+}
+
+// Go is like New, for settings that have been read.
+func (e Env) Go(buildFlags ...string) (*Go, error) {
+	words, err := splitFlags(e.GOFLAGS)
 	if err != nil {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
@@ -47,12 +46,12 @@ func New(ctx context.Context, buildFlags ...string) (*Go, error) {
 		switch name, value := cutFlag(word); {
 		case name == "overlay":
 			overlayFile = value
-		case slices.Contains(keptFlags, name), slices.Contains(moduleFlags, name) && env.GOMOD != "":
+		case slices.Contains(keptFlags, name), slices.Contains(moduleFlags, name) && e.GOMOD != "":
 			g.flags = append(g.flags, word)
 		}
 	}
 	if overlayFile != "" {
-		if g.overlay, err = readOverlay(overlayFile); err != nil {
+		if g.overlay, err = readOverlay(e.dir, overlayFile); err != nil {
 			return nil, fmt.Errorf("-overlay: %w", err)
 		}
 	}

@@ -1,6 +1,8 @@
 package gocmd
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/detvet/detvet/internal/atomicfile"
 )
 
 // An Overlay holds the content that the go command sees in place of files on
@@ -26,6 +30,9 @@ func (g *Go) With(files Overlay) *Go {
 	maps.Copy(merged, files)
 	return &Go{g.flags, merged}
 }
+
+// Overlay returns all that the go command sees in place of files on disk.
+func (g *Go) Overlay() Overlay { return g.overlay }
 
 // Overlays reports whether the go command sees something else than the file on disk.
 func (g *Go) Overlays(path string) bool {
@@ -46,8 +53,15 @@ func (g *Go) ReadFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func readOverlay(file string) (Overlay, error) {
-	data, err := os.ReadFile(file)
+// readOverlay reads the overlay of a go command that works in dir.
+func readOverlay(dir, file string) (Overlay, error) {
+	in := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	data, err := os.ReadFile(in(file))
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +71,13 @@ func readOverlay(file string) (Overlay, error) {
 	}
 	overlay := Overlay{}
 	for _, name := range slices.Sorted(maps.Keys(parsed.Replace)) {
-		path, err := filepath.Abs(name)
+		path, err := filepath.Abs(in(name))
 		if err != nil {
 			return nil, err
 		}
 		overlay[path] = nil
 		if replacement := parsed.Replace[name]; replacement != "" {
-			if overlay[path], err = os.ReadFile(replacement); err != nil {
+			if overlay[path], err = os.ReadFile(in(replacement)); err != nil {
 				return nil, err
 			}
 		}
@@ -91,4 +105,35 @@ func (o Overlay) write(dir string) (string, error) {
 	}
 	file := filepath.Join(dir, "overlay.json")
 	return file, os.WriteFile(file, data, 0o600)
+}
+
+// Store is like write, for an overlay that must outlast this process. Its files
+// are named by their content, so any number of processes may share dir.
+func (o Overlay) Store(dir string) (string, error) {
+	replace := map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(o)) {
+		if replace[path] = ""; o[path] == nil {
+			continue
+		}
+		var err error
+		if replace[path], err = store(dir, filepath.Base(path), o[path]); err != nil {
+			return "", err
+		}
+	}
+	data, err := json.Marshal(overlayFile{replace})
+	if err != nil {
+		return "", err
+	}
+	return store(dir, "overlay.json", data)
+}
+
+func store(dir, name string, content []byte) (string, error) {
+	path := filepath.Join(dir, fmt.Sprintf("%.12x", sha256.Sum256(content)), name)
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		return path, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	return path, atomicfile.Write(path, content)
 }

@@ -10,21 +10,43 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/detvet/detvet/internal/terminal"
 )
 
-// A difference shows where two results first part.
-type difference struct {
-	Part  string   `json:"part"` // "standard output", "exit code", or a file
+// A Difference shows where two results first part.
+type Difference struct {
+	Part  string   `json:"part"` // "standard output", "standard error", "exit code", or a file
 	Runs  [2]int   `json:"runs"`
 	Path  string   `json:"path,omitempty"`  // in JSON
 	Place string   `json:"place,omitempty"` // "line 3" or "byte 100"
 	Lines []string `json:"lines"`           // "- " from the first run, "+ " from the second
 }
 
-func (d *difference) show(a, b string) { d.Lines = append(d.Lines, "- "+a, "+ "+b) }
+func (d *Difference) show(a, b string) { d.Lines = append(d.Lines, "- "+a, "+ "+b) }
 
-func compare(a, b *result) (*difference, error) {
-	d := &difference{Runs: [2]int{a.run, b.run}}
+// Text returns the difference for people, with which runs it is between after the part's name.
+func (d *Difference) Text(between string) string {
+	text := terminal.Safe(d.Part) + between
+	if at := d.Path + d.Place; at != "" {
+		text += ", at " + terminal.Safe(at)
+	}
+	text += ":\n"
+	for _, line := range d.Lines {
+		text += "  " + terminal.Safe(line) + "\n"
+	}
+	return text
+}
+
+// Compare returns the first difference between two results that are not equal.
+func Compare(a, b *Result) (*Difference, error) {
+	if a.TimedOut || b.TimedOut {
+		return &Difference{Part: "exit code", Runs: [2]int{a.run, b.run}, Lines: []string{"- " + a.status, "+ " + b.status}}, nil
+	}
+	if err := errors.Join(a.sketch(), b.sketch()); err != nil {
+		return nil, err
+	}
+	d := &Difference{Runs: [2]int{a.run, b.run}}
 	for _, p := range slices.Concat(a.parts, b.parts) {
 		x, y := a.part(p.name), b.part(p.name)
 		switch d.Part = p.name; {
@@ -43,7 +65,7 @@ func compare(a, b *result) (*difference, error) {
 	return d, nil
 }
 
-func (d *difference) compareParts(x, y *part) error {
+func (d *Difference) compareParts(x, y *part) error {
 	var ways []func(a, b io.Reader)
 	if x.sketch.isJSON && y.sketch.isJSON {
 		ways = append(ways, d.compareJSON)
@@ -68,7 +90,7 @@ func (d *difference) compareParts(x, y *part) error {
 	return nil
 }
 
-func (d *difference) compareLines(a, b io.Reader) {
+func (d *Difference) compareLines(a, b io.Reader) {
 	const most = 3
 	x, y := newLineReader(a), newLineReader(b)
 	var removed, added []string
@@ -96,7 +118,7 @@ func (d *difference) compareLines(a, b io.Reader) {
 	d.Lines = append(removed, added...)
 }
 
-func (d *difference) compareBytes(a, b io.Reader) {
+func (d *Difference) compareBytes(a, b io.Reader) {
 	const shown = 32
 	x, y := bufio.NewReaderSize(a, 64<<10), bufio.NewReaderSize(b, 64<<10)
 	for offset := int64(0); ; {
@@ -124,7 +146,7 @@ type level struct {
 	key      string
 }
 
-func (d *difference) compareJSON(a, b io.Reader) {
+func (d *Difference) compareJSON(a, b io.Reader) {
 	x, y := newDecoder(a), newDecoder(b)
 	var levels []level
 	for {

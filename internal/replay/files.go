@@ -33,7 +33,7 @@ func (w *watch) see(file glob.File) {
 }
 
 // addFiles copies the files that the patterns match, before the next run changes them.
-func (s *session) addFiles(ctx context.Context, r *result) error {
+func (s *Session) addFiles(ctx context.Context, r *Result) error {
 	copies, err := os.Stat(s.dir)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (s *session) addFiles(ctx context.Context, r *result) error {
 }
 
 // addFile copies one file. What is not a regular file is described in a line of text.
-func (r *result) addFile(file glob.File) error {
+func (r *Result) addFile(file glob.File) error {
 	path := r.dir + "." + strconv.Itoa(len(r.parts))
 	var err error
 	switch mode := file.Info.Mode(); {
@@ -82,14 +82,14 @@ func (r *result) addFile(file glob.File) error {
 	if err != nil {
 		return err
 	}
-	if file.Path == stdoutName { // parts are told apart by name
+	if file.Path == stdoutName || file.Path == stderrName { // parts are told apart by name
 		return r.addPart("./"+file.Path, path)
 	}
 	return r.addPart(file.Path, path)
 }
 
-// checkMatches returns an error if a pattern has given nothing to compare.
-func (s *session) checkMatches() error {
+// CheckMatches returns an error if a pattern has given nothing to compare.
+func (s *Session) CheckMatches() error {
 	for _, w := range s.watches {
 		if len(w.files) > 0 {
 			continue
@@ -103,10 +103,10 @@ func (s *session) checkMatches() error {
 	return nil
 }
 
-// staleFiles returns the files that were only compared with themselves, as far
+// StaleFiles returns the files that were only compared with themselves, as far
 // as their times tell. That is no error: many generators leave a file alone if
 // it already has the right content.
-func (s *session) staleFiles() []string {
+func (s *Session) StaleFiles() []string {
 	var paths []string
 	for _, w := range s.watches {
 		for path, seen := range w.files {

@@ -39,7 +39,7 @@ func TestPatternsFindTheFileThatVaries(t *testing.T) {
 	} {
 		out, _ := replayed(t, t.Context(), []string{"-n=8", "-file", c.pattern}, c.program, c.file)
 		if out.Verdict != c.want || c.want != stable && filepath.Clean(out.Diff.Part) != filepath.FromSlash(c.file) {
-			t.Errorf("%+v: got %s%s", c, out.text(), out.Error)
+			t.Errorf("%+v: got %s%s", c, out.Text(), out.Error)
 		}
 		must(t, os.Remove(c.file))
 	}
@@ -55,7 +55,7 @@ func TestOwnCopiesAreNotCompared(t *testing.T) {
 	t.Setenv("TMPDIR", dir)
 	t.Chdir(dir)
 	if out, _ := replayed(t, t.Context(), []string{"-n=3", "-file=."}, "replace", "a"); out.Verdict != stable {
-		t.Errorf("got %s%s", out.text(), out.Error)
+		t.Errorf("got %s%s", out.Text(), out.Error)
 	}
 }
 
@@ -63,7 +63,7 @@ func TestStaleFilesAreNamed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("old", nil, 0o666))
 	out, code := replayed(t, t.Context(), []string{"-n=3", "-file=*"}, "replace", "new")
-	if code != exitStable || !slices.Equal(out.Stale, []string{"old"}) || !strings.Contains(out.text(), "1 file, such as old,") {
+	if code != exitStable || !slices.Equal(out.Stale, []string{"old"}) || !strings.Contains(out.Text(), "1 file, such as old,") {
 		t.Errorf("got %+v", out)
 	}
 }

@@ -1,4 +1,5 @@
-// Package replay is the command "detvet replay".
+// Package replay runs a command many times and compares the results. It is the
+// command "detvet replay", and does the running for "detvet locate".
 package replay
 
 import (
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/detvet/detvet/internal/glob"
+	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/terminal"
 )
 
@@ -28,53 +30,66 @@ Replay runs a command in fresh processes, under several time zones, locales and
 values of GOMAXPROCS. It compares standard output, the exit code and the files
 that -file names, and gives a verdict: stable, order, membership, content or
 environment. It exits with 0 if the command is stable, 1 if it is not, and 2 if
-it could not start, timed out, or failed in the same way in every run.
+it could not start, timed out, or failed in the same way in every run. For go
+test it turns the cache off, and leaves out the times.
 
 `
 
-type options struct {
-	runs     int
-	files    []glob.Pattern
-	stdin    string
-	timeout  time.Duration
-	parallel int
-	json     bool
-	command  []string
+// Options say what to run and what to compare.
+type Options struct {
+	Runs      int
+	RunsGiven bool // -n is the user's choice
+	Parallel  int
+	JSON      bool
+	Command   []string
+	Stdin     string   // a file, or "-"
+	Env       []string // added to the environment of each run
+	// TestResultsOnly reduces the output of go test to which tests pass.
+	TestResultsOnly bool
+
+	files   []glob.Pattern
+	stderr  bool
+	timeout time.Duration
 }
 
-// An outcome is what the command prints.
-type outcome struct {
+// An Outcome is what the command prints.
+type Outcome struct {
 	Verdict  verdict     `json:"verdict"`
 	Runs     int         `json:"runs"`
 	Distinct int         `json:"distinct"`
 	Failed   int         `json:"failed"` // runs whose exit code was not 0
 	Variable string      `json:"variable,omitempty"`
 	Value    string      `json:"value,omitempty"`
-	Diff     *difference `json:"diff,omitempty"`
+	Diff     *Difference `json:"diff,omitempty"`
 	Stale    []string    `json:"stale,omitempty"` // the files that no run has written again
+	Hint     string      `json:"hint,omitempty"`
 	Error    string      `json:"error,omitempty"`
 }
 
 // Main runs the command and returns its exit code.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	o, err := parseFlags(args, stderr)
+	o, err := ParseFlags("replay", usage, args, stderr)
 	if errors.Is(err, flag.ErrHelp) {
 		return exitStable
 	}
-	var out outcome
+	var out Outcome
 	if err == nil {
-		out, err = replay(ctx, o, terminal.NewProgress(stderr))
+		o.Env = uncached(ctx)
+		out, err = Replay(ctx, o, terminal.NewProgress(stderr))
+	}
+	if (out.Verdict == order || out.Verdict == membership) && gocmd.ParseLine(o.Command).IsGo {
+		out.Hint = "to find the loop that causes it, run 'detvet locate' with the same arguments"
 	}
 	if err != nil {
 		out.Verdict, out.Error = failed, err.Error()
 		fmt.Fprintln(stderr, "detvet replay:", terminal.SafeLines(out.Error))
 	}
-	if o.json {
+	if o.JSON {
 		encoder := json.NewEncoder(stdout)
 		encoder.SetIndent("", "  ")
 		err = errors.Join(err, encoder.Encode(out))
 	} else if err == nil {
-		_, err = io.WriteString(stdout, out.text())
+		_, err = io.WriteString(stdout, out.Text())
 	}
 	switch {
 	case err != nil:
@@ -85,44 +100,62 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitStable
 }
 
-func parseFlags(args []string, stderr io.Writer) (*options, error) {
-	o := new(options)
-	flags := flag.NewFlagSet("replay", flag.ContinueOnError)
+// uncached returns the variable that turns off the test cache, which would
+// answer for all runs but the first. A command that has no use for Go needs none.
+func uncached(ctx context.Context) []string {
+	env, err := gocmd.ReadEnv(ctx, "", "GOTOOLCHAIN=local") // downloads nothing
+	if err != nil {
+		return nil
+	}
+	flags, err := env.Uncached()
+	if err != nil {
+		return nil // the go command refuses these flags too
+	}
+	return []string{flags}
+}
+
+// ParseFlags reads the arguments of the subcommand with this name. For -h it prints usage.
+func ParseFlags(name, usage string, args []string, stderr io.Writer) (*Options, error) {
+	o := new(Options)
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.IntVar(&o.runs, "n", 40, "the `number` of runs")
+	flags.IntVar(&o.Runs, "n", 40, "the `number` of runs")
 	flags.Func("file", "also compare the files that match `glob`, and those in matching folders; ** is any number of folders; may be repeated", func(text string) error {
 		pattern, err := glob.Parse(text)
 		o.files = append(o.files, pattern)
 		return err
 	})
-	flags.StringVar(&o.stdin, "stdin", "", "give each run `file` as its standard input")
+	flags.StringVar(&o.Stdin, "stdin", "", "give each run `file` as its standard input")
+	flags.BoolVar(&o.stderr, "stderr", false, "also compare standard error")
 	flags.DurationVar(&o.timeout, "timeout", 10*time.Minute, "the time that one run may take, or 0 for no limit")
-	flags.IntVar(&o.parallel, "parallel", 1, "the `number` of runs at a time; always 1 with -file")
-	flags.BoolVar(&o.json, "json", false, "print the verdict as JSON")
+	flags.IntVar(&o.Parallel, "parallel", 1, "the `number` of runs at a time; always 1 with -file")
+	flags.BoolVar(&o.JSON, "json", false, "print the verdict as JSON")
 	err := flags.Parse(args)
-	o.command = flags.Args()
+	o.Command = flags.Args()
+	flags.Visit(func(f *flag.Flag) { o.RunsGiven = o.RunsGiven || f.Name == "n" })
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprint(stderr, usage)
 		flags.SetOutput(stderr)
 		flags.PrintDefaults()
 	case err != nil:
-		err = fmt.Errorf("%w\nsee 'detvet help replay'", err)
-	case len(o.command) == 0:
-		err = errors.New("no command given; use detvet replay [flags] -- command [args...]")
-	case o.runs < 2:
+		err = fmt.Errorf("%w\nsee 'detvet help %s'", err, name)
+	case len(o.Command) == 0:
+		err = fmt.Errorf("no command given; use detvet %s [flags] -- command [args...]", name)
+	case o.Runs < 2:
 		err = errors.New("-n must be at least 2, as there is nothing to compare one run with")
-	case o.parallel < 1:
+	case o.Parallel < 1:
 		err = errors.New("-parallel must be at least 1")
 	case o.timeout < 0:
 		err = errors.New("-timeout must not be negative")
 	case len(o.files) > 0:
-		o.parallel = 1
+		o.Parallel = 1
 	}
 	return o, err
 }
 
-func (o outcome) text() string {
+// Text returns the outcome for people.
+func (o Outcome) Text() string {
 	var b strings.Builder
 	results := fmt.Sprintf("%d distinct results in %d runs", o.Distinct, o.Runs)
 	switch o.Verdict {
@@ -138,21 +171,23 @@ func (o outcome) text() string {
 		fmt.Fprintf(&b, "content: %s\n", results)
 	}
 	if d := o.Diff; d != nil {
-		fmt.Fprintf(&b, "%s, run %d against run %d", terminal.Safe(d.Part), d.Runs[0], d.Runs[1])
-		if at := d.Path + d.Place; at != "" {
-			fmt.Fprintf(&b, ", at %s", terminal.Safe(at))
-		}
-		b.WriteString(":\n")
-		for _, line := range d.Lines {
-			fmt.Fprintf(&b, "  %s\n", terminal.Safe(line))
-		}
+		b.WriteString(d.Text(fmt.Sprintf(", run %d against run %d", d.Runs[0], d.Runs[1])))
 	}
-	if len(o.Stale) > 0 {
-		fmt.Fprintf(&b, "warning: %s, such as %s, kept the same modification time in all runs; a file that is not written again always looks stable\n",
-			terminal.Count(len(o.Stale), "file", "files"), terminal.Safe(o.Stale[0]))
-	}
+	b.WriteString(StaleWarning(o.Stale))
 	if o.Failed > 0 {
 		fmt.Fprintf(&b, "the command failed in %s\n", terminal.Count(o.Failed, "run", "runs"))
 	}
+	if o.Hint != "" {
+		fmt.Fprintln(&b, o.Hint)
+	}
 	return b.String()
+}
+
+// StaleWarning returns a line about the files that no run has written again, if there are any.
+func StaleWarning(files []string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("warning: %s, such as %s, kept the same modification time in all runs; a file that is not written again always looks stable\n",
+		terminal.Count(len(files), "file", "files"), terminal.Safe(files[0]))
 }

@@ -89,7 +89,7 @@ func program(name string, args []string) {
 	}
 }
 
-func replayed(t testing.TB, ctx context.Context, flags []string, args ...string) (out outcome, code int) {
+func replayed(t testing.TB, ctx context.Context, flags []string, args ...string) (out Outcome, code int) {
 	var stdout bytes.Buffer
 	code = Main(ctx, append(append(flags, "-json", "--", os.Args[0], "program"), args...), &stdout, io.Discard)
 	if err := json.Unmarshal(stdout.Bytes(), &out); err != nil {
@@ -123,8 +123,8 @@ func TestVerdicts(t *testing.T) {
 		t.Run(strings.Join(c.args, " "), func(t *testing.T) {
 			// 150 runs miss the second order of two entries once in 500 million times.
 			out, code := replayed(t, t.Context(), []string{"-n=150", "-parallel=2"}, c.args...)
-			if out.Verdict != c.verdict || (code == exitStable) != (c.verdict == stable) || !strings.Contains(out.text(), c.shows) {
-				t.Errorf("exit code %d and %s%s\nwant %s and %q", code, out.text(), out.Error, c.verdict, c.shows)
+			if out.Verdict != c.verdict || (code == exitStable) != (c.verdict == stable) || !strings.Contains(out.Text(), c.shows) {
+				t.Errorf("exit code %d and %s%s\nwant %s and %q", code, out.Text(), out.Error, c.verdict, c.shows)
 			}
 		})
 	}
@@ -174,7 +174,7 @@ func TestNoChildIsLeft(t *testing.T) {
 
 func TestDifferenceAtTheEndOfALongLine(t *testing.T) {
 	if out, _ := replayed(t, t.Context(), []string{"-n=8"}, "large", "300000"); out.Verdict != content || !strings.HasPrefix(out.Diff.Place, "byte 30000") {
-		t.Errorf("got %s", out.text())
+		t.Errorf("got %s", out.Text())
 	}
 }
 

@@ -14,16 +14,19 @@ import (
 	"strings"
 )
 
-// A result is all that one run has produced.
-type result struct {
+// A Result is all that one run has produced.
+type Result struct {
 	run    int
-	dir    string // the start of the names of its files
-	status string // "exit status 1"
-	failed bool
-	parts  []*part // standard output, then the files by name
+	dir    string  // the start of the names of its files
+	status string  // "exit status 1"
+	parts  []*part // standard output, then the others by name
+
+	Failed      bool
+	TimedOut    bool     // then it has no parts
+	FailedTests []string // sorted: "example.com/m.TestA", or a package that failed outside its tests
 }
 
-// A part is standard output, or one file.
+// A part is a standard stream, or one file.
 type part struct {
 	name   string
 	path   string // of a copy
@@ -31,13 +34,17 @@ type part struct {
 	sketch *sketch
 }
 
-const stdoutName = "standard output"
+const (
+	stdoutName = "standard output"
+	stderrName = "standard error"
+)
 
-func (r *result) equal(o *result) bool {
+// Equal reports whether two runs have produced the same.
+func (r *Result) Equal(o *Result) bool {
 	return r.status == o.status && slices.EqualFunc(r.parts, o.parts, func(a, b *part) bool { return a.name == b.name && a.sum == b.sum })
 }
 
-func (r *result) part(name string) *part {
+func (r *Result) part(name string) *part {
 	if name == stdoutName {
 		return r.parts[0]
 	}
@@ -48,15 +55,15 @@ func (r *result) part(name string) *part {
 	return nil
 }
 
-// discard frees the disk space of the copies. What it misses goes with the session's folder.
-func (r *result) discard() {
+// Discard frees the disk space of the copies. What it misses goes with the session's folder.
+func (r *Result) Discard() {
 	_ = os.Remove(r.dir + ".stderr")
 	for _, p := range r.parts {
 		_ = os.Remove(p.path)
 	}
 }
 
-func (r *result) sketch() (err error) {
+func (r *Result) sketch() (err error) {
 	for _, p := range r.parts {
 		if p.sketch == nil && err == nil {
 			p.sketch, err = sketchFile(p.path)
@@ -67,16 +74,17 @@ func (r *result) sketch() (err error) {
 
 var errTimeout = errors.New("timeout")
 
-// runOnce runs the command. Its output goes to files, so memory does not grow with it.
-func (s *session) runOnce(ctx context.Context, number int, set setting) (*result, error) {
-	r := &result{run: number, dir: filepath.Join(s.dir, strconv.Itoa(number))}
+// Run runs the command, with more variables in its environment. Each run needs
+// its own number. Its output goes to files, so memory does not grow with it.
+func (s *Session) Run(ctx context.Context, number int, variables []string) (*Result, error) {
+	r := &Result{run: number, dir: filepath.Join(s.dir, strconv.Itoa(number))}
 	if s.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, s.timeout, errTimeout)
 		defer cancel()
 	}
-	cmd := exec.CommandContext(ctx, s.command[0], s.command[1:]...)
-	cmd.Env = set.environ()
+	cmd := exec.CommandContext(ctx, s.Command[0], s.Command[1:]...)
+	cmd.Env = slices.Concat(os.Environ(), s.Env, variables)
 	isolate(cmd)
 	cmd.Cancel = func() error { return killAll(cmd) }
 
@@ -86,16 +94,14 @@ func (s *session) runOnce(ctx context.Context, number int, set setting) (*result
 	}
 	defer stdout.Close()
 	cmd.Stdout = stdout
-	if number == 1 || s.parallel > 1 { // shown only if all runs fail alike
-		stderr, err := os.Create(r.dir + ".stderr")
-		if err != nil {
-			return nil, err
-		}
-		defer stderr.Close()
-		cmd.Stderr = stderr
+	stderr, err := os.Create(r.dir + ".stderr")
+	if err != nil {
+		return nil, err
 	}
-	if s.stdin != "" {
-		stdin, err := os.Open(s.stdin)
+	defer stderr.Close()
+	cmd.Stderr = stderr
+	if s.Stdin != "" {
+		stdin, err := os.Open(s.Stdin)
 		if err != nil {
 			return nil, err
 		}
@@ -110,18 +116,25 @@ func (s *session) runOnce(ctx context.Context, number int, set setting) (*result
 	_ = killAll(cmd) // what it has left running, if anything
 	switch {
 	case context.Cause(ctx) == errTimeout:
-		return nil, fmt.Errorf("run %d timed out after %v", number, s.timeout)
+		r.status, r.Failed, r.TimedOut = fmt.Sprint("timed out after ", s.timeout), true, true
+		return r, nil
 	case ctx.Err() != nil || cmd.ProcessState == nil:
 		return nil, errors.Join(ctx.Err(), err)
 	}
-	r.status, r.failed = cmd.ProcessState.String(), !cmd.ProcessState.Success()
-	if err := r.addPart(stdoutName, stdout.Name()); err != nil {
+	r.status, r.Failed = cmd.ProcessState.String(), !cmd.ProcessState.Success()
+	// Windows cannot replace a file that is open.
+	if err := errors.Join(stdout.Close(), s.steadyTests(r, stdout.Name()), r.addPart(stdoutName, stdout.Name())); err != nil {
 		return nil, err
+	}
+	if s.stderr {
+		if err := r.addPart(stderrName, stderr.Name()); err != nil {
+			return nil, err
+		}
 	}
 	return r, s.addFiles(ctx, r)
 }
 
-func (r *result) addPart(name, path string) error {
+func (r *Result) addPart(name, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/terminal"
 )
 
@@ -32,56 +33,72 @@ var settings = []setting{
 func (s setting) environ() []string {
 	switch s.variable {
 	case "":
-		return os.Environ()
+		return nil
 	case "LC_ALL":
-		return append(os.Environ(), "LC_ALL="+s.value, "LANG="+s.value)
+		return []string{"LC_ALL=" + s.value, "LANG=" + s.value}
 	}
-	return append(os.Environ(), s.variable+"="+s.value)
+	return []string{s.variable + "=" + s.value}
 }
 
-// A session is the runs of one command.
-type session struct {
-	*options
+// A Session is the runs of one command.
+type Session struct {
+	*Options
+	line     gocmd.Line
 	dir      string // for outputs
 	progress terminal.Progress
 	watches  []*watch
 
 	mu       sync.Mutex
 	finished []run
-	results  []*result // the distinct ones
+	results  []*Result // the distinct ones
 }
 
 type run struct {
 	number  int // from 1
 	setting setting
-	result  *result
+	result  *Result
 }
 
 // confirmations is the number of runs that must agree in each of two
 // environments before the environment is blamed for a difference.
 const confirmations = 6
 
-func replay(ctx context.Context, o *options, progress terminal.Progress) (outcome, error) {
+// Open starts a session, which must be closed.
+func Open(o *Options) (*Session, error) {
 	dir, err := os.MkdirTemp("", "detvet-replay-")
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
-	defer os.RemoveAll(dir)
-	defer progress.Clear()
-	s := &session{options: o, dir: dir, progress: progress}
+	s := &Session{Options: o, dir: dir, line: gocmd.ParseLine(o.Command)}
 	for _, pattern := range o.files {
 		s.watches = append(s.watches, &watch{pattern, map[string]sighting{}})
 	}
 	if err := s.spoolStdin(); err != nil {
-		return outcome{}, fmt.Errorf("cannot read -stdin: %w", err)
+		s.Close()
+		return nil, fmt.Errorf("cannot read -stdin: %w", err)
 	}
+	return s, nil
+}
 
-	plan := make([]setting, o.runs)
+// Close removes the outputs of the runs.
+func (s *Session) Close() { _ = os.RemoveAll(s.dir) }
+
+// Replay runs the command under each setting in turn, and says how the results differ.
+func Replay(ctx context.Context, o *Options, progress terminal.Progress) (Outcome, error) {
+	s, err := Open(o)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer s.Close()
+	defer progress.Clear()
+	s.progress = progress
+
+	plan := make([]setting, o.Runs)
 	for i := range plan {
 		plan[i] = settings[i%len(settings)]
 	}
 	if err := s.runAll(ctx, plan); err != nil {
-		return outcome{Runs: len(s.finished)}, err
+		return Outcome{Runs: len(s.finished)}, err
 	}
 	if odd, ok := blame(s.finished); ok {
 		plan = nil
@@ -89,20 +106,20 @@ func replay(ctx context.Context, o *options, progress terminal.Progress) (outcom
 			plan = append(plan, slices.Repeat([]setting{set}, max(0, confirmations-len(under(s.finished, set))))...)
 		}
 		if err := s.runAll(ctx, plan); err != nil {
-			return outcome{Runs: len(s.finished)}, err
+			return Outcome{Runs: len(s.finished)}, err
 		}
 	}
 	return s.outcome()
 }
 
 // spoolStdin copies a pipe, so that every run reads the same bytes.
-func (s *session) spoolStdin() error {
-	if s.stdin == "" {
+func (s *Session) spoolStdin() error {
+	if s.Stdin == "" {
 		return nil
 	}
 	from := os.Stdin
-	if s.stdin != "-" {
-		file, err := os.Open(s.stdin)
+	if s.Stdin != "-" {
+		file, err := os.Open(s.Stdin)
 		if err != nil {
 			return err
 		}
@@ -112,8 +129,8 @@ func (s *session) spoolStdin() error {
 		}
 		from = file
 	}
-	s.stdin = filepath.Join(s.dir, "stdin")
-	return copyTo(s.stdin, from)
+	s.Stdin = filepath.Join(s.dir, "stdin")
+	return copyTo(s.Stdin, from)
 }
 
 func copyTo(path string, from io.Reader) error {
@@ -126,11 +143,11 @@ func copyTo(path string, from io.Reader) error {
 }
 
 // runAll runs the command once for each setting, and stops at the first error.
-func (s *session) runAll(parent context.Context, plan []setting) error {
+func (s *Session) runAll(parent context.Context, plan []setting) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
 	first := len(s.finished)
-	slots := make(chan struct{}, s.parallel)
+	slots := make(chan struct{}, s.Parallel)
 	var wg sync.WaitGroup
 	for i, set := range plan {
 		if slots <- struct{}{}; ctx.Err() != nil {
@@ -138,8 +155,10 @@ func (s *session) runAll(parent context.Context, plan []setting) error {
 		}
 		wg.Go(func() {
 			defer func() { <-slots }()
-			r, err := s.runOnce(ctx, first+i+1, set)
-			if err == nil {
+			r, err := s.Run(ctx, first+i+1, set.environ())
+			if err == nil && r.TimedOut {
+				err = fmt.Errorf("run %d %s", r.run, r.status)
+			} else if err == nil {
 				err = s.add(run{first + i + 1, set, r}, first+len(plan))
 			}
 			if err != nil {
@@ -158,18 +177,18 @@ func (s *session) runAll(parent context.Context, plan []setting) error {
 // keptResults bounds the outputs that stay on disk for the diff.
 const keptResults = 3
 
-func (s *session) add(r run, total int) error {
+func (s *Session) add(r run, total int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.results, r.result.equal); i >= 0 {
-		r.result.discard()
+	if i := slices.IndexFunc(s.results, r.result.Equal); i >= 0 {
+		r.result.Discard()
 		r.result = s.results[i]
 	} else if s.results = append(s.results, r.result); len(s.results) > 1 {
 		if err := errors.Join(s.results[0].sketch(), r.result.sketch()); err != nil {
 			return err
 		}
 		if len(s.results) > keptResults {
-			r.result.discard()
+			r.result.Discard()
 		}
 	}
 	s.finished = append(s.finished, r)
@@ -177,22 +196,22 @@ func (s *session) add(r run, total int) error {
 	return nil
 }
 
-func (s *session) outcome() (outcome, error) {
-	out := outcome{Verdict: stable, Runs: len(s.finished), Distinct: len(s.results)}
+func (s *Session) outcome() (Outcome, error) {
+	out := Outcome{Verdict: stable, Runs: len(s.finished), Distinct: len(s.results)}
 	for _, r := range s.finished {
-		if r.result.failed {
+		if r.result.Failed {
 			out.Failed++
 		}
 	}
 	first := s.results[0]
-	if out.Distinct == 1 && first.failed {
-		return out, fmt.Errorf("the command failed in all %d runs, with %s%s", out.Runs, first.status, first.stderrTail())
+	if out.Distinct == 1 && first.Failed {
+		return out, fmt.Errorf("the command failed in all %d runs, with %s", out.Runs, first.Ending())
 	}
-	if err := s.checkMatches(); err != nil {
+	if err := s.CheckMatches(); err != nil {
 		return out, err
 	}
 	if out.Distinct == 1 {
-		out.Stale = s.staleFiles()
+		out.Stale = s.StaleFiles()
 		return out, nil
 	}
 	if odd, ok := blame(s.finished); ok {
@@ -206,17 +225,26 @@ func (s *session) outcome() (outcome, error) {
 }
 
 // difference compares the first result with the kept one that best shows the verdict.
-func (s *session) difference(v verdict) (*difference, error) {
+func (s *Session) difference(v verdict) (*Difference, error) {
 	a, b := s.results[0], s.results[1]
 	for _, other := range s.results[1:min(keptResults, len(s.results))] {
-		if v != order && classify([]*result{a, b}) == order {
+		if v != order && classify([]*Result{a, b}) == order {
 			b = other
 		}
 	}
-	return compare(a, b)
+	return Compare(a, b)
 }
 
-func (r *result) stderrTail() string {
+// Ending returns how the run has ended, the tests that failed, and the end of its standard error.
+func (r *Result) Ending() string {
+	text := r.status
+	for _, name := range r.FailedTests[:min(len(r.FailedTests), 10)] {
+		text += "\nFAIL " + name
+	}
+	return text + r.stderrTail()
+}
+
+func (r *Result) stderrTail() string {
 	const most = 2000
 	file, err := os.Open(r.dir + ".stderr")
 	if err != nil {

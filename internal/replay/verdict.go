@@ -21,8 +21,8 @@ func worse(a, b verdict) verdict {
 	return scale[max(slices.Index(scale, a), slices.Index(scale, b))]
 }
 
-func under(runs []run, s setting) []*result {
-	var results []*result
+func under(runs []run, s setting) []*Result {
+	var results []*Result
 	for _, r := range runs {
 		if r.setting == s {
 			results = append(results, r.result)
@@ -51,7 +51,7 @@ func classifyAll(runs []run) verdict {
 	if within == order {
 		return order
 	}
-	all := make([]*result, len(runs))
+	all := make([]*Result, len(runs))
 	for i, r := range runs {
 		all[i] = r.result
 	}
@@ -59,7 +59,7 @@ func classifyAll(runs []run) verdict {
 }
 
 // classify says how the results of successive runs differ.
-func classify(results []*result) verdict {
+func classify(results []*Result) verdict {
 	v := stable
 	names := map[string]bool{}
 	for _, r := range results {

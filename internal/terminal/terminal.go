@@ -86,3 +86,6 @@ func (p Progress) Show(what string, done, total int) {
 
 // Clear removes the line.
 func (p Progress) Clear() { fmt.Fprint(p.w, "\r\x1b[K") }
+
+// Say replaces the line, for work whose total is not known.
+func (p Progress) Say(text string) { fmt.Fprintf(p.w, "\r\x1b[K%s", text) }

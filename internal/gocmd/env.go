@@ -1,0 +1,57 @@
+package gocmd
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// An Env holds settings of the go command, whether from the environment or from "go env -w".
+type Env struct {
+	GOFLAGS, GOMOD, GOROOT, GOVERSION, GOCACHE, GOMODCACHE, GOHOSTOS, GOHOSTARCH string
+
+	dir string
+}
+
+// ReadEnv returns the settings that hold in dir, with some variables added to the environment.
+func ReadEnv(ctx context.Context, dir string, variables ...string) (Env, error) {
+	// GOFLAGS applies to go env too, and with -u it would erase these settings.
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "-u=false", "-w=false", "-changed=false",
+		"GOFLAGS", "GOMOD", "GOROOT", "GOVERSION", "GOCACHE", "GOMODCACHE", "GOHOSTOS", "GOHOSTARCH")
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), variables...)
+	data, _, err := output(ctx, cmd)
+	if err != nil {
+		return Env{}, err
+	}
+	env := Env{dir: dir}
+	if err := json.Unmarshal(data, &env); err != nil {
+		return Env{}, fmt.Errorf("cannot read the output of go env: %w", err)
+	}
+	return env, nil
+}
+
+// Uncached returns "GOFLAGS=…" with the user's flags and then these, under
+// which go test runs the tests each time. A -count of the user's still holds.
+func (e Env) Uncached(flags ...string) (string, error) {
+	words, err := splitFlags(e.GOFLAGS)
+	if err != nil {
+		return "", fmt.Errorf("GOFLAGS: %w", err)
+	}
+	words = slices.Concat([]string{"-count=1"}, words, flags)
+	for i, word := range words {
+		switch {
+		case !strings.ContainsAny(word, " \t\r\n"):
+		case !strings.Contains(word, "'"):
+			words[i] = "'" + word + "'"
+		case !strings.Contains(word, `"`):
+			words[i] = `"` + word + `"`
+		default:
+			return "", fmt.Errorf("GOFLAGS cannot hold %s, which has blanks and both kinds of quote", word)
+		}
+	}
+	return "GOFLAGS=" + strings.Join(words, " "), nil
+}

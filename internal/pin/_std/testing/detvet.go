@@ -1,0 +1,5 @@
+package testing
+
+import "internal/runtime/maps"
+
+func detvetMallocs() uint64 { return maps.DetvetMallocs() }
