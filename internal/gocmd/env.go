@@ -1,6 +1,7 @@
 package gocmd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,18 +17,22 @@ type Env struct {
 	dir string
 }
 
-// ReadEnv returns the settings that hold in dir, with some variables added to the environment.
-func ReadEnv(ctx context.Context, dir string, variables ...string) (Env, error) {
+// ReadEnv returns the settings of the line's go command, with some variables added
+// to the environment. For any other line, it asks the go command on PATH.
+func (l Line) ReadEnv(ctx context.Context, variables ...string) (Env, error) {
+	program := "go"
+	if l.IsGo {
+		program = l.WithoutOverlay[0]
+	}
 	// GOFLAGS applies to go env too, and with -u it would erase these settings.
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "-u=false", "-w=false", "-changed=false",
+	cmd := exec.CommandContext(ctx, program, "env", "-C", cmp.Or(l.Dir, "."), "-json", "-u=false", "-w=false", "-changed=false",
 		"GOFLAGS", "GOMOD", "GOROOT", "GOVERSION", "GOCACHE", "GOMODCACHE", "GOHOSTOS", "GOHOSTARCH")
-	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), variables...)
 	data, _, err := output(ctx, cmd)
 	if err != nil {
 		return Env{}, err
 	}
-	env := Env{dir: dir}
+	env := Env{dir: l.Dir}
 	if err := json.Unmarshal(data, &env); err != nil {
 		return Env{}, fmt.Errorf("cannot read the output of go env: %w", err)
 	}

@@ -26,7 +26,7 @@ var ErrInterrupted = errors.New("interrupted")
 // from GOFLAGS, whether set in the environment or by "go env -w". The given
 // flags come after those, and so override them.
 func New(ctx context.Context, buildFlags ...string) (*Go, error) {
-	env, err := ReadEnv(ctx, "")
+	env, err := Line{}.ReadEnv(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func newSources(ctx context.Context, command []string) (s *sources, err error) {
 	if s.dir, err = filepath.Abs(line.Dir); err != nil {
 		return nil, err
 	}
-	if s.env, err = gocmd.ReadEnv(ctx, line.Dir); err != nil {
+	if s.env, err = line.ReadEnv(ctx); err != nil {
 		return nil, err
 	}
 	s.g, err = s.env.Go(line.Overlay...)

@@ -18,7 +18,7 @@ import (
 //	0,1@0-7fffffff      seed 1 at the sites in a span
 //	0,1@9f3a61c2/0-4b   seed 1 at one site, where the path to it is in a span
 //
-// The pinned runtime reads it in _std/runtime/detvet_seed.go.
+// The pinned runtime reads it in _std/runtime/seed.go.
 type Order []Rule
 
 // A Rule gives some loops a seed.

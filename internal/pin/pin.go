@@ -1,9 +1,9 @@
 // Package pin makes Go programs take their map order from a seed, and is the
 // command "detvet pin".
 //
-// It adds the files in _std to the standard library, and patches a few of the
-// toolchain's own to call them. Both reach every go command below the user's
-// as an overlay in GOFLAGS.
+// It appends the code in _std to files of the user's standard library, and puts
+// calls to that code in the functions that fill and iterate over maps. The
+// changed files reach every go command below the user's as an overlay in GOFLAGS.
 package pin
 
 import (

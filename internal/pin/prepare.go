@@ -24,7 +24,7 @@ type Command struct {
 // makes sure that it works. Its files stay in Go's build cache.
 func Prepare(ctx context.Context, args []string) (Command, error) {
 	line := gocmd.ParseLine(args)
-	env, err := gocmd.ReadEnv(ctx, line.Dir)
+	env, err := line.ReadEnv(ctx)
 	if err != nil {
 		return Command{}, err
 	}

@@ -103,7 +103,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 // uncached returns the variable that turns off the test cache, which would
 // answer for all runs but the first. A command that has no use for Go needs none.
 func uncached(ctx context.Context) []string {
-	env, err := gocmd.ReadEnv(ctx, "", "GOTOOLCHAIN=local") // downloads nothing
+	env, err := gocmd.Line{}.ReadEnv(ctx, "GOTOOLCHAIN=local") // downloads nothing
 	if err != nil {
 		return nil
 	}

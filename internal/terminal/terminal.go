@@ -10,20 +10,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/term"
 )
 
 // Is reports whether w is a terminal that understands escape sequences.
 func Is(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := file.Stat()
-	if err != nil || info.Mode()&os.ModeCharDevice == 0 {
-		return false
-	}
-	null, err := os.Stat(os.DevNull)
-	return err != nil || !os.SameFile(info, null)
+	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
 }
 
 // Safe escapes all in a user's text that a terminal would act on, except tabs.
@@ -81,11 +75,11 @@ func NewProgress(w io.Writer) Progress {
 
 // Show replaces the line.
 func (p Progress) Show(what string, done, total int) {
-	fmt.Fprintf(p.w, "\r\x1b[K%s %d of %d", what, done, total)
+	p.Say(fmt.Sprintf("%s %d of %d", what, done, total))
 }
 
 // Clear removes the line.
-func (p Progress) Clear() { fmt.Fprint(p.w, "\r\x1b[K") }
+func (p Progress) Clear() { p.Say("") }
 
 // Say replaces the line, for work whose total is not known.
 func (p Progress) Say(text string) { fmt.Fprintf(p.w, "\r\x1b[K%s", text) }

@@ -46,7 +46,7 @@ var (
 
 func detvetFindStd() {
 	_, file, _, _ := Caller(0)
-	detvetStdRoot = stringslite.TrimSuffix(file, "runtime/detvet_site.go")
+	detvetStdRoot = stringslite.TrimSuffix(file, "runtime/map.go") // this code is appended to that file
 }
 
 func detvetInStd(file string) bool {
