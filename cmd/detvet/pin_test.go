@@ -164,3 +164,13 @@ func TestPinBuildsForOtherSystems(t *testing.T) {
 		}
 	}
 }
+
+// A generator that uses go/packages reads these files from disk.
+func TestPinListsOnlyRealFiles(t *testing.T) {
+	out := testtool.Run(t, ".", detvet, "pin", "go", "list", "-deps", "-f={{range .GoFiles}}{{$.Dir}}/{{.}}\n{{end}}", "testing").Expect(t, 0, "table.go")
+	for _, file := range strings.Split(out.Stdout, "\n") {
+		if _, err := os.Stat(file); file != "" && err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -68,12 +68,14 @@ func (s *search) sweep() {
 			s.runAll(batch)
 		}
 		s.explain(seed, nil, s.held)
-		if sinceCause++; len(s.causes) > found {
-			sinceCause = 0
-		}
 		// Goroutines may take a restless order's turns by chance. A later order may do better.
 		if u := s.unsteady; u != nil && seed.Restless && !slices.Equal(u.order, s.base) {
 			doubt, s.unsteady = u, nil
+		}
+		if sinceCause++; len(s.causes) > found {
+			// If two loops must agree, reversing all shows the second only once the first is held.
+			s.explain(nthSeed(1), nil, s.held)
+			sinceCause = 0
 		}
 	}
 	if len(s.causes) == 0 && s.unsteady == nil {
