@@ -25,7 +25,6 @@ func tuneForVet() {
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
-		preferHugePages(smallHeap)
 		debug.SetMemoryLimit(smallHeap)
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 	}

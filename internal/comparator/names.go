@@ -2,69 +2,33 @@ package comparator
 
 import (
 	"go/types"
-	"slices"
-	"strings"
-	"unicode"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
 
-var identityWords = strings.Fields(`id uid uuid guid name key path index idx pos position offset off addr address
-	seq sequence serial nonce number num no line col column hash digest url uri filename file order ordinal pc string str
-	version revision rev slot height ref symbol sym start begin end lo hi port ip fingerprint identifier label title email x y z`)
-
-var measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
-	point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte
-	time timestamp date mtime deadline expiry expire severity level rating quantity qty
-	balance stake power degree width salary view like star`)
-
-// IsIdentity reports whether a name suggests a value that is unique.
-func IsIdentity(name string) bool { return nameKind(name) == Identity }
-
-// nameKind judges a name by its last known word, which in English is the noun
-// that the others qualify: a LineCount is a count, and a CountID is an ID.
-func nameKind(name string) Kind {
-	words := splitWords(name)
-	if len(words) > 1 && (words[0] == "num" || words[0] == "n") {
+// kindByName returns what the last name on a path suggests of a value of type t.
+// That of a function which can be read says nothing: a number that the program
+// computes is taken for a measure.
+func kindByName(path keypath.Path, t types.Type) Kind {
+	last := path.LastNamed()
+	switch noun := guess.NounOf(last.Name); {
+	case last.Readable && last.Kind == keypath.Func && model.HasInfo(t, types.IsNumeric):
 		return Measure
-	}
-	for _, word := range slices.Backward(words) {
-		for _, w := range []string{word, strings.TrimSuffix(word, "s")} {
-			switch {
-			case slices.Contains(identityWords, w):
-				return Identity
-			case slices.Contains(measureWords, w), w == "at": // CreatedAt
-				return Measure
-			}
-		}
+	case last.Readable:
+		return Plain
+	case noun == guess.Identity:
+		return Identity
+	case noun == guess.Measure:
+		return Measure
 	}
 	return Plain
 }
 
-func splitWords(name string) []string {
-	var words []string
-	start, previous := 0, ' '
-	for i, r := range name {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			if unicode.IsLetter(previous) {
-				words = append(words, strings.ToLower(name[start:i]))
-			}
-			start = i
-		} else if !unicode.IsLetter(previous) {
-			start = i
-		}
-		previous = r
-	}
-	if unicode.IsLetter(previous) {
-		words = append(words, strings.ToLower(name[start:]))
-	}
-	return words
-}
-
 // NewKey returns the key at path, whose type is t.
 func NewKey(path keypath.Path, t types.Type) Key {
-	key := Key{Path: path, Kind: nameKind(path.LastName())}
+	key := Key{Path: path, Kind: kindByName(path, t)}
 	basic, _ := t.Underlying().(*types.Basic)
 	_, isList := t.Underlying().(*types.Slice)
 	switch {

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -323,7 +322,55 @@ func (c *reading) call(e *ast.CallExpr) term {
 		c.Opaque = true
 		return term{}
 	}
+	if result, ok := c.getter(callee, terms); ok {
+		return result
+	}
 	return terms[first].then(c.callStep(e, callee, operands[first]))
+}
+
+// getter reads a function that only returns a part of an element: func (u User) Age() int { return u.age }.
+func (c *reading) getter(callee types.Object, terms []term) (term, bool) {
+	fn := c.Source(callee)
+	if fn == nil || len(fn.Body.List) != 1 || len(fn.Params()) != len(terms) || c.depth >= maxHelperDepth {
+		return term{}, false
+	}
+	exit, ok := fn.Body.List[0].(*ast.ReturnStmt)
+	if !ok || len(exit.Results) != 1 {
+		return term{}, false
+	}
+	if _, isComputed := ast.Unparen(exit.Results[0]).(*ast.BinaryExpr); isComputed {
+		return term{}, false
+	}
+	inner := *c
+	inner.depth++
+	for i, name := range fn.Params() {
+		inner.bind(name, terms[i])
+	}
+	result := inner.expr(exit.Results[0])
+	c.budget = inner.budget
+	return result, result.side != 0 && !inner.Opaque && !mixes(exit.Results[0])
+}
+
+// mixes reports whether an expression calls a function of several values, which one path cannot describe.
+func mixes(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// parses reports whether a function reads a number from a text, which keeps different texts apart.
+func (c *reading) parses(fn *Func) bool {
+	for n := range ast.Preorder(fn.Body) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if callee := typeutil.StaticCallee(c.Info, call); callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "strconv" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // callStep returns the step for a function of one element.
@@ -331,15 +378,15 @@ func (c *reading) callStep(e *ast.CallExpr, callee types.Object, operand ast.Exp
 	name := NameOf(e.Fun)
 	fn, _ := callee.(*types.Func)
 	isMethod := fn != nil && fn.Signature().Recv() != nil
-	switch {
+	switch source := c.Source(callee); {
+	case source != nil && c.parses(source):
+		return keypath.Call("parsed value")
+	case source != nil:
+		return keypath.Step{Kind: keypath.Func, Name: name, Readable: true}
 	case name == "len" || !isMethod && slices.Contains(folds, name):
 		return keypath.Fold(name)
 	case model.IsNamed(c.Info.TypeOf(operand), "time", "Time"):
 		return keypath.Fold("time")
-	case isMethod || nameKind(name) != Plain:
-		return keypath.Call(name)
-	case c.Source(callee) != nil && model.HasInfo(c.Info.TypeOf(e), types.IsNumeric) && !strings.HasPrefix(strings.ToLower(name), "parse"):
-		return keypath.Fold(name) // a number that the program computes
 	}
 	return keypath.Call(name)
 }

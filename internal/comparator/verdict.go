@@ -30,7 +30,7 @@ func (k Key) Label() string {
 	if k.Path.Last() == keypath.Length {
 		return "length"
 	}
-	name := k.Path.LastName()
+	name := k.Path.LastNamed().Name
 	if name == "" {
 		return "value"
 	}

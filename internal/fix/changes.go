@@ -124,7 +124,7 @@ func (l *mapLoop) mayDeleteIn(c foreignCall) bool {
 
 // onlyReads reports whether a known function leaves the maps that it is given as they are.
 func onlyReads(fn *types.Func) bool {
-	if row := model.Func(fn); row != nil && row.Op != model.Inert {
+	if row := model.FuncOrLogger(fn); row != nil && row.Op != model.Inert {
 		return true
 	}
 	return isLibrary(fn.Pkg()) && !slices.ContainsFunc([]string{"Del", "Clear", "SetMapIndex", "SetZero", "Unmarshal", "Decode", "Call"}, func(verb string) bool {

@@ -34,7 +34,7 @@ func (c foreignCall) isOpaque() bool {
 	if isLibrary(c.fn.Pkg()) {
 		return strings.HasSuffix(c.fn.Pkg().Path(), "/template") && strings.HasPrefix(c.fn.Name(), "Execute")
 	}
-	return model.Func(c.fn) == nil
+	return model.FuncOrLogger(c.fn) == nil
 }
 
 // maxReached bounds the functions that are read. What lies past it is unknown code.
@@ -172,7 +172,7 @@ func (r *reader) handOver(arg ast.Expr, to *types.Func) {
 	if t == nil {
 		return
 	}
-	row := model.Func(to)
+	row := model.FuncOrLogger(to)
 	onlyFormats := to.Pkg().Path() == "fmt" || row != nil && (row.Op == model.Emit || row.Op == model.Consume)
 	for _, selected := range typeutil.IntuitiveMethodSet(t, nil) {
 		switch method := selected.Obj().(*types.Func); {
@@ -205,7 +205,7 @@ func isFormatter(method string) bool {
 // isPassive reports whether an interface's method is taken to leave its
 // caller's data alone: it writes, logs, formats or describes.
 func isPassive(method *types.Func) bool {
-	return isFormatter(method.Name()) || model.Func(method) != nil ||
+	return isFormatter(method.Name()) || model.FuncOrLogger(method) != nil ||
 		method.Pkg() != nil && slices.Contains([]string{"context", "go/ast", "go/types", "hash", "io/fs", "reflect"}, method.Pkg().Path())
 }
 

@@ -55,7 +55,7 @@ func (l *mapLoop) mayStoreIn(c foreignCall) bool {
 	if !onlyReads(c.fn) || c.fn.Pkg().Path() == "reflect" && strings.HasPrefix(c.fn.Name(), "Set") {
 		return true
 	}
-	if row := model.Func(c.fn); row != nil && (row.Op == model.Emit || row.Op == model.Print || row.Op == model.Consume) {
+	if row := model.FuncOrLogger(c.fn); row != nil && (row.Op == model.Emit || row.Op == model.Print || row.Op == model.Consume) {
 		return false
 	}
 	return slices.ContainsFunc(c.operands, func(x ast.Expr) bool {

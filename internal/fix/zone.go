@@ -89,7 +89,7 @@ func (t trail) endsInSink(u use) bool {
 				}
 				continue
 			}
-			switch row := model.Func(fn); {
+			switch row := model.FuncOrLogger(fn); {
 			case row != nil && row.Op == model.Instant:
 				return true
 			case row != nil && row.Op == model.Emit:

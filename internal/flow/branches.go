@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 )
 
 // This file interprets the statements that fork the path and merge it again.
@@ -34,10 +35,12 @@ func (f *frame) ifStmt(s *ast.IfStmt) {
 	if len(yes) == 1 && yes[0].tiesBest { // it has a branch for ties
 		yes[0].loop.ranking.Opaque = true
 	}
-	if asks, negated := f.asksVerbosity(s.Cond); asks && negated {
-		no = append(no, guard{kind: verbose})
-	} else if asks || f.endsInPanic(s.Body) {
-		yes = append(yes, guard{kind: verbose})
+	if asks, negated := f.asksVerbosity(s.Cond); asks != guess.Quiet && negated {
+		no = append(no, guard{kind: verbose, verbosity: asks})
+	} else if f.endsInPanic(s.Body) {
+		yes = append(yes, guard{kind: verbose, verbosity: guess.MeansDebugging})
+	} else if asks != guess.Quiet {
+		yes = append(yes, guard{kind: verbose, verbosity: asks})
 	}
 	f.maySort = f.maySort || f.sortsOnRequest(s)
 	other := f.mem.fork()

@@ -277,7 +277,9 @@ func (f *frame) unresolved(c callee, operands []operand, at ast.Node) []*value {
 	isMethod := c.fn != nil && c.fn.Signature().Recv() != nil
 	for i, o := range operands {
 		f.use(o.v, at)
-		if i > 0 || !isMethod {
+		if isSortInterface(o.typ) && (i > 0 || !isMethod || c.fn.Name() == "Swap") {
+			f.sortAll(o.v, nil)
+		} else if i > 0 || !isMethod {
 			f.mayHaveSorted(o.v, o.typ)
 		}
 		for _, fn := range o.v.funcs {
@@ -297,18 +299,19 @@ func (f *frame) dependenceOf(operands []operand) marks {
 
 // computed returns results that are stable but for the given dependence.
 func (f *frame) computed(c callee, deps marks, at ast.Node) []*value {
-	return repeated(scalar(deps.then(keypath.Call(calleeName(c)))), c)
+	return repeated(scalar(deps.then(f.stepThrough(c, keypath.Func))), c)
 }
 
 func repeated(v *value, c callee) []*value {
 	return slices.Repeat([]*value{v}, c.sig.Results().Len())
 }
 
-func calleeName(c callee) string {
-	if c.fn != nil {
-		return c.fn.Name()
+// stepThrough returns the step from an operand of a call to its result.
+func (f *frame) stepThrough(c callee, kind keypath.Kind) keypath.Step {
+	if c.fn == nil {
+		return keypath.Step{Kind: kind, Name: "func"}
 	}
-	return "func"
+	return keypath.Step{Kind: kind, Name: c.fn.Name(), Readable: f.target(c.fn).readable}
 }
 
 // displayName returns the name by which a message calls a function.

@@ -170,7 +170,7 @@ func (f *frame) steered(results []*value, c callee, operands []operand) []*value
 			if c.v != nil { // one of a list of functions
 				deps = deps.union(c.v.marks)
 			}
-			results[i] = v.plus(deps.only((*mark).isEntry).then(keypath.Call(calleeName(c))))
+			results[i] = v.plus(deps.only((*mark).isEntry).then(f.stepThrough(c, keypath.Func)))
 		}
 	}
 	return results

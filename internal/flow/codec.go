@@ -123,7 +123,7 @@ func (c *codec) summary(s *summary, module *string) {
 	from := *module
 	c.string(&from)
 	c.foreign = from != *module
-	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial)
+	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial, &s.makesError)
 	list(c, &s.role, func(claim *directive.Claim) {
 		number(c, &claim.Effect)
 		number(c, &claim.Index)
@@ -158,6 +158,7 @@ func (c *codec) path(p *keypath.Path) {
 	list(c, p, func(s *keypath.Step) {
 		number(c, &s.Kind)
 		c.string(&s.Name)
+		c.flags(&s.Readable)
 	})
 }
 

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -99,7 +102,7 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []guard) {
 	results, _ := f.invoke(c, operands, e)
 	if len(operands) == 2 {
 		switch name := comparator.NameOf(e.Fun); {
-		case model.IsEquality(name):
+		case guess.IsEquality(name):
 			return f.relation(token.EQL, operands[0], operands[1], e)
 		case model.IsNamed(operands[0].typ, "time", "Time"):
 			return f.relation(token.LSS, operands[0], operands[1], e)
@@ -206,10 +209,31 @@ func (f *frame) smallGuards(list ast.Expr) (guards []guard) {
 
 // testedForOrder returns s for slices.IsSorted(s), sort.StringsAreSorted(s) and the like, or nil.
 func (f *frame) testedForOrder(e *ast.CallExpr) ast.Expr {
-	if len(e.Args) > 0 && strings.HasSuffix(strings.TrimSuffix(comparator.NameOf(e.Fun), "Func"), "Sorted") && isPath(e.Args[0]) && is[*types.Slice](f.info.TypeOf(e.Args[0])) {
+	if len(e.Args) > 0 && isPath(e.Args[0]) && is[*types.Slice](f.info.TypeOf(e.Args[0])) && f.testsOrder(e, true) {
 		return e.Args[0]
 	}
 	return nil
+}
+
+// testsOrder reports whether a call asks if a list is sorted. A function of this
+// package does if it makes such a call, or compares neighbours: s[i] < s[i-1].
+func (f *frame) testsOrder(e *ast.CallExpr, mayRead bool) (found bool) {
+	source := f.sourceOf(typeutil.Callee(f.info, e))
+	if source == nil {
+		return strings.HasSuffix(strings.TrimSuffix(comparator.NameOf(e.Fun), "Func"), "Sorted")
+	}
+	ast.Inspect(source.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			found = found || mayRead && f.testsOrder(n, false)
+		case *ast.BinaryExpr:
+			x, ok1 := n.X.(*ast.IndexExpr)
+			y, ok2 := n.Y.(*ast.IndexExpr)
+			found = found || ok1 && ok2 && n.Op != token.EQL && n.Op != token.NEQ && sameExpr(x.X, y.X) && (isNext(x.Index, y.Index) || isNext(y.Index, x.Index))
+		}
+		return mayRead && !found
+	})
+	return found
 }
 
 // measured returns x for len(x), x.Len() and the like, or nil. A variable that is
@@ -222,7 +246,7 @@ func (f *frame) measured(e ast.Expr, withOne bool) ast.Expr {
 	}
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 0 {
 		method, ok := call.Fun.(*ast.SelectorExpr)
-		if ok && f.info.Selections[method] != nil && slices.Contains([]string{"Len", "Size", "Count", "Cardinality"}, method.Sel.Name) {
+		if ok && f.info.Selections[method] != nil && guess.IsSize(method.Sel.Name) {
 			return method.X
 		}
 	}
@@ -267,7 +291,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 			if _, ok := ast.Unparen(x.e).(*ast.IndexExpr); ok && !isEquality {
 				g.kind = merging
 			}
-		case (op == token.GTR || op == token.GEQ) && a.e == x.e && isMajority(y.e):
+		case (op == token.GTR || op == token.GEQ) && a.e == x.e && f.isMajority(y.e):
 			yes, no = append(yes, guard{kind: likelyOneEntry, loop: l}), append(no, g)
 			continue
 		case op == token.EQL:

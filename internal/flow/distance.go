@@ -117,5 +117,9 @@ func (e *engine) isOfOtherModule(t types.Type) bool {
 	if named == nil || named.Obj().Pkg() == nil || e.module == "" {
 		return false
 	}
-	return !strings.HasPrefix(named.Obj().Pkg().Path()+"/", e.module+"/")
+	return !e.isInModule(named.Obj().Pkg())
+}
+
+func (e *engine) isInModule(pkg *types.Package) bool {
+	return pkg != nil && e.module != "" && strings.HasPrefix(pkg.Path()+"/", e.module+"/")
 }

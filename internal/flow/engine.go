@@ -23,6 +23,7 @@ type engine struct {
 	info       *types.Info
 	module     string
 	directives *directive.Set
+	facts      importedFacts
 	files      map[*token.File]fileKind
 
 	order        []*function // as declared
@@ -32,15 +33,15 @@ type engine struct {
 	depth        int
 	failures     []Failure
 
-	targets     map[*types.Func]*target
-	sources     map[sourceKey]*Source
-	globalTags  map[*types.Var]marks
-	sortedNames map[string]bool
-	soleMaps    map[types.Object]bool // have one entry, or are rejected
-	cursors     map[types.Object]bool // the fields that are counted up or down
-	typeCache   map[typeQuery]typeFacts
-	methodCache map[typeQuery]*types.Func
-	writerCache map[*types.Named]model.Trait
+	targets       map[*types.Func]*target
+	sources       map[sourceKey]*Source
+	globalTags    map[*types.Var]marks
+	sortedInPlace map[*types.Var]bool   // the fields and variables that some function sorts
+	soleMaps      map[types.Object]bool // have one entry, or are rejected
+	cursors       map[types.Object]bool // the fields that are counted up or down
+	typeCache     map[typeQuery]typeFacts
+	methodCache   map[typeQuery]*types.Func
+	writerCache   map[*types.Named]model.Trait
 }
 
 type fileKind struct{ test, generated bool }
@@ -53,6 +54,7 @@ type function struct {
 
 	suspect bool // a leak may start in it or in a callee
 	called  bool // by another function of the package
+	sorts   bool // it calls a library's sort
 
 	summary *summary
 	readers []*function
@@ -61,6 +63,7 @@ type function struct {
 	queued  bool
 	early   bool // its summary was read before it was complete
 
+	makesError  *bool // nil until it is asked
 	syntaxShape *shape
 	unread      map[ast.Node]bool
 	hits        []hit
@@ -76,6 +79,7 @@ type target struct {
 	hashRow  *model.Row // the row if the receiver turns out to be a hash
 	role     directive.Role
 	abstract bool // an interface's method
+	readable bool // its code is the user's own, so its name says nothing
 	local    *function
 	imported *summary
 }
@@ -93,19 +97,20 @@ var emptySummary = new(summary)
 func newEngine(pass *analysis.Pass) *engine {
 	e := &engine{
 		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo,
-		directives:   directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct),
-		files:        map[*token.File]fileKind{},
-		functions:    map[*types.Func]*function{},
-		initializers: map[*types.Var]*function{},
-		targets:      map[*types.Func]*target{},
-		sources:      map[sourceKey]*Source{},
-		globalTags:   map[*types.Var]marks{},
-		sortedNames:  map[string]bool{},
-		soleMaps:     map[types.Object]bool{},
-		cursors:      map[types.Object]bool{},
-		typeCache:    map[typeQuery]typeFacts{},
-		methodCache:  map[typeQuery]*types.Func{},
-		writerCache:  map[*types.Named]model.Trait{},
+		directives:    directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct),
+		facts:         importFacts(pass),
+		files:         map[*token.File]fileKind{},
+		functions:     map[*types.Func]*function{},
+		initializers:  map[*types.Var]*function{},
+		targets:       map[*types.Func]*target{},
+		sources:       map[sourceKey]*Source{},
+		globalTags:    map[*types.Var]marks{},
+		sortedInPlace: map[*types.Var]bool{},
+		soleMaps:      map[types.Object]bool{},
+		cursors:       map[types.Object]bool{},
+		typeCache:     map[typeQuery]typeFacts{},
+		methodCache:   map[typeQuery]*types.Func{},
+		writerCache:   map[*types.Named]model.Trait{},
 	}
 	if pass.Module != nil {
 		e.module = pass.Module.Path
@@ -283,7 +288,7 @@ func (f *frame) interpret() {
 		results = f.run(comparator.FuncOf(node), sig, f.inputs(sig))
 		f.runUncalled()
 		if f.mem != nil {
-			f.sortByName(fn.obj)
+			f.sortByOwnMeans(node)
 			f.returns(node, sig, results)
 		}
 	case *ast.ValueSpec:
@@ -320,9 +325,13 @@ func (e *engine) target(fn *types.Func) *target {
 	if recv := fn.Signature().Recv(); recv != nil {
 		t.abstract, t.hashRow = types.IsInterface(recv.Type()), model.HashMethod(fn.Name())
 	}
+	if t.readable = t.local != nil || !t.abstract && fn.Pkg() != e.pkg && e.isInModule(fn.Pkg()); t.row == nil && !t.readable {
+		t.row = model.ByName(fn)
+	}
 	if fn.Pkg() == e.pkg {
 		t.name = model.Name(fn)
-	} else if t.imported = e.importSummary(fn); t.imported != nil {
+	} else if data := e.facts.find(fn); data != nil {
+		t.imported = decodeSummary(data, e.module)
 		t.role = t.imported.role
 	}
 	return t
@@ -356,4 +365,8 @@ func (e *engine) canStand(n ast.Node, from *function) bool {
 	}
 	kind, ok := e.files[e.pass.Fset.File(n.Pos())]
 	return ok && !kind.generated && kind.test == from.test
+}
+
+func (t *target) isSort() bool {
+	return t.row != nil && (t.row.Op == model.Sort || t.row.Op == model.Sorted || t.row.Op == model.SortByLess)
 }

@@ -375,7 +375,7 @@ func (f *frame) index(e *ast.IndexExpr) *value {
 	case is[*types.Signature](t):
 		return x // an instance of a generic function
 	case isScalar(t):
-		return scalar(x.content().then(keypath.Fold("byte")).union(f.eval(e.Index).content().ofRound().indexing(comparator.NameOf(e.X))))
+		return scalar(x.content().then(keypath.Fold("byte")).union(f.eval(e.Index).content().ofRound().indexing(keypath.Lookup(comparator.NameOf(e.X)))))
 	case is[*types.Array](t):
 		return f.element(x, nil, f.eval(e.Index), e)
 	case !is[*types.Map](t):
@@ -402,7 +402,7 @@ func (f *frame) selecting(index *value, e *ast.IndexExpr) marks {
 	if len(ms) == 0 {
 		return nil
 	}
-	return ms.only(func(m *mark) bool { return m.state != running && m.state != folded && m.how != Numbered }).indexing(comparator.NameOf(e.X))
+	return ms.only(func(m *mark) bool { return m.state != running && m.state != folded && m.how != Numbered }).indexing(keypath.Lookup(comparator.NameOf(e.X)))
 }
 
 // noteText tracks whether generated Go code is inside an import block.

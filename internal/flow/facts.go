@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -64,18 +66,34 @@ func holder(fn *types.Func) (types.Object, bool) {
 	return named.Obj(), true
 }
 
-// importSummary returns the summary of a function of another package, or nil.
-func (e *engine) importSummary(fn *types.Func) *summary {
-	var fact summariesFact
-	if owner, ok := holder(fn); owner != nil {
-		e.pass.ImportObjectFact(owner, &fact)
-	} else if ok {
-		e.pass.ImportPackageFact(fn.Pkg(), &fact)
+// importedFacts holds the facts of a package's dependencies. Findings are worked
+// out after the pass has ended, when it may no longer be asked for a fact.
+type importedFacts struct {
+	methods   map[types.Object]*summariesFact // by their holder
+	functions map[*types.Package]*summariesFact
+}
+
+func importFacts(pass *analysis.Pass) importedFacts {
+	facts := importedFacts{map[types.Object]*summariesFact{}, map[*types.Package]*summariesFact{}}
+	for _, f := range pass.AllObjectFacts() {
+		facts.methods[f.Object], _ = f.Fact.(*summariesFact)
 	}
-	if data := fact.find(fn.Name()); data != nil {
-		return decodeSummary(data, e.module)
+	for _, f := range pass.AllPackageFacts() {
+		facts.functions[f.Package], _ = f.Fact.(*summariesFact)
 	}
-	return nil
+	return facts
+}
+
+// find returns the encoded summary of a function of another package, or nil.
+func (facts importedFacts) find(fn *types.Func) []byte {
+	fact := facts.functions[fn.Pkg()]
+	if owner, _ := holder(fn); owner != nil {
+		fact = facts.methods[owner]
+	}
+	if fact == nil {
+		return nil
+	}
+	return fact.find(fn.Name())
 }
 
 // exportFacts hands the summaries of exported functions to the packages that import this one.
@@ -101,7 +119,7 @@ func (e *engine) exportFacts() {
 	for _, fn := range e.order {
 		if fn.obj != nil && fn.obj.Exported() && !fn.test && e.isImportable() {
 			s := fn.summary.withoutGlobals()
-			s.keys = e.comparatorKeys(fn)
+			s.keys, s.makesError = e.comparatorKeys(fn), e.makesError(e.target(fn.obj))
 			export(fn.obj, s)
 		}
 	}

@@ -27,12 +27,14 @@ func (f *frame) noteSortedName(l *loc) {
 	}
 	for ; l.parent != nil; l = l.parent {
 		if l.step.isField() {
-			f.sortedNames[l.step.name] = true
+			if s, ok := core(f.typeOf(l.parent)).(*types.Struct); ok && fieldIndex(s, l.step) >= 0 {
+				f.sortedInPlace[s.Field(fieldIndex(s, l.step)).Origin()] = true
+			}
 			return
 		}
 	}
 	if l.global != nil {
-		f.sortedNames[l.global.Name()] = true
+		f.sortedInPlace[l.global] = true
 	}
 }
 
@@ -139,7 +141,7 @@ func (e *engine) readLeftovers(functions []*function) {
 	}
 	byOwner := map[*types.TypeName][]leftover{}
 	for _, left := range all {
-		if !e.sortedNames[left.field.Name()] && len(byOwner[left.owner]) < maxFields {
+		if !e.sortedInPlace[left.field.Origin()] && len(byOwner[left.owner]) < maxFields {
 			byOwner[left.owner] = append(byOwner[left.owner], left)
 		}
 	}

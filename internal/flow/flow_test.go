@@ -30,11 +30,18 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info, ExportPackageFact: func(analysis.Fact) {}}
+	return &analysis.Pass{
+		Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info,
+		AllObjectFacts:    func() []analysis.ObjectFact { return nil },
+		AllPackageFacts:   func() []analysis.PackageFact { return nil },
+		ExportObjectFact:  func(types.Object, analysis.Fact) {},
+		ExportPackageFact: func(analysis.Fact) {},
+	}
 }
 
 func analyse(pass *analysis.Pass) Findings {
 	result, _ := run(pass)
+	pass.AllObjectFacts, pass.AllPackageFacts = nil, nil // a driver need not answer once the pass has ended
 	return result.(*Result).Findings(false)
 }
 

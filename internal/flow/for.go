@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -184,7 +185,7 @@ func (f *frame) pair(l *loop, content *value, order marks, valuePart keypath.Pat
 // valuePart returns keypath.WholeID if the values of a map are likely to be unique.
 func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) keypath.Path {
 	elem := typeAt(t, stepElem)
-	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && comparator.IsIdentity(comparator.NameOf(s.Value)) {
+	if elem != nil && !isScalar(elem) || s.Value != nil && model.HasInfo(elem, types.IsInteger) && guess.IsIdentity(comparator.NameOf(s.Value)) {
 		return keypath.WholeID
 	}
 	return keypath.WholeValue

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -21,7 +22,7 @@ func (f *frame) keyed(lhs, rhs ast.Expr, v *value) *value {
 		return v
 	}
 	name := f.fieldHolding(index.Index, rhs)
-	if name == "" || comparator.IsIdentity(name) { // which is taken to be unique anyway
+	if name == "" || guess.IsIdentity(name) { // which is taken to be unique anyway
 		return v
 	}
 	asKey := func(owner *value) *value {

@@ -5,23 +5,25 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A guard is a condition that holds on a path.
 type guard struct {
-	kind     guardKind
-	loop     *loop
-	node     ast.Node
-	part     keypath.Path // unseenEntry: what is looked up
-	absent   bool         // unseenEntry: it is known not to have been seen
-	fallback bool         // errorSet: the path goes on after err == nil has failed
-	tiesBest bool         // unseenEntry: v == most, after v > most
-	isList   bool         // small, inOrder: it is a slice
-	aliases  bool         // likelyOneEntry: case "url", "urls"
-	marks    marks        // onEntry, foundByKey
-	cells    []*loc       // small, inOrder: the list; foundByKey: the inner loop's variables
-	tick     int32
+	kind      guardKind
+	loop      *loop
+	node      ast.Node
+	part      keypath.Path    // unseenEntry: what is looked up
+	absent    bool            // unseenEntry: it is known not to have been seen
+	fallback  bool            // errorSet: the path goes on after err == nil has failed
+	tiesBest  bool            // unseenEntry: v == most, after v > most
+	isList    bool            // small, inOrder: it is a slice
+	aliases   bool            // likelyOneEntry: case "url", "urls"
+	marks     marks           // onEntry, foundByKey
+	cells     []*loc          // small, inOrder: the list; foundByKey: the inner loop's variables
+	verbosity guess.Verbosity // verbose
+	tick      int32
 
 	next  *guard
 	depth int

@@ -2,23 +2,26 @@ package flow
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/model"
 )
 
-// This file guesses, from syntax and names, where code sorts by means of its own.
+// This file guesses, from syntax, where code sorts by means of its own.
 
-// rearranged returns s for s[i], s[j] = s[j], s[i] and for s[j+1] = s[j].
+// rearranged returns s for s[i], s[j] = s[j], s[i], for s[j+1] = s[j], and for
+// s[i], s[j] = min(s[i], s[j]), max(s[i], s[j]).
 func rearranged(s *ast.AssignStmt) ast.Expr {
 	to, ok1 := s.Lhs[0].(*ast.IndexExpr)
 	from, ok2 := s.Rhs[0].(*ast.IndexExpr)
 	if !ok1 {
 		return nil
 	}
-	swaps := len(s.Lhs) == 2 && len(s.Rhs) == 2 && sameExpr(s.Lhs[0], s.Rhs[1]) && sameExpr(s.Lhs[1], s.Rhs[0])
+	swaps := len(s.Lhs) == 2 && len(s.Rhs) == 2 && (sameExpr(s.Lhs[0], s.Rhs[1]) && sameExpr(s.Lhs[1], s.Rhs[0]) ||
+		comparator.NameOf(s.Rhs[0]) == "min" && comparator.NameOf(s.Rhs[1]) == "max" && mentions(s.Rhs[0], s.Lhs[1]) && mentions(s.Rhs[1], s.Lhs[0]))
 	shifts := len(s.Lhs) == 1 && ok2 && sameExpr(to.X, from.X) && (isNext(to.Index, from.Index) || isNext(from.Index, to.Index))
 	if swaps || shifts {
 		return to.X
@@ -68,19 +71,50 @@ func (f *frame) sortByHand(list operand) {
 	}
 }
 
-// sortByName cures the slices that a function is given, if it or its package is
-// named like a sort and no sort of them has been seen. It then has means of its
-// own, like a radix sort, or sorts through an interface.
-func (f *frame) sortByName(fn *types.Func) {
-	if f.hasSorted || fn.Signature().Results().Len() > 0 || !saysSort(fn.Name()) && !saysSort(f.pkg.Name()) {
+// sortByOwnMeans cures the slices that a function is given, takes apart and fills
+// again, as a counting sort or a radix sort does.
+func (f *frame) sortByOwnMeans(decl *ast.FuncDecl) {
+	if f.hasSorted || decl.Type.Results != nil {
 		return
 	}
-	for i, t := range operandTypes(fn.Signature()) {
+	for i, name := range comparator.FuncOf(decl).Params() {
 		list := f.params[i].initial()
-		if is[*types.Slice](t) && !f.contents(list).order().any(func(m *mark) bool { return m.tie != nil }) {
-			f.mayHaveSorted(list, t)
+		if name == nil || !f.params[i].dirty || !is[*types.Slice](f.info.TypeOf(name)) || !refills(decl.Body, name) {
+			continue
+		}
+		if !f.contents(list).order().any(func(m *mark) bool { return m.tie != nil || m.input == nil || m.input.parent != f.params[i] }) {
+			f.mayHaveSorted(list, f.info.TypeOf(name))
 		}
 	}
 }
 
-func saysSort(name string) bool { return strings.Contains(strings.ToLower(name), "sort") }
+// refills reports whether a body ranges over a list, and after that loop overwrites its elements.
+func refills(body *ast.BlockStmt, list *ast.Ident) bool {
+	var read *ast.RangeStmt
+	for n := range ast.Preorder(body) {
+		var written ast.Expr
+		switch n := n.(type) {
+		case *ast.RangeStmt:
+			if read == nil && n.Value != nil && sameExpr(list, n.X) {
+				read = n
+			}
+		case *ast.AssignStmt:
+			if index, ok := n.Lhs[0].(*ast.IndexExpr); ok && n.Tok == token.ASSIGN && !mentions(n.Rhs[0], list) {
+				written = index.X
+			}
+		case *ast.CallExpr:
+			if comparator.NameOf(n.Fun) == "copy" && len(n.Args) == 2 {
+				written = n.Args[0]
+			}
+		}
+		if read != nil && n.Pos() > read.End() && sameExpr(list, written) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSortInterface reports whether t has the methods by which package sort moves elements.
+func isSortInterface(t types.Type) bool {
+	return t != nil && !isScalar(t) && model.HasMethod(t, "Swap") && model.HasMethod(t, "Less")
+}

@@ -5,8 +5,14 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -17,7 +23,8 @@ import (
 //	fmt.Println("no such user:", name)
 //	os.Exit(1)
 func (f *frame) isDiagnostic(writer *value, sink Sink) bool {
-	if f.guard(verbose, nil) != nil {
+	isGiven := slices.ContainsFunc(writer.from, func(l *loc) bool { return l.param != 0 && l.parent == nil })
+	if f.latestGuard(verbose, func(g *guard) bool { return g.verbosity == guess.MeansDebugging || !isGiven }) != nil {
 		return true
 	}
 	failure := f.guard(errorSet, nil)
@@ -30,15 +37,40 @@ func (f *frame) isLogWriter(w operand) bool {
 	return ok && model.IsLogger(f.info.TypeOf(field.X)) && f.writerTrait(w.typ) == model.NoTrait
 }
 
-// hasLogLevel reports whether what a call writes starts like a line of a log.
-func (f *frame) hasLogLevel(c *libraryCall) bool {
+// hasLogLevel reports whether what a call writes starts like a line of a log. In
+// lower case, that may also be a key in a document, if other text goes to the same writer:
+//
+//	fmt.Fprintln(w, "openapi: 3.1.0")
+//	fmt.Fprintf(w, "info: %s\n", about)
+func (f *frame) hasLogLevel(c *libraryCall, writer operand) bool {
 	for i, o := range c.operands {
 		if c.Data.Has(i) {
-			text := f.info.Types[o.e].Value
-			return text != nil && text.Kind() == constant.String && model.StartsWithLevel(constant.StringVal(text))
+			level := model.LevelOf(f.constantText(o.e))
+			return level != "" && (level != strings.ToLower(level) || writer.v.marks.trait(model.Stdout) != model.NoTrait || !f.writesOtherText(writer.e))
 		}
 	}
 	return false
+}
+
+// writesOtherText reports whether the function hands a writer a constant text that has no level.
+func (f *frame) writesOtherText(writer ast.Expr) bool {
+	for n := range ast.Preorder(f.fn.node) {
+		f.spend(1)
+		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) > 1 && sameExpr(call.Args[0], writer) {
+			if text := f.constantText(call.Args[1]); strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, "%") && model.LevelOf(text) == "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// constantText returns the value of a constant string, or "".
+func (f *frame) constantText(e ast.Expr) string {
+	if text := f.info.Types[e].Value; text != nil && text.Kind() == constant.String {
+		return constant.StringVal(text)
+	}
+	return ""
 }
 
 // isLastRound reports whether the path is about to fail out of a loop, so that
@@ -60,7 +92,7 @@ func (f *frame) isFatal(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ReturnStmt:
 		n := len(s.Results)
-		return n > 0 && (f.act.mayFail() && isNewError(s.Results[n-1]) || comparator.NameOf(s.Results[n-1]) == "false")
+		return n > 0 && (f.act.mayFail() && f.isNewError(s.Results[n-1]) || comparator.NameOf(s.Results[n-1]) == "false")
 	case *ast.ExprStmt:
 		call, ok := s.X.(*ast.CallExpr)
 		if !ok || len(call.Args) == 1 && f.isZero(call.Args[0]) {
@@ -88,29 +120,51 @@ func (f *frame) isFailure(x operand) bool {
 }
 
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.
-func (f *frame) asksVerbosity(cond ast.Expr) (asks, negated bool) {
+func (f *frame) asksVerbosity(cond ast.Expr) (asks guess.Verbosity, negated bool) {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
 		asks, negated = f.asksVerbosity(e.X)
 		return asks, !negated
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND {
-			if asks, negated = f.asksVerbosity(e.Y); asks && !negated {
-				return true, false
+			if asks, negated = f.asksVerbosity(e.Y); asks != guess.Quiet && !negated {
+				return asks, false
 			}
 		}
-		if asks, negated = f.asksVerbosity(e.X); e.Op == token.LOR || e.Op == token.LAND {
-			return asks && negated == (e.Op == token.LOR), negated
+		switch asks, negated = f.asksVerbosity(e.X); {
+		case e.Op != token.LOR && e.Op != token.LAND:
+			return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
+		case negated != (e.Op == token.LOR):
+			return guess.Quiet, false
 		}
-		return asks, negated != (e.Op == token.LSS || e.Op == token.LEQ || e.Op == token.EQL)
+		return asks, negated
 	case *ast.StarExpr:
 		return f.asksVerbosity(e.X)
 	case *ast.SelectorExpr:
-		if model.IsVerbosity(comparator.NameOf(e.X)) { // Debug.Escape
-			return true, false
+		if asks := guess.VerbosityOf(comparator.NameOf(e.X)); asks != guess.Quiet { // Debug.Escape
+			return asks, false
+		}
+	case *ast.CallExpr:
+		if source := f.sourceOf(typeutil.Callee(f.info, e)); source != nil { // func (c *Config) chatty() bool { return c.verbose }
+			if exit, ok := lastOf(source.Body).(*ast.ReturnStmt); ok && len(exit.Results) == 1 && !f.callsOwnFunction(exit) {
+				return f.asksVerbosity(exit.Results[0])
+			}
+			return guess.Quiet, false
 		}
 	}
-	return model.IsVerbosity(comparator.NameOf(cond)) && model.HasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger), false
+	if asks = guess.VerbosityOf(comparator.NameOf(cond)); asks != guess.Quiet && model.HasInfo(f.info.TypeOf(cond), types.IsBoolean|types.IsInteger) {
+		return asks, false
+	}
+	return guess.Quiet, false
+}
+
+func (f *frame) callsOwnFunction(root ast.Node) bool {
+	for n := range ast.Preorder(root) {
+		if call, ok := n.(*ast.CallExpr); ok && f.sourceOf(typeutil.Callee(f.info, call)) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // isRemark reports whether what a function prints is a prompt or a diagnostic: it

@@ -151,10 +151,10 @@ func uncounted(m *mark) *mark {
 
 // indexing returns the marks of the place that a value with these marks
 // selects in a table.
-func (ms marks) indexing(table string) marks {
+func (ms marks) indexing(table keypath.Step) marks {
 	isKey := ms.any((*mark).isMapKey)
 	return ms.each(func(m *mark) *mark {
-		c := m.then(keypath.Lookup(table))
+		c := m.then(table)
 		if m.state == entry && c != m {
 			c.flags &^= shared
 			if !isKey && !isOwn(m.part) {

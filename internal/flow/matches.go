@@ -5,9 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -74,7 +76,7 @@ func (f *frame) match(test guard, part keypath.Path, x, other operand) []guard {
 func breadthOfFlag(e ast.Expr, ms marks) breadth {
 	_, isField := e.(*ast.SelectorExpr)
 	switch {
-	case model.IsSoleRole(comparator.NameOf(e)):
+	case guess.IsSoleRole(comparator.NameOf(e)):
 		return narrow
 	case isField, ms.any(func(m *mark) bool { return m.isEntry() && m.part.Is(keypath.Value) }):
 		return broad
@@ -87,7 +89,7 @@ func (f *frame) breadthOfCall(c callee, operands []operand, e *ast.CallExpr) bre
 	isEntry := func(v *value) bool { return v != nil && v.marks.any((*mark).isEntry) }
 	source := f.calleeSource(c)
 	switch {
-	case model.IsSoleRole(comparator.NameOf(e.Fun)):
+	case source == nil && guess.IsSoleRole(comparator.NameOf(e.Fun)), source != nil && f.namesSoleRole(source.Body):
 		return narrow
 	case c.fn != nil && model.IsSearch(c.fn):
 		if i := model.Pattern(c.fn); i >= 0 && i < len(operands) && isEntry(operands[i].v) {
@@ -106,6 +108,19 @@ func (f *frame) breadthOfCall(c callee, operands []operand, e *ast.CallExpr) bre
 	return loose
 }
 
+// namesSoleRole reports whether a predicate is just a look at a field or a constant like leader.
+func (f *frame) namesSoleRole(body *ast.BlockStmt) bool {
+	exit, ok := lastOf(body).(*ast.ReturnStmt)
+	if !ok || len(exit.Results) != 1 {
+		return false
+	}
+	asked := exit.Results[0]
+	if test, ok := asked.(*ast.BinaryExpr); ok && test.Op == token.EQL {
+		asked = test.Y
+	}
+	return !isCall(asked) && guess.IsSoleRole(comparator.NameOf(asked))
+}
+
 // breadthOfBody judges a predicate by the tests that it makes.
 func (f *frame) breadthOfBody(body *ast.BlockStmt) breadth {
 	b, equates := narrow, false
@@ -122,7 +137,7 @@ func (f *frame) breadthOfBody(body *ast.BlockStmt) breadth {
 			b = max(b, loose)
 		case *ast.CallExpr:
 			switch fn, _ := f.info.Uses[nameIn(n.Fun)].(*types.Func); {
-			case model.IsEquality(comparator.NameOf(n.Fun)):
+			case guess.IsEquality(comparator.NameOf(n.Fun)):
 				equates = true
 			case fn != nil && model.Pattern(fn) >= 0 && !f.hasConstant(n.Args):
 				b = broad
@@ -203,10 +218,15 @@ func interval(e *ast.BinaryExpr, left []guard) []guard {
 }
 
 // isMajority reports whether e is more than half of something: n/2, n/2 + 1, or a quorum.
-func isMajority(e ast.Expr) bool {
+func (f *frame) isMajority(e ast.Expr) bool {
 	if b, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
-		return b.Op == token.QUO && sameExpr(b.Y, &ast.BasicLit{Value: "2"}) || b.Op == token.ADD && isMajority(b.X)
+		return b.Op == token.QUO && sameExpr(b.Y, &ast.BasicLit{Value: "2"}) || b.Op == token.ADD && !isCall(b.X) && f.isMajority(b.X)
 	}
-	name := strings.ToLower(comparator.NameOf(e))
-	return strings.Contains(name, "quorum") || strings.Contains(name, "majority")
+	if call, ok := e.(*ast.CallExpr); ok {
+		if source := f.sourceOf(typeutil.Callee(f.info, call)); source != nil {
+			exit, _ := lastOf(source.Body).(*ast.ReturnStmt)
+			return exit != nil && len(exit.Results) == 1 && !isCall(exit.Results[0]) && f.isMajority(exit.Results[0])
+		}
+	}
+	return guess.SaysMajority(comparator.NameOf(e))
 }

@@ -3,6 +3,8 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // A place is the left side of an assignment.
@@ -150,7 +152,7 @@ func (f *frame) locateText(x, index ast.Expr) place {
 	}
 	if p.inText = true; index != nil {
 		offset := f.eval(index).content().ofRound()
-		p.via = p.via.union(offset.only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(""))
+		p.via = p.via.union(offset.only(func(m *mark) bool { return m.state == entry || m.symbolic() }).indexing(keypath.Elem))
 		p.cursor = offset.only(func(m *mark) bool { return m.state == running })
 	}
 	return p

@@ -55,5 +55,5 @@ func (a *application) soughtBy(result *value) marks {
 			entries = entries.union(o.v.marks.only((*mark).isEntry))
 		}
 	}
-	return entries.indexing(calleeName(a.callee))
+	return entries.indexing(a.stepThrough(a.callee, keypath.Index))
 }

@@ -2,7 +2,10 @@ package flow
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
+
+	"github.com/detvet/detvet/internal/guess"
 )
 
 // This file handles a sort that is on only some of the paths that meet somewhere.
@@ -124,8 +127,13 @@ func (f *frame) sortsOnRequest(s *ast.IfStmt) (found bool) {
 	}
 	ast.Inspect(s, func(n ast.Node) bool {
 		f.spend(1)
-		name, ok := n.(*ast.Ident)
-		found = found || ok && saysSort(name.Name)
+		if name, ok := n.(*ast.Ident); ok && !found {
+			if fn, ok := f.info.Uses[name].(*types.Func); ok && f.target(fn.Origin()).local != nil {
+				found = f.target(fn.Origin()).local.sorts
+			} else {
+				found = guess.SaysSort(name.Name)
+			}
+		}
 		return !found
 	})
 	return found

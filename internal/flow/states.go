@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -232,12 +232,12 @@ func isLikelyUnique(part keypath.Path) bool {
 		return false
 	}
 	if i := part.LastIndex(keypath.Field, keypath.Index); i >= 0 {
-		return part[i] == keypath.Elem || comparator.IsIdentity(part[i].Name) || i < len(part)-1
+		return part[i] == keypath.Elem || !part[i].Readable && guess.IsIdentity(part[i].Name) || i < len(part)-1
 	}
 	return !part.Is(keypath.Value)
 }
 
 // isIdentityField reports whether the part is a field that is named like an ID.
 func isIdentityField(part keypath.Path) bool {
-	return part.Last().Kind == keypath.Field && comparator.IsIdentity(part.Last().Name)
+	return part.Last().Kind == keypath.Field && guess.IsIdentity(part.Last().Name)
 }

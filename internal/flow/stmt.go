@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/keypath"
@@ -174,18 +173,11 @@ func (f *frame) fails(s *ast.ReturnStmt) bool {
 		last := s.Results[len(s.Results)-1]
 		if comparator.NameOf(last) == "nil" {
 			return false
-		} else if isNewError(last) {
+		} else if f.isNewError(last) {
 			return true
 		}
 	}
 	return f.guard(errorSet, nil) != nil
-}
-
-// isNewError reports whether an expression of type error looks like one that is never nil.
-func isNewError(e ast.Expr) bool {
-	name := comparator.NameOf(e)
-	_, isLiteral := e.(*ast.UnaryExpr)
-	return isLiteral || name == "New" || strings.Contains(name, "Err") && name != "Err"
 }
 
 func (f *frame) varSpec(spec *ast.ValueSpec) {

@@ -17,18 +17,19 @@ import (
 // Its values lead only to inputs and to detached cells, which stand for the
 // objects that each call makes anew and hold their content in loc.first.
 type summary struct {
-	results   []*value
-	stores    []store
-	effects   []effect
-	callbacks []callback
-	sorts     []*loc
-	resets    []*loc           // the writers that it empties
-	keys      []comparator.Key // what it compares, if it is a comparator
-	role      directive.Role
-	exits     bool // never returns
-	concrete  bool // holds a source
-	partial   bool // some calls in it were passed over, and may sort
-	opaque    bool // reached a bound
+	results    []*value
+	stores     []store
+	effects    []effect
+	callbacks  []callback
+	sorts      []*loc
+	resets     []*loc           // the writers that it empties
+	keys       []comparator.Key // what it compares, if it is a comparator
+	role       directive.Role
+	exits      bool // never returns
+	concrete   bool // holds a source
+	partial    bool // some calls in it were passed over, and may sort
+	opaque     bool // reached a bound
+	makesError bool // its result is an error that is never nil
 }
 
 // A store is a change to memory that a caller can see.
@@ -50,7 +51,7 @@ const (
 )
 
 func (s *summary) isEmpty() bool {
-	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && len(s.role) == 0 && !s.exits && !s.opaque && !s.partial &&
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && len(s.role) == 0 && !s.exits && !s.opaque && !s.partial && !s.makesError &&
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 
@@ -222,15 +223,14 @@ func (x *exporter) effects() []effect {
 	return out
 }
 
-// isOwnBusiness reports whether a sink does not concern the function's callers: the keys
-// that a parser finds in a text, and the encoder or the checksum behind a String method.
+// isOwnBusiness reports whether a sink does not concern the function's callers: the encoder
+// or the checksum behind a String method.
 func (f *frame) isOwnBusiness(sink Sink) bool {
 	if f.fn.obj == nil {
 		return false
 	}
 	name, isMethod := f.fn.obj.Name(), f.fn.obj.Signature().Recv() != nil
-	return sink.Key && strings.HasPrefix(strings.ToLower(name), "parse") ||
-		isMethod && (sink.Class == model.Encode || sink.Class == model.Hash) && (name == "String" || name == "Error" || name == "GoString")
+	return isMethod && (sink.Class == model.Encode || sink.Class == model.Hash) && (name == "String" || name == "Error" || name == "GoString")
 }
 
 // isChecksumOfStream reports whether a hash is one that a compressing writer

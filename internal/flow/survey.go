@@ -34,6 +34,7 @@ func (e *engine) survey(functions []*function) {
 			}
 			t := e.target(obj.Origin())
 			fn.suspect = fn.suspect || e.mayBeSource(t, call)
+			fn.sorts = fn.sorts || t.isSort()
 			if t.local != nil {
 				t.local.called = t.local.called || t.local != fn
 				edge(t.local)

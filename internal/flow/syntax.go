@@ -182,3 +182,8 @@ func hasName(root ast.Node, names map[string]bool) (found bool) {
 	})
 	return found
 }
+
+func isCall(e ast.Expr) bool {
+	_, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok
+}

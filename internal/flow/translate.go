@@ -155,7 +155,7 @@ func (a *application) derived(sym *mark) marks {
 		ms = a.dependence(input.v)
 	case takeSize:
 		if sym.via == keypath.Index { // a length that is used as an index leads through the content
-			return a.dependence(input.v).then(keypath.Call(calleeName(a.callee)))
+			return a.dependence(input.v).then(a.stepThrough(a.callee, keypath.Func))
 		}
 		ms = a.size(input.v)
 	case takeAll:
@@ -177,14 +177,14 @@ func (a *application) derived(sym *mark) marks {
 	if sym.flags&inJSON != 0 {
 		ms = ms.flagged(inJSON)
 	}
-	switch name := calleeName(a.callee); {
-	case sym.via == 0:
+	switch {
+	case sym.via == 0 || len(ms) == 0:
 	case sym.via == keypath.Index:
-		ms = ms.indexing(name)
-	case name == "String": // tells values apart, whatever it does on the way
-		ms = ms.then(keypath.Call(name))
+		ms = ms.indexing(a.stepThrough(a.callee, keypath.Index))
+	case a.callee.fn != nil && a.callee.fn.Name() == "String": // tells values apart, whatever it does on the way
+		ms = ms.then(keypath.Call("String"))
 	default:
-		ms = ms.then(keypath.Step{Kind: sym.via, Name: name})
+		ms = ms.then(a.stepThrough(a.callee, sym.via))
 	}
 	return ms.through(sym.ops)
 }

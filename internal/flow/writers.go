@@ -29,7 +29,7 @@ func (f *frame) emit(c *libraryCall) {
 		sink.Class = model.Write
 	}
 	data := f.data(c).union(f.branchOfWrite(c.at))
-	if len(data) > 0 && sink.Class == model.Write && f.hasLogLevel(c) {
+	if len(data) > 0 && sink.Class == model.Write && f.hasLogLevel(c, to) {
 		sink.Class = model.Log
 	}
 	if c.With == 0 && c.callee.fn.Signature().Recv() != nil {

@@ -34,6 +34,8 @@ const (
 type Step struct {
 	Kind Kind
 	Name string
+	// Readable is set for a function of the user's own, whose name only labels the step.
+	Readable bool
 }
 
 // A Path is a sequence of steps. Paths are immutable.
@@ -42,8 +44,8 @@ type Path []Step
 // Steps that rules look for.
 var (
 	Elem   = Step{Kind: Index}
-	Length = Step{Lossy, "len"}
-	Truth  = Step{Lossy, "bool"} // the outcome of a test
+	Length = Step{Kind: Lossy, Name: "len"}
+	Truth  = Step{Kind: Lossy, Name: "bool"} // the outcome of a test
 )
 
 // The paths that are only a root.
@@ -55,16 +57,16 @@ var (
 )
 
 // Select returns the step to a field.
-func Select(field string) Step { return Step{Field, field} }
+func Select(field string) Step { return Step{Kind: Field, Name: field} }
 
 // Call returns the step through a function that keeps different values apart.
-func Call(function string) Step { return Step{Func, function} }
+func Call(function string) Step { return Step{Kind: Func, Name: function} }
 
 // Fold returns the step through a function that gives one result for many values.
-func Fold(function string) Step { return Step{Lossy, function} }
+func Fold(function string) Step { return Step{Kind: Lossy, Name: function} }
 
 // Lookup returns the step from an index to what it selects in a table.
-func Lookup(table string) Step { return Step{Index, table} }
+func Lookup(table string) Step { return Step{Kind: Index, Name: table} }
 
 // Then returns the path with more steps at its end.
 func (p Path) Then(steps ...Step) Path { return append(slices.Clip(p), steps...) }
@@ -110,14 +112,14 @@ func (p Path) Last() Step {
 	return p[len(p)-1]
 }
 
-// LastName returns the name in the last step that has one, or "".
-func (p Path) LastName() string {
+// LastNamed returns the last step that has a name, or the zero Step.
+func (p Path) LastNamed() Step {
 	for _, step := range slices.Backward(p) {
 		if step.Name != "" {
-			return step.Name
+			return step
 		}
 	}
-	return ""
+	return Step{}
 }
 
 // String spells the path as Go code that starts from x.

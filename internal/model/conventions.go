@@ -1,62 +1,63 @@
 package model
 
 import (
+	"cmp"
 	"go/types"
-	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/detvet/detvet/internal/guess"
 )
 
-// logVerbs name the functions that log, in any package and with any of the
-// usual endings.
-var logVerbs = []string{"log", "vlog", "dlog", "debug", "dprint", "debugprint", "trace", "info", "warn", "warning", "error", "fatal", "panic"}
-
-// rowByName returns the row of a function that no table lists but whose name
-// and signature follow a convention.
-func rowByName(fn *types.Func) *Row {
+// ByName returns the row of a function that is named like one that logs, or nil.
+// It is a guess, for functions whose code is not the user's.
+func ByName(fn *types.Func) *Row {
 	sig := fn.Signature()
-	if recv := sig.Recv(); recv != nil {
-		if types.IsInterface(recv.Type()) && isWrite(fn) {
-			return &writes
-		}
-		if results := sig.Results(); IsLogger(recv.Type()) && sig.Params().Len() > 0 &&
-			(results.Len() == 0 || results.Len() == 1 && IsLogger(results.At(0).Type())) {
-			return &logs
-		}
+	results, hasParams := sig.Results(), sig.Params().Len() > 0
+	if recv := sig.Recv(); recv != nil && IsLogger(recv.Type()) && hasParams && (results.Len() == 0 || results.Len() == 1 && IsLogger(results.At(0).Type())) {
+		return &namedLogs
 	}
-	if sig.Results().Len() > 0 || sig.Params().Len() == 0 {
+	if results.Len() > 0 || !hasParams {
 		return nil
 	}
 	name := strings.ToLower(fn.Name())
 	if strings.HasSuffix(name, "debug") || strings.HasSuffix(name, "debugln") {
-		return &logs
+		return &namedLogs
 	} else if !sig.Variadic() {
 		return nil
 	}
 	for _, ending := range []string{"", "f", "ln", "w", "at", "fat"} {
-		if verb, ok := strings.CutSuffix(name, ending); ok && slices.Contains(logVerbs, verb) {
+		if verb, ok := strings.CutSuffix(name, ending); ok && guess.IsLogWord(verb) {
 			if verb == "fatal" || verb == "panic" {
-				return &fatal
+				return &namedFatal
 			}
-			return &logs
+			return &namedLogs
 		}
 	}
-	if isPrintLike(sig) && slices.Contains(logVerbs, firstWord(fn.Name())) { // ErrorJSON, logStep
-		return &logs
+	if words := guess.Words(fn.Name()); isPrintLike(sig) && len(words) > 0 && guess.IsLogWord(words[0]) { // ErrorJSON, logStep
+		return &namedLogs
 	}
 	return nil
 }
 
+var (
+	namedLogs  = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther, Guessed: true}
+	namedFatal = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther, Guessed: true, Exits: true}
+)
+
 // IsLogger reports whether t is, or points to, a type that is named like a logger.
 func IsLogger(t types.Type) bool {
 	named := Named(t)
-	return named != nil && (strings.HasSuffix(named.Obj().Name(), "Logger") || strings.HasSuffix(named.Obj().Name(), "logger"))
+	return named != nil && guess.IsLogger(named.Obj().Name())
 }
 
-// StartsWithLevel reports whether a text starts like "warning: " or "[DEBUG]".
-func StartsWithLevel(text string) bool {
-	end := strings.IndexAny(text, ":]")
-	return end > 0 && slices.Contains(logVerbs, strings.ToLower(strings.TrimLeft(text[:end], "\n\t [")))
+// LevelOf returns the word in a text that starts like "warning: " or "[DEBUG]", or "".
+func LevelOf(text string) string {
+	if end := strings.IndexAny(text, ":]"); end > 0 {
+		if word := strings.TrimLeft(text[:end], "\n\t ["); guess.IsLogWord(word) {
+			return word
+		}
+	}
+	return ""
 }
 
 // isPrintLike reports whether the parameters are those of fmt.Print or fmt.Printf.
@@ -64,14 +65,6 @@ func isPrintLike(sig *types.Signature) bool {
 	params := sig.Params()
 	list, ok := params.At(params.Len() - 1).Type().(*types.Slice)
 	return ok && types.IsInterface(list.Elem()) && (params.Len() == 1 || params.Len() == 2 && HasInfo(params.At(0).Type(), types.IsString))
-}
-
-// firstWord returns the start of a name in camel case, in lower case.
-func firstWord(name string) string {
-	if i := strings.IndexFunc(name[1:], unicode.IsUpper); i >= 0 {
-		name = name[:i+1]
-	}
-	return strings.ToLower(name)
 }
 
 func isWrite(fn *types.Func) bool {
@@ -148,20 +141,6 @@ func IsText(t types.Type) bool {
 	return ok && basic.Kind() == types.Byte
 }
 
-// IsVerbosity reports whether a variable's name suggests that it turns diagnostic output on.
-func IsVerbosity(name string) bool {
-	if len(name) < len("debug") {
-		return false
-	}
-	name = strings.ToLower(name)
-	return strings.Contains(name, "debug") || strings.Contains(name, "verbos") || name == "trace" || name == "vflag" || name == "tracing"
-}
-
-// IsEquality reports whether a function with this name tests two values for equality.
-func IsEquality(name string) bool {
-	return name == "Equal" || name == "EqualFold" || name == "Equals" || name == "Identical" || name == "DeepEqual"
-}
-
 // IsSearch reports whether a predicate looks for a part or a pattern, of which
 // one text or list may have many.
 func IsSearch(fn *types.Func) bool {
@@ -188,18 +167,12 @@ func Pattern(fn *types.Func) int {
 	return -1
 }
 
-// IsSoleRole reports whether a flag with this name is likely to be set for one member of a group.
-func IsSoleRole(name string) bool {
-	switch strings.TrimPrefix(strings.ToLower(name), "is") {
-	case "leader", "primary", "master", "default", "current", "self":
-		return true
-	}
-	return false
-}
-
 // MakesError reports whether a function looks like fmt.Errorf.
 func MakesError(fn *types.Func) bool {
 	sig, name := fn.Signature(), strings.ToLower(fn.Name())
 	return sig.Variadic() && sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Universe.Lookup("error").Type() &&
 		strings.HasSuffix(name, "f") && (strings.HasPrefix(name, "new") || strings.HasPrefix(name, "wrap") || strings.Contains(name, "err"))
 }
+
+// FuncOrLogger returns the row of a function, or else the one that its name suggests, or nil.
+func FuncOrLogger(fn *types.Func) *Row { return cmp.Or(Func(fn), ByName(fn)) }

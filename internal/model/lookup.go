@@ -67,14 +67,15 @@ func Lookup(pkg *types.Package, name string) *Row {
 
 // Func returns the row of a function or method, or nil.
 func Func(fn *types.Func) *Row {
-	name := Name(fn)
-	if !fn.Exported() {
-		return rowByName(fn)
+	if fn.Exported() {
+		if row := Lookup(fn.Pkg(), Name(fn)); row != nil {
+			return row
+		}
 	}
-	if row := Lookup(fn.Pkg(), name); row != nil {
-		return row
+	if recv := fn.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) && isWrite(fn) {
+		return &writes
 	}
-	return rowByName(fn)
+	return nil
 }
 
 // TraitOf returns the trait of a package-level variable or an option field.

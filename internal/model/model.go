@@ -110,6 +110,8 @@ type Row struct {
 	Lossy  bool  // different operands often give the same result
 	Exits  bool  // never returns
 	Always bool  // an encoder that has no options
+
+	Guessed bool // only the function's name says so
 }
 
 // A Group gives one Row to several names of a package. A name is "Func",

@@ -125,16 +125,17 @@ func ReportsThroughAHelperThenExits(m map[string]int) {
 	os.Exit(1)
 }
 
-func logStep(format string, args ...any) { fmt.Printf(format, args...) }
+// What a function does counts, and not what it is called.
+func step(format string, args ...any) { fmt.Fprintf(os.Stderr, format, args...) }
 
-func loginBanner(format string, args ...any) { fmt.Printf(format, args...) }
+func logStep(format string, args ...any) { fmt.Printf(format, args...) }
 
 func PrintsThroughWrappers(m map[string]int) {
 	for name := range m {
-		logStep("%s", name)
+		step("%s", name)
 	}
 	for name := range m { // want `reaches the output`
-		loginBanner("%s", name)
+		logStep("%s", name)
 	}
 }
 

@@ -76,7 +76,9 @@ func newCodef(code int, format string, args ...any) error {
 	return fmt.Errorf("%d: %w", code, fmt.Errorf(format, args...))
 }
 
-func sendf(format string, args ...any) error { return newCodef(0, format, args...) }
+var send func(string) error
+
+func sendf(format string, args ...any) error { return send(fmt.Sprintf(format, args...)) }
 
 func FailWithEncoded(m map[string]int) error {
 	text, _ := xml.Marshal(slices.Collect(maps.Keys(m)))

@@ -8,7 +8,7 @@ var engines = []func(sort.Interface){sort.Sort}
 // Strings sorts with no ties.
 func Strings(list []string) { engines[0](struct{ sort.Interface }{sort.StringSlice(list)}) }
 
-// Keys sorts with no ties, in a way that cannot be followed.
+// Keys sorts by means of its own.
 func Keys(list []string) {
 	for range list {
 		for i := 1; i < len(list); i++ {
