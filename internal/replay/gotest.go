@@ -17,7 +17,7 @@ import (
 var (
 	testLine    = regexp.MustCompile(`^(\s*--- (PASS|FAIL|SKIP): (.+)) \(\d+\.\d\ds\)`)
 	packageLine = regexp.MustCompile(`^((ok  |FAIL)\t(\S+))(?:\t\d+\.\d{3}s|\t\(cached\)| \[\w+ failed\])`)
-	openingLine = regexp.MustCompile(`^(?:=== RUN |goos: |panic: |-test\.shuffle )`)
+	openingLine = regexp.MustCompile(`^(?:=== RUN |goos: |-test\.shuffle )`)
 )
 
 // A testResult is the end of one test or, with no name, of a package's tests.
@@ -83,6 +83,22 @@ func readTests(path string) (results []testResult, found bool, err error) {
 	return results, found, err
 }
 
+func (r testResult) fullName() string { return strings.Trim(r.pkg+"."+r.name, ".") }
+
+// failedTests returns the sorted names of the tests that failed, and of the
+// packages that failed outside their tests. Under -count, one failure is enough.
+func failedTests(results []testResult) []string {
+	hasFailedTest := map[string]bool{}
+	var names []string
+	for _, r := range results { // a package comes after its tests
+		if r.status == "FAIL" && (r.name != "" || !hasFailedTest[r.pkg]) {
+			names, hasFailedTest[r.pkg] = append(names, r.fullName()), true
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // steadyTests rewrites the output of go test without what differs in every run,
 // and notes the tests that failed. It leaves any other output alone.
 func (s *Session) steadyTests(r *Result, path string) error {
@@ -93,50 +109,63 @@ func (s *Session) steadyTests(r *Result, path string) error {
 	if err != nil || !found {
 		return err
 	}
+	r.FailedTests = failedTests(results)
 	file, err := os.Create(path + ".steady")
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(file)
-	summarise, inTests := s.TestResultsOnly, false
-	err = eachLine(path, func(line []byte) {
-		result, isEvent := readTestLine(line)
-		switch {
-		case isEvent: // those of several packages are mixed by chance
-			summarise = true
-		case s.TestResultsOnly:
-			// What a script prints between its tests still counts.
-			inTests = inTests || result.status != "" || openingLine.Match(line)
-			if !inTests && !s.line.IsGo {
-				_, _ = out.Write(line) // Flush returns the error
-			} else if result.pkg != "" && !s.line.IsGo {
-				fmt.Fprintln(out, result.status, result.pkg)
-			}
-			inTests = inTests && result.pkg == ""
-		case result.name != "":
-			_, _ = out.Write(testLine.ReplaceAll(line, []byte("$1")))
-		case result.pkg != "" && !bytes.Contains(line, []byte(" failed]")):
-			_, _ = out.Write(packageLine.ReplaceAll(line, []byte("$1")))
-		default:
-			_, _ = out.Write(line)
-		}
-	})
-	var lines []string
-	for _, t := range results {
-		name := strings.Trim(t.pkg+"."+t.name, ".")
-		lines = append(lines, fmt.Sprintln(t.status, name))
-		hasFailedTest := func(o testResult) bool { return o.status == "FAIL" && o.pkg == t.pkg && o.name != "" }
-		if t.status == "FAIL" && (t.name != "" || !slices.ContainsFunc(results, hasFailedTest)) {
-			r.FailedTests = append(r.FailedTests, name)
-		}
+	out := bufio.NewWriter(file) // Flush returns the error of any write
+	summarise := s.TestResultsOnly
+	switch {
+	case !s.TestResultsOnly:
+		summarise, err = copyWithoutTimes(out, path)
+	case !s.line.IsGo && len(r.FailedTests) == 0:
+		// What a failing package has logged could not be told from the script's own lines.
+		err = copyOutsideTests(out, path)
 	}
-	// Under -count, a test that fails once has failed.
-	r.FailedTests = slices.Compact(slices.Sorted(slices.Values(r.FailedTests)))
 	if summarise {
-		_, _ = out.WriteString(strings.Join(slices.Compact(slices.Sorted(slices.Values(lines))), ""))
+		var lines []string
+		for _, t := range results {
+			lines = append(lines, fmt.Sprintln(t.status, t.fullName()))
+		}
+		slices.Sort(lines)
+		_, _ = out.WriteString(strings.Join(slices.Compact(lines), ""))
 	}
 	if err := errors.Join(err, out.Flush(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// copyWithoutTimes copies an output without the times of its tests. It leaves
+// out the events of go test -json, in which packages are mixed by chance.
+func copyWithoutTimes(out *bufio.Writer, path string) (hasEvents bool, err error) {
+	err = eachLine(path, func(line []byte) {
+		switch result, isEvent := readTestLine(line); {
+		case isEvent:
+			line, hasEvents = nil, true
+		case result.name != "":
+			line = testLine.ReplaceAll(line, []byte("$1"))
+		case result.pkg != "" && !bytes.Contains(line, []byte(" failed]")):
+			line = packageLine.ReplaceAll(line, []byte("$1"))
+		}
+		_, _ = out.Write(line)
+	})
+	return hasEvents, err
+}
+
+// copyOutsideTests copies what a script has printed before, between and after its tests.
+func copyOutsideTests(out *bufio.Writer, path string) error {
+	inTests := false
+	return eachLine(path, func(line []byte) {
+		switch result, isEvent := readTestLine(line); {
+		case isEvent:
+		case result.pkg != "":
+			inTests = false
+		case result.name != "" || openingLine.Match(line):
+			inTests = true
+		case !inTests:
+			_, _ = out.Write(line)
+		}
+	})
 }

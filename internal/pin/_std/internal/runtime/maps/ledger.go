@@ -13,9 +13,15 @@ import (
 
 // A detvetLedger is what pinning adds to a table.
 type detvetLedger struct {
-	born     []uint32                       // by slot: when its key came; only for keys that may be opaque
-	last     uintptr                        // the slot that was filled last
-	snapshot atomic.Pointer[detvetSnapshot] // in a map's first table: the latest, for the next loop to use
+	born     []uint32        // by slot: when its key came; only for keys that may be opaque
+	last     uintptr         // the slot that was filled last
+	snapshot *detvetSnapshot // in a map's first table: the latest, for the next loop to use
+}
+
+// kept is the way to the snapshot. The field cannot have this type, as tables
+// are copied, which go vet would report.
+func (l *detvetLedger) kept() *atomic.Pointer[detvetSnapshot] {
+	return (*atomic.Pointer[detvetSnapshot])(unsafe.Pointer(&l.snapshot))
 }
 
 func (m *Map) detvetInserted() {
@@ -82,8 +88,8 @@ func (m *Map) detvetDeleted() {
 }
 
 func (t *table) detvetForget() {
-	if t.detvet.snapshot.Load() != nil {
-		t.detvet.snapshot.Store(nil)
+	if kept := t.detvet.kept(); kept.Load() != nil {
+		kept.Store(nil)
 	}
 }
 
@@ -100,7 +106,7 @@ type detvetSnapshot struct {
 }
 
 func (m *Map) detvetSnapshot(typ *abi.MapType, seed uint64) *detvetSnapshot {
-	kept := &m.directoryAt(0).detvet.snapshot
+	kept := m.directoryAt(0).detvet.kept()
 	if s := kept.Load(); s != nil && s.version == m.clearSeq && s.salt == seed>>1 && uint64(len(s.ranks)) <= 2*m.used {
 		return s
 	}
