@@ -71,6 +71,9 @@ func comparePinned(b *testing.B, root string) {
 		}
 		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), cmd.ProcessState.Success()
 	}
+	for _, s := range suites {
+		run(s.dir, s.usual) // a test may fill a cache, as by running go build
+	}
 	var usual, pinned, located time.Duration
 	for b.Loop() {
 		for _, s := range suites {

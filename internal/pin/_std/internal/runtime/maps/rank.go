@@ -134,13 +134,40 @@ func (r DetvetRank) before(o DetvetRank) bool {
 
 // DetvetSort sorts ranks, and reports whether the order of insertion had a say.
 func DetvetSort(ranks []DetvetRank) (tied bool) {
-	detvetQuicksort(ranks)
+	if len(ranks) < 100 {
+		detvetQuicksort(ranks)
+	} else {
+		detvetBucketSort(ranks)
+	}
 	for i := 1; i < len(ranks); i++ {
 		if ranks[i].hash == ranks[i-1].hash {
 			return true
 		}
 	}
 	return false
+}
+
+// detvetBucketSort groups ranks in place by the top byte of their hashes, and
+// then sorts each group. That saves most of quicksort's mispredicted branches.
+func detvetBucketSort(r []DetvetRank) {
+	var next, end [256]int
+	for i := range r {
+		end[r[i].hash>>56]++
+	}
+	for b := 1; b < len(end); b++ {
+		next[b] = end[b-1]
+		end[b] += end[b-1]
+	}
+	start := 0
+	for b := range end {
+		for next[b] < end[b] {
+			home := r[next[b]].hash >> 56
+			r[next[b]], r[next[home]] = r[next[home]], r[next[b]]
+			next[home]++
+		}
+		detvetQuicksort(r[start:end[b]])
+		start = end[b]
+	}
 }
 
 // detvetQuicksort needs no guard against bad pivots, as slots are in random order.
