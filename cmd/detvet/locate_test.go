@@ -91,7 +91,7 @@ func TestLocateScenarios(t *testing.T) {
 		return runLocate(t, dir, append(flags, "--", program, name)...).expect(t, marked(t, dir, "main.go", `blame: .*\b`+name+`\b`)...)
 	}
 	for name, flags := range map[string][]string{
-		"twice": nil, "middle": nil, "growing": nil, "hidden": nil, "goroutines": {"-parallel=2"},
+		"twice": nil, "middle": nil, "inserted": nil, "growing": nil, "hidden": nil, "goroutines": {"-parallel=2"},
 		"stderr": {"-stderr"}, "file": {"-file=out.txt"}, "stdin": {"-stdin=in.txt"}, "hang": {"-timeout=2s"},
 	} {
 		t.Run(name, func(t *testing.T) { blamed(t, name, flags...) })
@@ -236,6 +236,34 @@ func TestLocateGoTest(t *testing.T) {
 
 	for _, command := range []string{"go test -vet=off -v -run Sum ./...", "go test -vet=off -json -run Sum ./..."} {
 		testtool.Run(t, dir, detvet, "locate", "-n=3", "sh", "-c", command).Expect(t, 0, "stable", "1 loop ")
+	}
+}
+
+// Such a test passes in many ordinary runs, and under hardly any numbered seed.
+func TestLocateTestThatExpectsInsertionOrder(t *testing.T) {
+	dir := testtool.Module(t, flakyTests+`
+-- list/long_test.go --
+package list
+
+import "testing"
+
+func TestLong(t *testing.T) {
+	if Join(map[string]int{"s": 1, "e": 2, "c": 3, "o": 4, "n": 5, "d": 6}) != "second" {
+		t.Fail()
+	}
+}
+`)
+	program := filepath.Join(dir, "list.exe")
+	testtool.Run(t, dir, detvet, "pin", "go", "test", "-vet=off", "-c", "-o", program, "./list").Expect(t, 0)
+	for pattern, tests := range map[string][]string{"Long|Sum": {"TestLong"}, "Long|AB": {"TestAB", "TestLong"}} {
+		command := []string{program, "-test.run=" + pattern}
+		site := runLocate(t, dir, command...).expect(t, marked(t, dir, "list/list.go", "blame")...).Sites[0]
+		if !slices.Equal(site.Tests, tests) {
+			t.Errorf("%s: the loop breaks %v, want %v", pattern, site.Tests, tests)
+		}
+		for code, seed := range site.Seeds {
+			testtool.Run(t, dir, append([]string{detvet, "pin", "-seed", seed}, command...)...).Expect(t, code)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,9 @@ func TestPinOrders(t *testing.T) {
 					}
 					seen[line] = seed
 				}
+			}
+			if !slices.Equal(lines("inserted"), lines("inserted")) {
+				t.Error("the seed inserted gave two orders")
 			}
 			if flag != "-race" && strings.Join(lines(""), "") == strings.Join(lines(""), "") {
 				t.Error("with no seed, the order must vary as usual")
@@ -130,6 +134,7 @@ func TestPinErrors(t *testing.T) {
 	testtool.Run(t, dir, detvet, "pin").Expect(t, 2, "no command given")
 	testtool.Run(t, dir, detvet, "pin", "-seed=-1", "go").Expect(t, 2, `"-1" is neither`)
 	testtool.Run(t, dir, detvet, "pin", "-seed=1@ab", "go").Expect(t, 2, `"1@ab" is neither`)
+	testtool.Run(t, dir, detvet, "pin", "-seed=inserted+", "go").Expect(t, 2, `"inserted+" is neither`)
 	testtool.Run(t, dir, "DETVET_SEED=many", detvet, "pin", "go").Expect(t, 2, `DETVET_SEED: "many"`)
 	testtool.Run(t, dir, detvet, "pin", "./no such command").Expect(t, 2, "cannot start")
 	testtool.Run(t, dir, "GOFLAGS=-overlay=missing.json", detvet, "pin", "go").Expect(t, 2, "missing.json")

@@ -134,7 +134,7 @@ func (o outcome) text() string {
 		}
 		fmt.Fprintf(&b, "%s:%d: %s\n", terminal.Safe(at.File), at.Line, terminal.Safe(at.Source))
 		fmt.Fprintf(&b, "  in %s\n", terminal.Safe(at.Function))
-		for _, f := range at.Callers {
+		for _, f := range slices.Compact(slices.Clone(at.Callers)) { // a recursive call is shown once
 			fmt.Fprintf(&b, "  called at %s:%d in %s\n", terminal.Safe(f.File), f.Line, terminal.Safe(f.Function))
 		}
 		for _, f := range at.Feeders {

@@ -27,6 +27,7 @@ type search struct {
 	causes   []*cause
 	orders   int
 	unsteady *unsteady
+	doubt    *unsteady // one that counts only if no cause is found
 }
 
 // A cause is some loops which change the result when all of them change their order.
@@ -49,6 +50,8 @@ type unsteady struct {
 // so shows most leaks. Every second one is restless.
 func nthSeed(n int) pin.Seed { return pin.Seed{Number: uint64(n), Restless: n%2 == 0} }
 
+var inserted = pin.Seed{Inserted: true}
+
 func (s *search) over() bool { return s.err != nil || s.unsteady != nil }
 
 // sweep tries one order after another.
@@ -56,50 +59,85 @@ func (s *search) sweep() {
 	s.doing, s.base, s.orders = "the first order", pin.Order{pin.Seed{}.Everywhere()}, 1
 	s.baseline = s.run(s.base)
 	s.repeats(s.base, s.baseline)
-	var doubt *unsteady
-	for sinceCause := 0; s.orders < s.session.Runs && !s.over() && !s.enough(sinceCause); s.orders++ {
-		s.doing = fmt.Sprintf("order %d of %d", s.orders+1, s.session.Runs)
-		seed, found := nthSeed(s.orders), len(s.causes)
-		if s.known[s.vary(seed, pin.All, s.held).String()] == nil {
+	seeds, insertedDue := s.session.Runs-1, s.session.Runs > 3
+	if insertedDue {
+		seeds--
+	}
+	for n, sinceCause := 1, 0; n <= seeds && !s.over() && !s.enough(sinceCause); n++ {
+		if s.known[s.vary(nthSeed(n), pin.All, s.held).String()] == nil {
+			s.announce()
 			var batch []pin.Order
-			for n := s.orders; n < min(s.orders+s.session.Parallel, s.session.Runs); n++ {
-				batch = append(batch, s.vary(nthSeed(n), pin.All, s.held))
+			for next := n; next < n+s.session.Parallel && next <= seeds; next++ {
+				batch = append(batch, s.vary(nthSeed(next), pin.All, s.held))
 			}
 			s.runAll(batch)
 		}
-		s.explain(seed, nil, s.held)
-		// Goroutines may take a restless order's turns by chance. A later order may do better.
-		if u := s.unsteady; u != nil && seed.Restless && !slices.Equal(u.order, s.base) {
-			doubt, s.unsteady = u, nil
-		}
-		if sinceCause++; len(s.causes) > found {
-			// If two loops must agree, reversing all shows the second only once the first is held.
-			s.explain(nthSeed(1), nil, s.held)
+		if sinceCause++; s.try(nthSeed(n), nil) {
 			sinceCause = 0
 		}
+		if insertedDue && !s.over() && s.baseline.Failed {
+			if insertedDue = false; s.tryToMend() {
+				sinceCause = 0
+			}
+		}
+	}
+	// This order comes last, as it also blames the loops that only fill a map.
+	if insertedDue && !s.over() && !s.exhausted() {
+		s.try(inserted, nil)
 	}
 	if len(s.causes) == 0 && s.unsteady == nil {
-		s.unsteady = doubt
+		s.unsteady = s.doubt
 	}
 	if len(s.causes) > 0 && !s.over() {
 		s.refine()
 	}
 }
 
+func (s *search) announce() { s.doing = fmt.Sprintf("order %d of %d", s.orders+1, s.session.Runs) }
+
+// try gives a seed to the freed sites and to all that are not held, and reports whether that shows a new cause.
+func (s *search) try(seed pin.Seed, freed []pin.ID) bool {
+	s.announce()
+	s.orders++
+	found := len(s.causes)
+	s.explain(seed, freed, nil)
+	// Goroutines may take a restless order's turns by chance, or fill a map. Another order may do better.
+	if u := s.unsteady; u != nil && (seed.Restless || seed.Inserted) && !slices.Equal(u.order, s.base) {
+		s.doubt, s.unsteady = u, nil
+	}
+	if len(s.causes) == found {
+		return false
+	}
+	// If two loops must agree, reversing all shows the second only once the first is held.
+	s.explain(nthSeed(1), nil, nil)
+	return true
+}
+
+// tryToMend tries the order of insertion on a command that fails. A test that
+// expects five keys in that order passes in half of its ordinary runs, but
+// under one seed in 120. Its loop may be held already, for another test.
+func (s *search) tryToMend() bool {
+	s.announce()
+	if result := s.result(s.vary(inserted, pin.All, nil)); result != nil && mends(s.baseline, result) {
+		return s.try(inserted, s.held)
+	}
+	return s.try(inserted, nil)
+}
+
+// exhausted reports whether no other cause can be found.
+func (s *search) exhausted() bool {
+	return len(s.causes) > 0 && (len(s.held) == len(s.sites) || len(s.causes[len(s.causes)-1].rules) == 0)
+}
+
 // enough reports whether a search that has found a cause may end.
 func (s *search) enough(ordersSinceCause int) bool {
-	switch {
-	case len(s.causes) == 0:
-		return false
-	case len(s.held) == len(s.sites), len(s.causes[len(s.causes)-1].rules) == 0:
-		return true
-	}
-	return !s.session.RunsGiven && ordersSinceCause >= laterOrders && float64(s.runs) >= 2*math.Log2(float64(len(s.sites)))+5
+	return s.exhausted() || len(s.causes) > 0 && !s.session.RunsGiven &&
+		ordersSinceCause >= laterOrders && float64(s.runs) >= 2*math.Log2(float64(len(s.sites)))+4
 }
 
 // vary returns the base order, with another seed at the sites in a span that are not held.
 func (s *search) vary(seed pin.Seed, span pin.Span, held []pin.ID) pin.Order {
-	order := pin.Order{s.base[0], {Seed: seed, Sites: span, Paths: pin.All}}
+	order := append(slices.Clip(s.base), pin.Rule{Seed: seed, Sites: span, Paths: pin.All})
 	for _, id := range held {
 		order = append(order, s.baseSeed(id).At(id))
 	}

@@ -14,6 +14,7 @@ import (
 //
 //	7                   seed 7 for all loops
 //	7+                  a restless seed
+//	inserted            small maps in the order of insertion
 //	0,1@9f3a61c2        seed 1 at one site, and seed 0 at the others
 //	0,1@0-7fffffff      seed 1 at the sites in a span
 //	0,1@9f3a61c2/0-4b   seed 1 at one site, where the path to it is in a span
@@ -33,7 +34,22 @@ type Seed struct {
 	// Restless gives each site another order each time that its loop starts.
 	// Otherwise all loops over equal maps agree, which Go does not promise.
 	Restless bool
+	// Inserted, in place of a number, gives a map of up to eight entries the order
+	// of insertion. Go gives it that order most often, so tests come to expect it.
+	Inserted bool
 }
+
+func (s Seed) String() string {
+	switch {
+	case s.Inserted:
+		return insertedSeed
+	case s.Restless:
+		return strconv.FormatUint(s.Number, 10) + "+"
+	}
+	return strconv.FormatUint(s.Number, 10)
+}
+
+const insertedSeed = "inserted"
 
 // An ID is the hash of a site or of a path. It is never 0.
 type ID uint32
@@ -53,10 +69,7 @@ func (s Seed) At(site ID) Rule { return Rule{s, Span{site, site}, All} }
 func (o Order) String() string {
 	words := make([]string, len(o))
 	for i, r := range o {
-		words[i] = strconv.FormatUint(r.Seed.Number, 10)
-		if r.Seed.Restless {
-			words[i] += "+"
-		}
+		words[i] = r.Seed.String()
 		if r.Sites != All {
 			words[i] += "@" + r.Sites.String()
 		}
@@ -76,13 +89,13 @@ func (s Span) String() string {
 
 const spanSyntax = `[0-9a-f]{1,8}(?:-[0-9a-f]{1,8})?`
 
-var ruleSyntax = regexp.MustCompile(`^([0-9]+)\+?(@` + spanSyntax + `(?:/` + spanSyntax + `)?)?$`)
+var ruleSyntax = regexp.MustCompile(`^(?:([0-9]+)\+?|` + insertedSeed + `)(@` + spanSyntax + `(?:/` + spanSyntax + `)?)?$`)
 
 // checkOrder returns an error unless text is an Order.
 func checkOrder(text string) error {
 	for i, word := range strings.Split(text, ",") {
 		if match := ruleSyntax.FindStringSubmatch(word); match != nil && (i > 0 || match[2] == "") {
-			if _, err := strconv.ParseUint(match[1], 10, 64); err == nil {
+			if _, err := strconv.ParseUint(match[1], 10, 64); err == nil || match[1] == "" {
 				continue
 			}
 		}

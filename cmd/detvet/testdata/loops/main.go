@@ -70,6 +70,8 @@ func main() {
 		fmt.Println(slices.Equal(keys(letters("xy")), keys(letters("xy"))))
 	case "middle":
 		fmt.Println(slices.Collect(maps.Keys(letters("abcde")))[2]) // blame: middle
+	case "inserted": // true in one ordinary run of eight, but under one seed in 40,320
+		fmt.Println(slices.IsSorted(slices.Collect(maps.Keys(letters("abcdefgh"))))) // blame: inserted
 	case "growing":
 		m, count := map[int]bool{0: true}, 0
 		for k := range m { // blame: growing

@@ -56,7 +56,11 @@ func detvetParseRule(word string) (rule detvetRule, ok bool) {
 	}
 	var err error
 	var sitesOK, pathsOK bool
-	rule.seed, err = strconv.ParseUint(seed, 10, 64)
+	if seed == "inserted" && !rule.restless {
+		rule.seed = maps.DetvetInsertedSeed
+	} else {
+		rule.seed, err = strconv.ParseUint(seed, 10, 64)
+	}
 	rule.sites, sitesOK = detvetParseSpan(sites, hasSites)
 	rule.paths, pathsOK = detvetParseSpan(paths, hasPaths)
 	return rule, err == nil && sitesOK && pathsOK

@@ -31,6 +31,10 @@ var (
 	DetvetTied func(site uint32)
 )
 
+// DetvetInsertedSeed stands for the seed "inserted", under which a small map's
+// slots come in turn. To any other map it is an even seed like the rest.
+const DetvetInsertedSeed = 0x696e736572746564
+
 // The rounds.
 const (
 	detvetFirst = iota
@@ -69,7 +73,11 @@ func (it *Iter) detvetQueueSlots() (tied bool) {
 	for full := it.group.ctrls().matchFull(); full != 0; full = full.removeFirst() {
 		if slot := full.first(); it.entryIdx&(1<<slot) == 0 {
 			it.entryIdx |= 1 << slot
-			room[n] = DetvetRankOf(it.typ.Key, it.group.detvetKey(it.typ, slot), uint32(slot), it.dirOffset, int(slot))
+			if it.dirOffset == DetvetInsertedSeed {
+				room[n] = DetvetRank{hash: uint64(slot), Index: int(slot)}
+			} else {
+				room[n] = DetvetRankOf(it.typ.Key, it.group.detvetKey(it.typ, slot), uint32(slot), it.dirOffset, int(slot))
+			}
 			n++
 		}
 	}
