@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -38,17 +39,17 @@ const shallowStore = 2
 func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*value {
 	for _, o := range operands {
 		if f.use(o.v, at); s.partial && is[*types.Slice](o.typ) {
-			f.cure(o.v)
+			f.cure(o.v, Doubt{guess.UnknownCall, at})
 		}
 	}
 	a := &application{frame: f, callee: c, summary: s, operands: operands, at: at, resolved: f.spare[:0]}
 	f.spare = nil
 	defer func() { f.spare = a.resolved }()
-	for _, l := range s.sorts {
-		if list := a.resolve(l); isScalar(list.typ) && l.parent == nil {
+	for _, sorted := range s.sorts {
+		if list := a.resolve(sorted.at); isScalar(list.typ) && sorted.at.parent == nil {
 			f.sortBytes(list, at)
 		} else {
-			f.sortAll(list.v, nil)
+			f.sortAll(list.v, nil, Doubt{sorted.guess, at})
 		}
 	}
 	for _, cb := range s.callbacks {
@@ -113,6 +114,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		switch {
 		case len(e.data) == 0:
 		case e.to == nil && e.sink.Class == model.Encode && f.isUnread(at):
+			f.reach(e.data.doubted(Doubt{guess.OnlyLogged, at}), e.sink)
 		case e.to == nil:
 			f.reach(e.data, e.sink)
 		default:
@@ -213,7 +215,7 @@ func (a *application) value(v *value) *value {
 		var deps marks
 		for _, m := range v.marks {
 			if m.state == added && m.take == takeRound {
-				deps = deps.union(a.dependence(a.resolve(m.input).v))
+				deps = deps.union(a.dependence(a.resolve(m.input).v).after(m))
 			}
 		}
 		old := a.contents(base)
@@ -225,7 +227,7 @@ func (a *application) value(v *value) *value {
 		// What the content has inherited from the header stays on the header.
 		out = out.withMarks(out.marks.only(func(m *mark) bool { return m.state != entry }))
 		if a.storeDepth > shallowStore+1 { // so far away, goroutines would race on it
-			deps = deps.only(func(m *mark) bool { return m.loop == nil || !m.loop.concurrent })
+			deps = deps.dismissedIf(Doubt{guess.Far, a.at}, func(m *mark) bool { return m.loop != nil && m.loop.concurrent })
 		}
 		out = a.extended(base.plus(a.via), out, deps, a.at)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -86,7 +87,7 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 	}
 	header := f.appendTo(f.forThisRound(list), item, more, e)
 	if len(f.contents(header).order()) > 0 && f.keepsSorted(e) {
-		f.cure(header)
+		f.cure(header, Doubt{guess.SortedByHand, e})
 	}
 	return header
 }
@@ -98,7 +99,7 @@ func (f *frame) copy(dst, src operand, at ast.Node) {
 	}
 	cells := dst.v.targets()
 	if from := src.v.targets(); len(from) > 0 && slices.Contains(cells, from[0]) {
-		f.cure(dst.v) // makes room for an insertion in order
+		f.cure(dst.v, Doubt{guess.SortedByHand, at}) // makes room for an insertion in order
 		return
 	}
 	content := f.deref(src.v)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -128,7 +129,7 @@ func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*va
 		}
 		t := c.sig.Results().At(i).Type()
 		if out[i] = f.coerce(v, t, at); is[*types.Slice](t) && f.mem != nil && f.isOfSmall(operands) {
-			f.cure(out[i])
+			f.cure(out[i], Doubt{guess.CheckedForOne, at})
 		}
 	}
 	return out, exits
@@ -278,9 +279,9 @@ func (f *frame) unresolved(c callee, operands []operand, at ast.Node) []*value {
 	for i, o := range operands {
 		f.use(o.v, at)
 		if isSortInterface(o.typ) && (i > 0 || !isMethod || c.fn.Name() == "Swap") {
-			f.sortAll(o.v, nil)
+			f.sortAll(o.v, nil, Doubt{guess.UnknownCall, at})
 		} else if i > 0 || !isMethod {
-			f.mayHaveSorted(o.v, o.typ)
+			f.cureAll(o.v, o.typ, Doubt{guess.UnknownCall, at})
 		}
 		for _, fn := range o.v.funcs {
 			f.callBlind(fn, deps, at)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -22,10 +23,11 @@ type codec struct {
 	fset    *token.FileSet
 	foreign bool // the summary comes from another module, whose findings the user does not see
 
-	strings []string
-	locs    []*loc
-	sources []*Source
-	ties    []*Tie
+	strings   []string
+	locs      []*loc
+	sources   []*Source
+	ties      []*Tie
+	histories []*History
 }
 
 func encodeSummary(s *summary, fset *token.FileSet, module string) []byte {
@@ -143,13 +145,20 @@ func (c *codec) summary(s *summary, module *string) {
 		c.sink(&e.sink)
 	})
 	if c.foreign { // on so long a way, a text has mostly been parsed
-		s.effects = slices.DeleteFunc(s.effects, func(e effect) bool { return e.to == nil && e.sink.depth == maxForeignSinkDepth })
+		for i, e := range s.effects {
+			if e.to == nil && e.sink.depth == maxForeignSinkDepth {
+				s.effects[i].data = e.data.doubted(Doubt{Reason: guess.Far})
+			}
+		}
 	}
 	list(c, &s.callbacks, func(cb *callback) {
 		c.loc(&cb.fn)
 		list(c, &cb.args, c.value)
 	})
-	list(c, &s.sorts, c.loc)
+	list(c, &s.sorts, func(s *sortedInput) {
+		c.loc(&s.at)
+		number(c, &s.guess)
+	})
 	list(c, &s.resets, c.loc)
 	list(c, &s.keys, c.key)
 }
@@ -216,7 +225,7 @@ func (c *codec) value(p **value) {
 	list(c, &v.fields, func(f *field) {
 		c.step(&f.step)
 		if c.value(&f.v); c.foreign && f.v != stable { // a library's text counts only as a result of its own
-			f.v.marks = f.v.marks.only(func(m *mark) bool { return m.src == nil || m.state != varying })
+			f.v.marks = f.v.marks.dismissedIf(Doubt{Reason: guess.OtherModule}, func(m *mark) bool { return m.src != nil && m.state == varying })
 		}
 	})
 }
@@ -232,6 +241,8 @@ func (c *codec) marks(p *marks) {
 		number(c, &m.flags)
 		c.path(&m.part)
 		number(c, &m.via)
+		number(c, &m.age)
+		c.history(&m.history)
 		switch {
 		case m.state == tagged:
 			number(c, &m.trait)
@@ -258,8 +269,22 @@ func (c *codec) marks(p *marks) {
 		}
 	})
 	if c.foreign {
-		*p = p.only(isRepairable)
+		*p = p.dismissedIf(Doubt{Reason: guess.OtherModule}, func(m *mark) bool { return !isRepairable(m) })
 	}
+}
+
+func (c *codec) history(p **History) {
+	once(c, &c.histories, p, func() {
+		events := (*p).Events()
+		list(c, &events, func(e *Event) {
+			c.site(&e.Site)
+			number(c, &e.Kind)
+			number(c, &e.Reason)
+		})
+		for i := 0; c.reading && i < len(events); i++ {
+			*p = (*p).With(events[i])
+		}
+	})
 }
 
 func (c *codec) site(s *Site) {
@@ -294,7 +319,7 @@ func (c *codec) tie(p **Tie) {
 		t := fresh(c, p)
 		c.site(&t.Site)
 		number(c, &t.Kind)
-		c.flags(&t.Stable)
+		c.flags(&t.Stable, &t.Ordering.Opaque)
 		c.string(&t.By)
 		list(c, &t.keys, c.path)
 		list(c, &t.Ordering.Keys, c.key)
@@ -305,6 +330,7 @@ func (c *codec) tie(p **Tie) {
 func (c *codec) sink(s *Sink) {
 	c.site(&s.Site)
 	number(c, &s.Class)
+	number(c, &s.Demoted)
 	number(c, &s.distance)
 	number(c, &s.depth)
 	c.string(&s.Name)

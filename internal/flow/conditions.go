@@ -57,7 +57,7 @@ func both(a, b []guard) []guard {
 // truth returns the guards for a boolean about which only its marks are known.
 func (f *frame) truth(ms marks, e ast.Expr) (yes, no []guard) {
 	for _, l := range f.loops {
-		entries := ms.entriesOf(l)
+		entries := ms.entriesOf(l).surest()
 		if len(entries) == 0 {
 			continue
 		}
@@ -260,7 +260,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 		if !a.v.marks.has(entry, l) || op != token.EQL && op != token.NEQ && a.v.marks.has(filling, l) && b.v.marks.has(entry, l) {
 			a, b = b, a
 		}
-		entries, other := a.v.marks.entriesOf(l), b.v.marks
+		entries, other := a.v.marks.entriesOf(l).surest(), b.v.marks
 		all := a.v.marks.union(other)
 		isEquality := op == token.EQL || op == token.NEQ
 		g := guard{kind: onEntry, loop: l, node: e, marks: entries.then(keypath.Truth)}
@@ -282,7 +282,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 				l.sole |= checked
 			}
 			if op == token.EQL && !g.tiesBest && !f.isOpen(entries) { // if v == name { name = k }
-				yes = append(yes, guard{kind: likelyOneEntry, loop: l})
+				yes = append(yes, guard{kind: likelyOneEntry, loop: l, node: e})
 			}
 		case all.has(running, l) || all.has(filling, l) && !isEquality:
 			g.kind = betterEntry
@@ -292,7 +292,7 @@ func (f *frame) relation(op token.Token, x, y operand, e ast.Expr) (yes, no []gu
 				g.kind = merging
 			}
 		case (op == token.GTR || op == token.GEQ) && a.e == x.e && f.isMajority(y.e):
-			yes, no = append(yes, guard{kind: likelyOneEntry, loop: l}), append(no, g)
+			yes, no = append(yes, guard{kind: likelyOneEntry, loop: l, node: e}), append(no, g)
 			continue
 		case op == token.EQL:
 			yes, no = append(yes, f.match(g, entries[0].part, a, b)...), append(no, g)

@@ -33,7 +33,7 @@ func (f *frame) callDeclared(role directive.Role, c callee, operands []operand, 
 		case role.Has(directive.SortsResult, i) && isScalar(t):
 			v = scalar(v.content().only(func(m *mark) bool { return m.state != varying && m.state != derived }).union(f.dependence(v)))
 		case role.Has(directive.SortsResult, i):
-			f.sortAll(v, t)
+			f.sortAll(v, t, Doubt{})
 		case role.Has(directive.Unordered, i):
 			v = f.shuffle(v, t, &mark{state: shuffled, src: f.namedSource(Declared, at, target.name)})
 		}
@@ -54,7 +54,7 @@ func (f *frame) sortDeclared(role directive.Role, c callee, operands []operand, 
 		case isScalar(o.typ) && is[*types.Slice](o.typ):
 			f.sortBytes(o, at)
 		default:
-			f.sortAll(o.v, o.typ)
+			f.sortAll(o.v, o.typ, Doubt{})
 		}
 	}
 }

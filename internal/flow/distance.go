@@ -28,6 +28,47 @@ const (
 	maxForeignSinkDepth = 5
 )
 
+// What one call on the way adds to its cost. A way is far from farCost on.
+const (
+	farCost = 12
+
+	plainCall  = 3       // it hands on the order of goroutines, or a text that may become a map's key
+	fieldCall  = 4       // it leaves the data in a field, or finds it there
+	choiceCall = 6       // it hands on which entry was picked, or another module's text; or it leads to a comparison
+	keyCall    = farCost // it finds in a field what becomes a map's key: mostly a word that was parsed from the text
+)
+
+// routeCost says how much of the way from a source to a sink is assumed. A call
+// that only passes a list or a text on is free.
+func routeCost(m *mark, sink Sink) int {
+	price := fieldCall
+	if m.isChoice() || m.isForeignText() {
+		price = choiceCall
+	}
+	cost := 0
+	if m.isFrail() {
+		cost = price * int(m.hops)
+	}
+	if m.depth > 0 && m.call != nil {
+		cost = max(cost, fieldCall)
+	}
+	switch {
+	case sink.Key:
+		price = keyCall
+	case sink.Class == model.Compare:
+		price = choiceCall
+	}
+	cost += price * int(sink.distance)
+
+	switch {
+	case sink.Key && sink.depth > 0:
+		return max(cost, plainCall*int(m.depth+sink.depth))
+	case m.src.Kind == Goroutines:
+		return max(cost, plainCall*int(m.depth))
+	}
+	return cost
+}
+
 // isFrail reports whether the mark rests on a guess that gets worse with each
 // call it comes through: that a pick has a choice, that a callee's result
 // depends on an operand, or that what one call has stored is what another reads.
@@ -40,28 +81,6 @@ func (m *mark) isForeignText() bool { return m.state == varying && m.flags&forei
 // isChoice reports whether the mark is of which entry was kept, or which number it got.
 func (m *mark) isChoice() bool {
 	return m.state == varying && m.tie == nil && (m.how.selects() || m.how == Numbered)
-}
-
-// maxHops returns the number of calls through which a frail mark is followed. Far
-// from its loop, a choice is mostly one of equals, such as any server to ask.
-// And a large library can give nearly anything, for some argument.
-func (m *mark) maxHops() uint8 {
-	if m.isChoice() || m.isForeignText() {
-		return 1
-	}
-	return maxFrailHops
-}
-
-// isNearKey reports whether a map's key is in the function that has the text, or is
-// passed it as an argument within a few calls of its source.
-func (s Sink) isNearKey(m *mark) bool {
-	return s.distance == 0 && (s.depth == 0 || m.depth+s.depth < maxDepthCounted)
-}
-
-// isRemote reports whether both ends of a way are far from where they meet. The
-// order of goroutines, which few functions mean to hand on, fades sooner.
-func (s Sink) isRemote(m *mark) bool {
-	return m.depth > 0 && m.call != nil && s.distance >= maxDistance || m.src.Kind == Goroutines && m.depth >= maxDepthCounted
 }
 
 // isAtHand reports whether an order is of an open map, or of one that the

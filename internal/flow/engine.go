@@ -36,9 +36,9 @@ type engine struct {
 	targets       map[*types.Func]*target
 	sources       map[sourceKey]*Source
 	globalTags    map[*types.Var]marks
-	sortedInPlace map[*types.Var]bool   // the fields and variables that some function sorts
-	soleMaps      map[types.Object]bool // have one entry, or are rejected
-	cursors       map[types.Object]bool // the fields that are counted up or down
+	sortedInPlace map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
+	soleMaps      map[types.Object]bool   // have one entry, or are rejected
+	cursors       map[types.Object]bool   // the fields that are counted up or down
 	typeCache     map[typeQuery]typeFacts
 	methodCache   map[typeQuery]*types.Func
 	writerCache   map[*types.Named]model.Trait
@@ -67,6 +67,7 @@ type function struct {
 	syntaxShape *shape
 	unread      map[ast.Node]bool
 	hits        []hit
+	withheld    []hit
 	leftovers   []leftover
 	ignores     []*directive.Ignore // that have kept something out of its summary
 }
@@ -105,7 +106,7 @@ func newEngine(pass *analysis.Pass) *engine {
 		targets:       map[*types.Func]*target{},
 		sources:       map[sourceKey]*Source{},
 		globalTags:    map[*types.Var]marks{},
-		sortedInPlace: map[*types.Var]bool{},
+		sortedInPlace: map[*types.Var]ast.Node{},
 		soleMaps:      map[types.Object]bool{},
 		cursors:       map[types.Object]bool{},
 		typeCache:     map[typeQuery]typeFacts{},
@@ -208,6 +209,14 @@ func (e *engine) analyzeSuspects(functions []*function) {
 	e.readLeftovers(functions)
 }
 
+// name returns the identifier that a function, or the first of its variables, is declared by.
+func (fn *function) name() *ast.Ident {
+	if spec, ok := fn.node.(*ast.ValueSpec); ok {
+		return spec.Names[0]
+	}
+	return fn.node.(*ast.FuncDecl).Name
+}
+
 // isTestHelper reports whether a function takes a *testing.T or the like.
 func (fn *function) isTestHelper() bool {
 	if fn.obj == nil {
@@ -295,7 +304,7 @@ func (f *frame) interpret() {
 		f.initialize(node)
 		f.runUncalled()
 	}
-	fn.summary, fn.hits, fn.leftovers = f.summarize(results), withoutEchoes(f.hits), nil
+	fn.summary, fn.hits, fn.withheld, fn.leftovers = f.summarize(results), withoutEchoes(f.hits), f.withheld, nil
 	if f.hasOrder {
 		fn.leftovers = f.leftovers(fn.summary)
 	}

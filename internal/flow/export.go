@@ -3,6 +3,8 @@ package flow
 import (
 	"cmp"
 	"go/ast"
+
+	"github.com/detvet/detvet/internal/guess"
 )
 
 // An exporter copies values out of a frame, for its summary.
@@ -106,16 +108,33 @@ func (x *exporter) cell(cells []*loc, depth int) *loc {
 func (x *exporter) marks(ms marks) marks {
 	return ms.each(func(m *mark) *mark {
 		switch {
-		case m.state == entry && x.entries && m.live() && x.guard(oneEntry, m.loop) == nil:
+		case m.state == entry && x.entries && m.live():
+			if why, ok := x.onlyOne(m.loop); ok {
+				if m = m.dismissed(why); m == nil {
+					return nil
+				}
+			}
 			m = m.with(func(c *mark) {
 				if c.loop = nil; m.loop.isArrival(x.info) {
 					c.flags |= arriving
 				}
 			})
-		case m.loop != nil, m.state == sent, m.flags&byChoice != 0, x.maySort && m.state == shuffled && m.src != nil, m.isFrail() && m.hops >= maxFrailHops:
+		case m.loop != nil, m.state == sent:
 			return nil
-		case m.isChoice() && m.how != Limited && m.src != nil && !x.isAtHand(m):
+		case m.flags&byChoice != 0, x.maySort && m.state == shuffled && m.src != nil:
+			m = m.doubted(Doubt{guess.SortedOnRequest, x.fn.name()})
+		case m.isFrail() && m.hops >= maxFrailHops && m.take == takeRound:
 			return nil
+		case m.isFrail() && m.hops >= maxFrailHops:
+			m = m.doubted(Doubt{guess.Far, x.fn.name()})
+		case m.isChoice() && m.how != Limited && m.src != nil && !x.isAtHand(m) && m.isSure():
+			m = m.doubted(Doubt{guess.AnyEntry, x.fn.name()})
+		}
+		if !m.isSure() {
+			if m.age >= maxAge {
+				return nil
+			}
+			m = m.with(func(c *mark) { c.age++ })
 		}
 		if x.isIgnored(m) {
 			return nil
@@ -145,7 +164,9 @@ func (f *frame) isIgnored(m *mark) bool {
 			continue
 		}
 		if ignore := f.directives.IgnoreAt(n.Pos()); ignore != nil {
-			f.fn.ignores = append(f.fn.ignores, ignore)
+			if m.isSure() {
+				f.fn.ignores = append(f.fn.ignores, ignore)
+			}
 			return true
 		}
 	}

@@ -103,7 +103,6 @@ func (f *frame) assert(v *value, t types.Type) *value {
 // narrowedTo returns v as a value of type t. It may have come out of an
 // interface, and a string or a number has neither an order nor a zone.
 func narrowedTo(v *value, t types.Type) *value {
-	isShuffled := func(m *mark) bool { return m.state == shuffled }
 	if !v.marks.any(isShuffled) || !is[*types.Basic](t) {
 		return v
 	}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -17,6 +18,7 @@ type leftover struct {
 	owner *types.TypeName // nil for a package-level variable
 	field *types.Var
 	v     *value
+	why   Doubt // it may be sorted before it is read
 }
 
 // noteSortedName records that a field or a variable is sorted in place somewhere.
@@ -28,13 +30,13 @@ func (f *frame) noteSortedName(l *loc) {
 	for ; l.parent != nil; l = l.parent {
 		if l.step.isField() {
 			if s, ok := core(f.typeOf(l.parent)).(*types.Struct); ok && fieldIndex(s, l.step) >= 0 {
-				f.sortedInPlace[s.Field(fieldIndex(s, l.step)).Origin()] = true
+				f.sortedInPlace[s.Field(fieldIndex(s, l.step)).Origin()] = f.fn.name()
 			}
 			return
 		}
 	}
 	if l.global != nil {
-		f.sortedInPlace[l.global] = true
+		f.sortedInPlace[l.global] = f.fn.name()
 	}
 }
 
@@ -81,16 +83,14 @@ func (f *frame) appendLeftover(found []leftover, owner types.Type, step step, v 
 		return found
 	}
 	if v = concreteOnly(v); v != stable {
-		found = append(found, leftover{model.Named(owner).Obj(), s.Field(fieldIndex(s, step)), v})
+		found = append(found, leftover{owner: model.Named(owner).Obj(), field: s.Field(fieldIndex(s, step)), v: v})
 	}
 	return found
 }
 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
 func concreteOnly(v *value) *value {
-	out := &value{marks: v.marks.only(func(m *mark) bool {
-		return m.src != nil && !m.symbolic() && m.canBeLeft()
-	})}
+	out := &value{marks: v.marks.each((*mark).asLeftover)}
 	for _, l := range v.refs {
 		if l.isInput() {
 			continue
@@ -110,12 +110,17 @@ func concreteOnly(v *value) *value {
 	return out
 }
 
-// canBeLeft reports whether a concrete mark is worth following from one call to
-// another. What the goroutines of a service leave is the order of its requests.
-func (m *mark) canBeLeft() bool {
-	kind := m.src.Kind
-	return kind != CallerOrder && kind != Address && !m.src.isStream() && m.depth < maxDepthCounted-1 &&
-		(!m.isFrail() || m.flags&stored != 0 && m.hops < maxFrailHops)
+// asLeftover returns a mark as another call finds it, or nil.
+func (m *mark) asLeftover() *mark {
+	switch {
+	case m.src == nil || m.symbolic() || m.src.Kind == CallerOrder || m.src.Kind == Address:
+		return nil
+	case m.src.isStream():
+		return m.doubted(Doubt{Reason: guess.Events})
+	case m.depth >= maxDepthCounted-1, m.isFrail() && (m.flags&stored == 0 || m.hops >= maxFrailHops):
+		return m.doubted(Doubt{guess.Far, m.call})
+	}
+	return m
 }
 
 // readLeftovers replays the summaries of functions on what entry points leave behind.
@@ -140,9 +145,14 @@ func (e *engine) readLeftovers(functions []*function) {
 		}
 	}
 	byOwner := map[*types.TypeName][]leftover{}
-	for _, left := range all {
-		if !e.sortedInPlace[left.field.Origin()] && len(byOwner[left.owner]) < maxFields {
-			byOwner[left.owner] = append(byOwner[left.owner], left)
+	for _, sure := range []bool{true, false} {
+		for _, left := range all {
+			if at := e.sortedInPlace[left.field.Origin()]; at != nil {
+				left.why = Doubt{guess.SortedElsewhere, at}
+			}
+			if sure == (left.why.IsFact() && hasSureMark(left.v)) && len(byOwner[left.owner]) < maxFields {
+				byOwner[left.owner] = append(byOwner[left.owner], left)
+			}
 		}
 	}
 	for _, fn := range functions {
@@ -157,8 +167,11 @@ func (e *engine) readLeftovers(functions []*function) {
 			e.complete(fn)
 			e.protect(fn, func() {
 				for _, h := range e.newFrame(fn).replay(fields, byOwner[nil]) {
-					h.leftover = true
-					fn.hits = append(fn.hits, h)
+					if h.leftover = true; h.m.isSure() {
+						fn.hits = append(fn.hits, h)
+					} else {
+						fn.withheld = append(fn.withheld, h)
+					}
 				}
 			})
 		}
@@ -175,7 +188,7 @@ func (f *frame) replay(fields, globals []leftover) []hit {
 		return f.walk(v, nil, func(v *value) *value {
 			return v.withMarks(v.marks.each(func(m *mark) *mark {
 				own = append(own, m.src)
-				return m.with(func(c *mark) { c.call = originalCall(left.v, m.src) })
+				return m.with(func(c *mark) { c.call = originalCall(left.v, m.src) }).doubted(left.why)
 			}))
 		})
 	}
@@ -201,10 +214,22 @@ func (f *frame) replay(fields, globals []leftover) []hit {
 	}
 	results := f.apply(f.fn.summary, callee{fn: f.fn.obj, sig: sig}, operands, decl.Name)
 	f.returns(decl, sig, results)
-	return slices.DeleteFunc(f.hits, func(h hit) bool {
-		isSample := h.m.isChoice() && h.m.how == Picked // any element of a field will do to get at what they share
-		return !slices.Contains(own, h.m.src) || h.m.call == ast.Node(decl.Name) || isSample
+	hits := slices.DeleteFunc(slices.Concat(f.hits, f.withheld), func(h hit) bool {
+		return !slices.Contains(own, h.m.src) || h.m.call == ast.Node(decl.Name)
 	})
+	for i, h := range hits {
+		if h.m.isChoice() && h.m.how == Picked { // any element of a field will do to get at what they share
+			hits[i].m = h.m.doubted(Doubt{guess.AnyEntry, decl.Name})
+		}
+	}
+	return hits
+}
+
+// hasSureMark reports whether a summary's value has a mark with no doubt.
+func hasSureMark(v *value) bool {
+	return v.marks.any((*mark).isSure) ||
+		slices.ContainsFunc(v.refs, func(l *loc) bool { return hasSureMark(l.first) }) ||
+		slices.ContainsFunc(v.fields, func(f field) bool { return hasSureMark(f.v) })
 }
 
 // originalCall returns the call that brought a source into the function that left it.

@@ -4,6 +4,9 @@ import (
 	"go/ast"
 	"math/bits"
 	"slices"
+
+	"github.com/detvet/detvet/internal/guess"
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file holds the loop rules for a value that is computed from what earlier rounds have left.
@@ -66,9 +69,24 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 			return m
 		case selects != nil && m.state == entry && how != Rounded && through != 0:
 			return selects(m)
+		case how == 0 && m.state == entry && !commutes(through, m):
+			return m.guessedFold(Doubt{guess.Commutes, at})
 		case how == 0:
 			return m.as(folded)
 		}
 		return inTurn(m)
 	}).plus(order)
+}
+
+// commutes reports whether the operations by which an entry is taken in are known to give one result in any order.
+func commutes(through ops, entry *mark) bool {
+	if last := entry.part.Last(); through == 0 {
+		return last == keypath.Fold("min") || last == keypath.Fold("max") || last == keypath.Fold("&") || last == keypath.Truth
+	}
+	return slices.Contains([]ops{opAdd, opMul, opXor, opOr}, through)
+}
+
+// guessedFold returns the mark of an entry that has been taken in by something which is likely to commute.
+func (m *mark) guessedFold(why Doubt) *mark {
+	return m.as(folded).flagged(unproved).doubted(why)
 }

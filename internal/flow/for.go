@@ -33,7 +33,7 @@ func (f *frame) statement(l *loop, label types.Object, round func()) {
 	f.mem.guards = start.guards
 	f.sortedOnSomePaths(sorted, false)
 	if l.sorts.v != nil {
-		f.mayHaveSorted(l.sorts.v, l.sorts.typ)
+		f.cureAll(l.sorts.v, l.sorts.typ, Doubt{guess.SortedByHand, l.sorts.e})
 	}
 }
 
@@ -120,7 +120,7 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		l.overMap, order = true, f.mapOrder(x, s.X, s)
 	}
 	if len(order) > 0 && !l.muted {
-		l.sole, l.ranking.Opaque = f.soleIn(s, order), l.overMap && f.looksForEquals(s)
+		l.sole, l.ranking.Opaque = f.soleIn(s, order.surest()), l.overMap && f.looksForEquals(s)
 	}
 	if model.HasInfo(t, types.IsInteger) && s.Key != nil && f.isBound(s.X) {
 		l.stop = s
@@ -193,10 +193,14 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) keypath.Path {
 
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
-	if f.isTiny(subject) || f.isSmall(header.targets()) || f.isSmallResult(subject) {
+	if f.isTiny(subject) || f.isSmall(header.targets()) {
 		return nil
 	}
-	return marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
+	order := marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
+	if f.isSmallResult(subject) {
+		return order.doubted(Doubt{guess.CheckedForOne, at})
+	}
+	return order
 }
 
 // isTiny reports whether e is nil, or a literal map or slice of one element at most.

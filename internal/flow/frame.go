@@ -31,23 +31,24 @@ type frame struct {
 	*engine
 	fn *function
 
-	mem        *memory
-	cells      []*loc // by slot
-	vars       map[*types.Var]*loc
-	locals     []*loc // the variables, in the order of their declarations
-	params     []*loc // the inputs, receiver first
-	act        *activation
-	loops      []*loop
-	tick       int32 // counts cells and loops, to tell which is older
-	walks      int32
-	share      int  // the work after which it stops following its inputs
-	skipped    bool // has passed over a call to save work
-	work       int
-	branches   int             // the bodies of if statements and clauses that are running
-	formatting int             // String methods that are running for fmt
-	inlined    []*ast.FuncLit  // the literals that are running
-	ending     ast.Stmt        // the end of the block, if nothing branches on the way there
-	spare      []resolvedInput // room for the next application
+	mem         *memory
+	cells       []*loc // by slot
+	vars        map[*types.Var]*loc
+	locals      []*loc // the variables, in the order of their declarations
+	params      []*loc // the inputs, receiver first
+	act         *activation
+	loops       []*loop
+	tick        int32 // counts cells and loops, to tell which is older
+	walks       int32
+	share       int  // the work after which it stops following its inputs
+	skipped     bool // has passed over a call to save work
+	work        int
+	branches    int             // the bodies of if statements and clauses that are running
+	formatting  int             // String methods that are running for fmt
+	inlined     []*ast.FuncLit  // the literals that are running
+	statementAt ast.Node        // the statement that was begun last
+	ending      ast.Stmt        // the end of the block, if nothing branches on the way there
+	spare       []resolvedInput // room for the next application
 
 	journal
 	addresses map[*loc]marks            // for input cells: the inputs that chose where they were written
@@ -69,10 +70,11 @@ type journal struct {
 	defers    []deferred
 	closures  []*closure
 	hits      []hit
+	withheld  []hit
 	effects   []effect
 	callbacks []callback
 	sorted    []sortedCell
-	sorts     []*loc // inputs that are sorted as a sort.Interface, or as bytes
+	sorts     []sortedInput
 }
 
 // An activation is a running function body.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -242,8 +243,8 @@ func (f *frame) receive(channel *value, e *ast.UnaryExpr) *value {
 		l.receives = true
 		return elem.plus(l.entries(order, keypath.WholeKey))
 	}
-	if len(order) == 0 || f.searchShape().receivesAgain(e) { // <-c + <-c
-		return elem
+	if len(order) > 0 && f.searchShape().receivesAgain(e) { // <-c + <-c
+		order = order.doubted(Doubt{guess.TakesTheRest, e})
 	}
 	return elem.plus(f.cut(order.only(isConcrete), Picked, keypath.WholeKey, e))
 }

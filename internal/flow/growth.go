@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -28,13 +29,23 @@ func (f *frame) selects(l *loop, entries marks) func(*mark) *mark {
 			l.ranking.Opaque = true
 			return nil
 		}
-		if seen == nil || isLikelyUnique(seen.part) || !entries.any(func(m *mark) bool { return !m.part.Within(seen.part) && !m.hidden() }) {
+		if seen == nil || isLikelyUnique(seen.part) || !entries.surest().any(func(m *mark) bool { return !m.part.Within(seen.part) && !m.hidden() }) {
 			return nil
 		}
 		how, at = Deduped, seen.node
 	}
 	site := &Site{Node: at}
 	return func(m *mark) *mark { return m.with(func(c *mark) { c.how, c.cut = how, site }) }
+}
+
+// duplicates returns the doubted marks of a list that gets the first entry of each
+// kind, where no two entries are likely to be of one kind.
+func (f *frame) duplicates(l *loop, entries marks) marks {
+	seen := f.guard(unseenEntry, l)
+	if seen == nil || seen.tiesBest || isSurelyOwn(seen.part) {
+		return nil
+	}
+	return entries.only(func(m *mark) bool { return !m.part.Within(seen.part) }).choices(Deduped, Doubt{guess.UniqueKey, seen.node})
 }
 
 // ofSeenObject narrows the entries of an item that has itself been looked up in
@@ -52,12 +63,14 @@ func (f *frame) ofSeenObject(item *value, entries marks) marks {
 
 // growth returns the marks of a slice that outlives the round and is given these entries.
 func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
-	if f.guard(oneEntry, l) != nil || f.guard(merging, l) != nil {
-		return nil
+	if why, ok := f.onlyOne(l); ok {
+		entries = entries.dismissed(why)
+	} else if g := f.guard(merging, l); g != nil {
+		entries = entries.doubted(Doubt{guess.SortedByHand, g.node})
 	}
 	lookup := f.guard(likelyOneEntry, l)
 	if lookup != nil && lookup.aliases { // one setting with several spellings
-		entries = entries.only(func(m *mark) bool { return isOwn(m.part) && !m.part.Is(keypath.ID) })
+		entries = entries.dismissedIf(Doubt{guess.OneMatch, lookup.node}, func(m *mark) bool { return !isOwn(m.part) || m.part.Is(keypath.ID) })
 	}
 	selects, arePrefixes := f.selects(l, entries), f.guard(prefixEntry, l) != nil
 	order := entries.each(func(m *mark) *mark {
@@ -78,7 +91,7 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 		})
 	})
 	if selects == nil {
-		return order
+		return order.union(f.duplicates(l, entries))
 	}
 	return order.each(selects).union(f.orderOfChosen(l, order))
 }
@@ -93,20 +106,20 @@ func (f *frame) orderOfChosen(l *loop, order marks) marks {
 }
 
 // takeBack pops a stack. What a round pushes and pops again leaves no order behind.
-func (f *frame) takeBack(header *value) {
+func (f *frame) takeBack(header *value, at ast.Node) {
 	for _, cell := range header.targets() {
 		content := f.get(cell)
 		if order := content.order(); len(order) > 0 {
-			f.setOrder(cell, content, withoutPushed(order))
+			f.setOrder(cell, content, withoutPushed(order, at))
 		}
 	}
 }
 
-func withoutPushed(order marks) marks {
+func withoutPushed(order marks, at ast.Node) marks {
 	return order.each(func(m *mark) *mark {
 		switch {
 		case m.state == grown || m.state == added:
-			return nil
+			return m.doubted(Doubt{guess.Popped, at})
 		case m.symbolic():
 			return m.flagged(popped)
 		}

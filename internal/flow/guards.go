@@ -23,6 +23,7 @@ type guard struct {
 	marks     marks           // onEntry, foundByKey
 	cells     []*loc          // small, inOrder: the list; foundByKey: the inner loop's variables
 	verbosity guess.Verbosity // verbose
+	guess     Doubt           // oneEntry: why it is only likely
 	tick      int32
 
 	next  *guard
@@ -69,6 +70,18 @@ func (f *frame) isSmall(cells []*loc) bool {
 	return len(cells) > 0 && f.latestGuard(small, func(g *guard) bool { return slices.Contains(g.cells, cells[0]) }) != nil
 }
 
+// onlyOne reports whether one round of l at most gets here, and whether that is a guess.
+func (f *frame) onlyOne(l *loop) (why Doubt, ok bool) {
+	g := f.guard(oneEntry, l)
+	if g == nil {
+		return Doubt{}, false
+	}
+	if f.latestGuard(oneEntry, func(g *guard) bool { return g.loop == l && g.guess.IsFact() }) != nil {
+		return Doubt{}, true
+	}
+	return g.guess, true
+}
+
 // isSmallResult reports whether e calls a getter whose result has been seen to have one element at most.
 func (f *frame) isSmallResult(e ast.Expr) bool {
 	return sameGetter(e, e) && f.latestGuard(small, func(g *guard) bool {
@@ -110,7 +123,7 @@ func (f *frame) assume(guards []guard, leaves bool) {
 			continue
 		}
 		if g.kind == likelyOneEntry && leaves && g.loop == f.loops[len(f.loops)-1] {
-			g.kind = oneEntry
+			g.kind, g.guess = oneEntry, Doubt{guess.OneMatch, g.node}
 		}
 		if g.kind == small || g.kind == inOrder {
 			f.dropOrder(g)
@@ -150,8 +163,8 @@ func (f *frame) dropOrder(g guard) {
 func (f *frame) lastMatches() []guard {
 	var guards []guard
 	for _, l := range f.loops {
-		if l.unordered && l.start > f.act.start && f.guard(likelyOneEntry, l) != nil {
-			guards = append(guards, guard{kind: oneEntry, loop: l})
+		if g := f.guard(likelyOneEntry, l); g != nil && l.unordered && l.start > f.act.start {
+			guards = append(guards, guard{kind: oneEntry, loop: l, guess: Doubt{guess.OneMatch, g.node}})
 		}
 	}
 	return guards
@@ -172,7 +185,7 @@ func either(a, b []guard) []guard {
 			if !slices.ContainsFunc(out, same) {
 				isSpelling := func(o guard) bool { return o.loop == g.loop && (o.kind == oneEntry || o.aliases) }
 				aliases := slices.ContainsFunc(a, isSpelling) && slices.ContainsFunc(b, isSpelling)
-				out = append(out, guard{kind: likelyOneEntry, loop: g.loop, aliases: aliases})
+				out = append(out, guard{kind: likelyOneEntry, loop: g.loop, node: g.node, aliases: aliases})
 			}
 		case g.kind == small:
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {

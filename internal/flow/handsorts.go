@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -65,7 +66,7 @@ func isNext(a, b ast.Expr) bool {
 // sortByHand cures a slice whose elements are moved about, and keeps it cured
 // when the running loop's parent puts back the one that it has taken out.
 func (f *frame) sortByHand(list operand) {
-	f.mayHaveSorted(list.v, list.typ)
+	f.cureAll(list.v, list.typ, Doubt{guess.SortedByHand, list.e})
 	if n := len(f.loops); n > 1 {
 		f.loops[n-2].sorts = list
 	}
@@ -82,8 +83,10 @@ func (f *frame) sortByOwnMeans(decl *ast.FuncDecl) {
 		if name == nil || !f.params[i].dirty || !is[*types.Slice](f.info.TypeOf(name)) || !refills(decl.Body, name) {
 			continue
 		}
-		if !f.contents(list).order().any(func(m *mark) bool { return m.tie != nil || m.input == nil || m.input.parent != f.params[i] }) {
-			f.mayHaveSorted(list, f.info.TypeOf(name))
+		if !f.contents(list).order().any(func(m *mark) bool {
+			return m.isSure() && (m.tie != nil || m.input == nil || m.input.parent != f.params[i])
+		}) {
+			f.cureAll(list, f.info.TypeOf(name), Doubt{guess.SortedByHand, decl.Name})
 		}
 	}
 }

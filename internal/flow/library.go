@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -34,7 +35,11 @@ func (c *libraryCall) resultType() types.Type {
 }
 
 func (c *libraryCall) sink(class model.Class) Sink {
-	return Sink{Site: Site{Node: c.at}, Class: class, Name: c.name, JSON: c.Format == model.JSON}
+	sink := Sink{Site: Site{Node: c.at}, Class: class, Name: c.name, JSON: c.Format == model.JSON}
+	if c.Guessed {
+		sink.Demoted = guess.NamedLikeALog
+	}
+	return sink
 }
 
 // library interprets a row.
@@ -53,7 +58,7 @@ func (f *frame) library(c *libraryCall) []*value {
 	case model.Split:
 		v = f.split(c)
 	case model.Gofmt:
-		v = scalar(gofmt(f.data(c)))
+		v = scalar(gofmt(f.data(c), c.at))
 
 	case model.Keys, model.Values, model.Entries:
 		v = f.entries(c)
@@ -263,7 +268,7 @@ func (f *frame) insert(c *libraryCall) *value {
 	}
 	header := f.appendTo(list.v, item, sequence, c.at)
 	if index.e != nil && f.info.Types[index.e].Value == nil && lenOf(index.e) == nil {
-		f.cure(header)
+		f.cure(header, Doubt{guess.SortedByHand, c.at})
 	}
 	return header
 }
@@ -276,7 +281,7 @@ func (f *frame) split(c *libraryCall) *value {
 	pieces := ms.each(func(m *mark) *mark {
 		switch {
 		case m.state == derived:
-			return m.input.symbol(takeRound)
+			return m.asSymbol(takeRound)
 		case m.state == varying && m.how == Joined && (m.symbolic() || m.src.Kind.isOrder()):
 			order = order.add(m.with(func(c *mark) { c.state, c.how = shuffled, 0 }))
 			return nil
@@ -286,12 +291,12 @@ func (f *frame) split(c *libraryCall) *value {
 	return f.alloc(f.container(stable, scalar(pieces.then(keypath.Fold("split")))).plus(order))
 }
 
-// gofmt drops the order of the lines of an import block.
-func gofmt(ms marks) marks {
+// gofmt dismisses the order of the lines of an import block.
+func gofmt(ms marks, at ast.Node) marks {
 	return ms.each(func(m *mark) *mark {
 		switch {
 		case m.flags&importLine != 0:
-			return nil
+			return m.doubted(Doubt{guess.ImportBlock, at})
 		case m.state == derived:
 			return m.flagged(gofmted)
 		}

@@ -18,17 +18,20 @@ import (
 
 // This file tells diagnostic output from a program's results.
 
-// isDiagnostic reports whether this path writes for debugging, or prints about an error:
+// whyDiagnostic returns why this path seems to write for debugging, or to print about an error, or 0:
 //
 //	fmt.Println("no such user:", name)
 //	os.Exit(1)
-func (f *frame) isDiagnostic(writer *value, sink Sink) bool {
+func (f *frame) whyDiagnostic(writer *value, sink Sink) guess.Doubt {
 	isGiven := slices.ContainsFunc(writer.from, func(l *loc) bool { return l.param != 0 && l.parent == nil })
 	if f.latestGuard(verbose, func(g *guard) bool { return g.verbosity == guess.MeansDebugging || !isGiven }) != nil {
-		return true
+		return guess.NamedLikeALog
 	}
 	failure := f.guard(errorSet, nil)
-	return writer.marks.trait(model.Stdout) != model.NoTrait && (failure != nil && !failure.fallback || sink.Via == nil && f.isFatal(f.ending))
+	if writer.marks.trait(model.Stdout) != model.NoTrait && (failure != nil && !failure.fallback || sink.Via == nil && f.isFatal(f.ending)) {
+		return guess.Diagnostic
+	}
+	return 0
 }
 
 // isLogWriter reports whether a writer is a stream that a logger holds.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -44,11 +45,12 @@ type loop struct {
 	appends   bool // to an older slice, and only the second round shows whether that grows
 	undecided bool // it keeps a match, and only the second round shows whether it ranks them
 
-	ranking comparator.Ordering // what a best-so-far test compares
-	nested  []keypath.Path      // parts of the entry that are tested as prefixes of one thing
-	best    []*loc              // what is assigned under that test, or folded
-	tie     *Tie                // the ties that it may leave
-	ties    bool                // and whether it does
+	ranking   comparator.Ordering // what a best-so-far test compares
+	nested    []keypath.Path      // parts of the entry that are tested as prefixes of one thing
+	best      []*loc              // what is assigned under that test, or folded
+	tie       *Tie                // the ties that it may leave
+	ties      bool                // and whether it does
+	whyNoTies Doubt               // if it does not
 }
 
 // maxLoopDepth bounds the nesting of loops whose order is followed, as each
@@ -106,7 +108,7 @@ func (f *frame) rounds(l *loop, round func()) {
 	l.done, l.leaves = true, f.mem == nil
 
 	completes := f.mem != nil && f.grows(l, start, f.mem)
-	l.ties = l.leavesTies()
+	l.judgeRanking()
 	end := f.mem
 	if !l.muted { // which has no marks
 		f.settle(l, start, jump{mem: end}, true)
@@ -185,7 +187,7 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 	// The first entry is no pick if the loop goes on to improve on it.
 	for _, at := range l.best {
 		f.put(at, f.get(at).mapMarks(func(m *mark) *mark {
-			if m.state == varying && m.how == Picked || m.isEntryOf(l) && m.how == 0 && m.tie == nil {
+			if m.state == varying && m.how == Picked || m.isEntryOf(l) && m.how == 0 && m.tie == nil { // the ranking's own marks say the rest
 				return nil
 			}
 			return m
@@ -209,14 +211,22 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 				return f.selection(m, Picked, nil, nil)
 			case m.state == grown:
 				return m.with(func(c *mark) { c.state, c.loop, c.part = shuffled, nil, nil })
+			case m.state == folded && m.flags&unproved != 0 && l.outlives(cell):
+				return m.vary(Mixed)
 			case m.state != entry:
 				return nil
 			case l.inRound(cell):
 				return l.member(m)
-			case m.hidden() || m.tie != nil && m.tie == l.tie && !l.ties:
+			case m.hidden():
 				return nil
-			case m.how == 0 && (l.sole&(checked|drained) != 0 && m.tie == nil || f.isSample(m, isFirst)):
-				return nil
+			case m.tie != nil && m.tie == l.tie && !l.ties:
+				return f.dismissedPick(m, l.whyNoTies)
+			case m.how == 0 && m.tie == nil && l.sole&checked != 0:
+				return f.dismissedPick(m, Doubt{guess.CheckedForOne, l.node})
+			case m.how == 0 && m.tie == nil && l.sole&drained != 0:
+				return f.dismissedPick(m, Doubt{guess.TakesTheRest, l.node})
+			case m.how == 0 && f.isSample(m, isFirst):
+				return f.dismissedPick(m, Doubt{guess.AnyEntry, l.node})
 			case m.how == 0 && end.tok != token.ILLEGAL: // the first match
 				return f.selection(m, Picked, m.part, l.node)
 			case m.how == 0 || m.how.selects():
@@ -228,6 +238,14 @@ func (f *frame) settle(l *loop, start *memory, end jump, completes bool) {
 			f.mem.set(cell, settled)
 		}
 	})
+}
+
+// dismissedPick returns what is left of an entry that a loop has kept, if a rule says that it had no choice.
+func (f *frame) dismissedPick(m *mark, why Doubt) *mark {
+	if m = m.dismissed(why); m == nil {
+		return nil
+	}
+	return f.selection(m, Picked, m.part, nil)
 }
 
 // member returns what is left of a mark of l in a value that has been put away

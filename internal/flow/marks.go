@@ -15,7 +15,7 @@ type marks []*mark
 const maxMarks = 12
 
 func (ms marks) add(m *mark) marks {
-	if m == nil || slices.ContainsFunc(ms, m.same) {
+	if m == nil || ms.covers(m) {
 		return ms
 	}
 	return ms.copy(1).push(m)
@@ -29,11 +29,16 @@ func (ms marks) copy(room int) marks {
 // push is add for a set that nothing else has seen yet, which it changes in place.
 func (ms marks) push(m *mark) marks {
 	switch {
-	case m == nil || slices.ContainsFunc(ms, m.same):
+	case m == nil || ms.covers(m):
 		return ms
 	case len(ms) < maxMarks:
 		return append(ms, m)
-	case m.symbolic():
+	case !m.isSure():
+		return ms
+	}
+	if i := slices.IndexFunc(ms, func(o *mark) bool { return !o.isSure() }); i >= 0 {
+		return append(slices.Delete(ms, i, i+1), m)
+	} else if m.symbolic() {
 		return ms
 	}
 	i := maxMarks - 1 // the first symbol is often of the text that all the rest is appended to
@@ -56,7 +61,7 @@ func (ms marks) union(others marks) marks {
 		return others
 	}
 	for i, m := range others {
-		if (len(ms) < maxMarks || !m.symbolic()) && !slices.ContainsFunc(ms, m.same) {
+		if (len(ms) < maxMarks || !m.symbolic() || !ms.areSure()) && !ms.covers(m) {
 			ms = ms.copy(len(others) - i)
 			for _, m := range others[i:] {
 				ms = ms.push(m)
@@ -129,13 +134,13 @@ func (ms marks) ofRound() marks {
 		case m.state == grown:
 			return m.vary(Joined)
 		case m.state == added:
-			return m.input.symbol(takeRound)
+			return m.asSymbol(takeRound)
 		case m.state == running:
 			return uncounted(m)
 		case m.loop != nil, m.take == takeRound, m.take == takeSize:
 			return m
 		case m.symbolic() && m.take != takeOrder:
-			return m.input.symbol(takeRound)
+			return m.asSymbol(takeRound)
 		}
 		return nil
 	})
@@ -180,3 +185,15 @@ func tag(t model.Trait) *mark {
 	}
 	return &mark{state: tagged, trait: t}
 }
+
+// covers reports whether the set has a mark that says all that m does.
+func (ms marks) covers(m *mark) bool {
+	for _, o := range ms {
+		if o.covers(m) {
+			return true
+		}
+	}
+	return false
+}
+
+func (ms marks) areSure() bool { return !ms.any(func(m *mark) bool { return !m.isSure() }) }

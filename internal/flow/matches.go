@@ -32,7 +32,7 @@ const (
 func (f *frame) narrowed(passed []guard, b breadth) []guard {
 	for _, g := range passed {
 		if g.kind == onEntry && (b == narrow || b == loose && !f.isOpen(g.marks)) {
-			passed = append(passed, guard{kind: likelyOneEntry, loop: g.loop})
+			passed = append(passed, guard{kind: likelyOneEntry, loop: g.loop, node: g.node})
 		}
 	}
 	return passed
@@ -42,7 +42,7 @@ func (f *frame) narrowed(passed []guard, b breadth) []guard {
 // deliver them, or they are of a map that any caller may pass or that this
 // function fills. A map from elsewhere has rules that are kept elsewhere.
 func (f *frame) isOpen(entries marks) bool {
-	return entries.any(func(m *mark) bool {
+	return entries.surest().any(func(m *mark) bool {
 		if m.src == nil {
 			return false
 		}
@@ -65,11 +65,19 @@ func (f *frame) match(test guard, part keypath.Path, x, other operand) []guard {
 	case comparator.NameOf(other.e) == "nil", !isKey && f.isZero(other.e): // a flag
 		return []guard{test}
 	case isKey && (isConstant || test.loop == f.loops[len(f.loops)-1]):
-		return []guard{{kind: oneEntry, loop: test.loop}}
+		return []guard{{kind: oneEntry, loop: test.loop, node: test.node, guess: guessOfKey(part, x, test.node)}}
 	case isKey, isLikelyUnique(part), !part.Is(keypath.Value) && !isConstant && !part.Has(keypath.Lossy): // a reverse lookup
-		return []guard{{kind: likelyOneEntry, loop: test.loop}}
+		return []guard{{kind: likelyOneEntry, loop: test.loop, node: test.node}}
 	}
 	return f.narrowed([]guard{test}, loose)
+}
+
+// guessOfKey returns a doubt unless x is a map's key, and not just computed from one.
+func guessOfKey(part keypath.Path, x operand, test ast.Node) Doubt {
+	if isSurelyOwn(part) || x.v.marks.any((*mark).isMapKey) {
+		return Doubt{}
+	}
+	return Doubt{guess.OneMatch, test}
 }
 
 // breadthOfFlag judges a test that is neither a comparison nor a call.
@@ -182,7 +190,7 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	if f.info.Selections[method] == nil || !isPath(method.X) || !f.eval(method.X).marks.has(entry, l) {
 		return nil
 	}
-	return []guard{{kind: likelyOneEntry, loop: l}}
+	return []guard{{kind: likelyOneEntry, loop: l, node: cond}}
 }
 
 // breadthOfDifference judges a condition that is just x != y. To ask whether an entry
@@ -212,7 +220,7 @@ func interval(e *ast.BinaryExpr, left []guard) []guard {
 	}
 	alike := func(a, b ast.Expr) bool { return types.ExprString(a) == types.ExprString(b) }
 	if alike(x.Y, y.X) || alike(x.X, y.X) || alike(x.Y, y.Y) {
-		return []guard{{kind: likelyOneEntry, loop: left[0].loop}}
+		return []guard{{kind: likelyOneEntry, loop: left[0].loop, node: e}}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -45,13 +46,21 @@ func (f *frame) isParamField(x ast.Expr) bool {
 	return ok && f.isParam(field.X)
 }
 
-// hasChoice reports whether several entries may be kept on this path, and differ.
-func (f *frame) hasChoice(l *loop) bool {
-	reason := soleEntry
-	if f.guard(onEntry, l) != nil {
-		reason = soleMatch
+// whyNoChoice returns a reason to think that one entry at most is kept on this
+// path, or that any will do. It reports whether there is one.
+func (f *frame) whyNoChoice(l *loop) (Doubt, bool) {
+	test := f.guard(onEntry, l)
+	switch lookup := f.guard(likelyOneEntry, l); {
+	case lookup != nil:
+		return Doubt{guess.OneMatch, lookup.node}, true
+	case l.sole&checked != 0:
+		return Doubt{guess.CheckedForOne, l.node}, true
+	case test != nil && l.sole&soleMatch != 0:
+		return Doubt{guess.OneMatch, test.node}, true
+	case test == nil && l.sole&soleEntry != 0:
+		return Doubt{guess.AnyEntry, l.node}, true
 	}
-	return l.sole&(reason|checked) == 0 && f.guard(likelyOneEntry, l) == nil
+	return Doubt{}, false
 }
 
 // isSample reports whether a loop keeps any value of a map to get at what they

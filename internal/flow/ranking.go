@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -22,7 +23,7 @@ func (f *frame) rankBy(c callee, operands []operand, e *ast.CallExpr) bool {
 		if x.has(running, l) {
 			x, y = y, x
 		}
-		entries := x.entriesOf(l)
+		entries := x.entriesOf(l).surest()
 		if len(entries) != 1 || !y.has(running, l) {
 			continue
 		}
@@ -93,27 +94,34 @@ func (f *frame) unconverted(e ast.Expr) ast.Expr {
 	return e
 }
 
-// leavesTies reports whether a best-so-far loop has a choice between equals.
-func (l *loop) leavesTies() bool {
-	isKey := func(path keypath.Path) comparator.Role {
+// judgeRanking finds out whether a best-so-far loop has a choice between equals.
+func (l *loop) judgeRanking() {
+	if l.tie == nil {
+		return
+	}
+	verdict := l.ranking.Judge(nil, func(path keypath.Path) comparator.Role {
 		if isOwn(path) {
 			return comparator.MapKey
 		}
 		return comparator.NoRole
-	}
-	if l.tie == nil || l.ranking.Judge(nil, isKey) != comparator.Ties {
-		return false
+	})
+	if verdict == comparator.NoTies {
+		return
 	}
 	for _, key := range l.ranking.Keys {
-		if l.isLongestMatch(key.Path) {
-			return false
-		}
 		l.tie.keys = append(l.tie.keys, key.Path)
 	}
 	if l.tie.By == "" {
 		l.tie.By = l.ranking.Keys[len(l.ranking.Keys)-1].Label()
 	}
-	return true
+	switch {
+	case slices.ContainsFunc(l.tie.keys, l.isLongestMatch):
+		l.whyNoTies = Doubt{guess.LongestMatch, l.tie.Node}
+	case verdict == comparator.Ties:
+		l.ties = true
+	default:
+		l.whyNoTies = Doubt{guessAbout(l.ranking), l.tie.Node}
+	}
 }
 
 // looksForEquals reports whether a later loop over the same entries looks for
@@ -145,7 +153,7 @@ func (f *frame) keepBest(l *loop, p place, v *value, entries marks) *value {
 		case !m.isEntryOf(l):
 			return m
 		case tie == nil:
-			return m.as(folded)
+			return m.guessedFold(Doubt{guess.UnreadComparator, f.guard(betterEntry, l).node})
 		}
 		return m.with(func(c *mark) { c.tie = tie })
 	})

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -43,12 +44,12 @@ func (f *frame) contents(header *value) *value {
 }
 
 // selection returns the mark of some elements that were chosen by their place
-// in an order, or nil if that is the first match of a lookup.
+// in an order.
 func (f *frame) selection(m *mark, how How, part keypath.Path, at ast.Node) *mark {
-	if how == Picked && m.flags&lookedFor != 0 && m.tie == nil {
-		return nil
+	if how == Picked && m.flags&lookedFor != 0 && m.tie == nil { // the first match of a lookup
+		m = m.doubted(Doubt{guess.OneMatch, m.gather})
 	}
-	f.hasCuts = f.hasCuts || m.tie != nil || m.symbolic()
+	f.hasCuts = f.hasCuts || m.tie != nil || m.symbolic() && m.isSure()
 	return m.with(func(c *mark) {
 		c.state, c.how, c.loop, c.part = varying, how, nil, part
 		c.flags &^= shared
@@ -97,9 +98,21 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 			return elem.plus(selecting).plus(l.entries(order, keypath.WholeKey))
 		}
 	}
-	isOnly := f.isSmall(cells) || f.isSmallResult(e.X) || f.asksForOne(e.X)
-	if !isEnd || isOnly || f.searchShape().visitsRest(f.info, e) || f.isHeaderRow(e) {
-		return elem.plus(selecting) // an index that was searched for
+	var why Doubt
+	switch {
+	case f.isSmall(cells):
+		return elem.plus(selecting)
+	case !isEnd:
+		why = Doubt{guess.FoundByIndex, e}
+	case f.isSmallResult(e.X) || f.asksForOne(e.X):
+		why = Doubt{guess.CheckedForOne, e}
+	case f.searchShape().visitsRest(f.info, e):
+		why = Doubt{guess.TakesTheRest, e}
+	case f.isHeaderRow(e):
+		why = Doubt{guess.AnyEntry, e}
+	}
+	if !why.IsFact() {
+		elem, order = elem.plus(selecting), order.only(isShuffled).doubted(why)
 	}
 	return elem.plus(f.cut(f.ofSeveral(order), Picked, keypath.WholeKey, e))
 }
@@ -155,16 +168,20 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 		header = f.eval(e.X)
 	}
 	if e.Low == nil && isLastIndex(e.High, e.X) {
-		f.takeBack(header)
+		f.takeBack(header, e)
 	}
 	content := f.contents(header)
 	order := content.order()
 	if len(order) == 0 || e.High == nil && e.Low == nil {
 		return header
 	}
-	kept := f.cut(f.ofSeveral(order).only(func(m *mark) bool { return f.isCutBy(e, m) }), Limited, nil, e)
+	order = f.ofSeveral(order)
+	kept := f.cut(order.only(func(m *mark) bool { return f.isCutBy(e, m) }), Limited, nil, e)
 	if len(kept) == 0 {
-		return header
+		return header.plus(f.cut(order.only(isShuffled).doubted(Doubt{guess.TakesTheRest, e}), Limited, nil, e))
+	}
+	if !kept.any((*mark).isSure) && order.any((*mark).isSure) {
+		return header.plus(kept)
 	}
 	return f.sibling(header, f.reorder(content, kept))
 }
@@ -277,14 +294,14 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 			content = content.plus(f.growth(l, entries, at))
 		} else if !group.any(func(m *mark) bool { return m.flags&shared == 0 }) {
 			differ := entries.only(func(m *mark) bool { return !m.part.Within(group[0].part.Before(keypath.Index)) }) // not groups[x] = append(groups[x], x)
-			content = content.plus(f.growth(l, regroup(differ), at))
+			content = content.plus(f.growth(l, regroup(differ, at), at))
 		}
 	}
 	if i := slices.IndexFunc(content.marks, func(m *mark) bool { return m.state == added }); i >= 0 {
 		base := content.marks[i].slot
 		for _, m := range deps {
 			if m.take == takeRound {
-				content = content.plus(marks{{state: added, take: takeRound, input: m.input, slot: base}})
+				content = content.plus(marks{(&mark{state: added, take: takeRound, input: m.input, slot: base}).after(m)})
 			}
 		}
 	}
@@ -293,11 +310,11 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 
 // regroup returns what is left of an order in each group that its elements are
 // dealt to. If they came in blocks, the groups may well be those blocks again.
-func regroup(order marks) marks {
+func regroup(order marks, at ast.Node) marks {
 	return order.each(func(m *mark) *mark {
 		switch {
 		case m.flags&inBlocks != 0:
-			return nil
+			return m.doubted(Doubt{guess.Regrouped, at})
 		case m.symbolic():
 			return m.flagged(regrouped)
 		}
@@ -316,7 +333,7 @@ func (f *frame) size(content *value) marks {
 		case m.state == entry:
 			return m.then(keypath.Length)
 		case m.state == derived:
-			return m.input.symbol(takeSize)
+			return m.asSymbol(takeSize)
 		}
 		return nil
 	}).union(content.symbols(takeSize))

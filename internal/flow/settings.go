@@ -139,10 +139,7 @@ const maxPlacedSinks = 64
 
 // pathTo returns the nodes of the function that enclose a sink or the call that leads to it, from the outside in.
 func (f *frame) pathTo(sink Sink) (path []ast.Node) {
-	at := sink.Via
-	if at == nil {
-		at = sink.Node
-	}
+	at := sink.call()
 	if at == nil || len(f.effects) > maxPlacedSinks {
 		return nil
 	}

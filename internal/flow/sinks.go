@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -47,8 +48,10 @@ func (f *frame) record(to *value, data marks, sink Sink) {
 	}
 }
 
+// report has the judge decide on a concrete mark that has reached a sink.
 func (f *frame) report(m *mark, sink Sink) {
-	if !sink.harmedBy(m) {
+	m, isLeak := judge(m, sink)
+	if !isLeak {
 		return
 	}
 	if m.tie != nil && m.how.selects() && sink.Class != model.Cut && sink.Class != model.Log {
@@ -59,47 +62,14 @@ func (f *frame) report(m *mark, sink Sink) {
 	if m.teller == f.fn {
 		m = m.with(func(c *mark) { c.told = 0 }) // by this very function, which is recursive
 	}
-	f.spend(len(f.hits) / 16)
-	if slices.ContainsFunc(f.hits, func(h hit) bool { return h.sink.Class == sink.Class && h.sink.JSON == sink.JSON && h.m.same(m) }) {
-		return
+	hits := &f.hits
+	if !m.isSure() {
+		hits = &f.withheld
 	}
-	f.hits = append(f.hits, hit{m: m, sink: sink})
-}
-
-// harmedBy reports whether a concrete mark is a leak at this sink.
-func (s Sink) harmedBy(m *mark) bool {
-	kind := m.src.Kind
-	switch {
-	case m.isFrail() && m.hops+s.distance > m.maxHops(), s.isRemote(m), m.how == Shifted:
-		return false
-	case m.tie != nil && m.tie.delegate != nil: // sorted by a comparator that is not known
-		return false
-	case m.flags&(foreign|stored) == foreign|stored: // a library's own state
-		return false
-	case s.stream && s.Class != model.Hash && s.isForeignWrite(m):
-		return false
-	case s.stream && s.Class != model.Hash && s.Via != nil && m.src.isStream(): // a service passes its events on
-		return false
-	case s.Class == model.Compare && m.how != Joined && m.how != Mixed && (m.how < Limited || len(m.part) > 0):
-		return false // one element is compared, not the sequence
-	case s.Tagged && m.isChoice() && m.how != Limited:
-		return false // two guesses: that there was a choice, and that the field is encoded
-	case s.Class == model.Compare && s.distance > 1:
-		return false // an object looks for changes in its own state
-	case s.Class == model.Cut && kind != CallerOrder:
-		return m.isCut()
-	case s.Key:
-		// The other sources are the same throughout one process. Far from where the
-		// text is joined, a key is likely to be a word that has been parsed from it.
-		return m.how == Joined && s.isNearKey(m) && (kind == Encoder || kind.isOrder() && kind != CallerOrder)
-	case kind == CallerOrder:
-		return m.isCut() && (m.how != Picked || m.cut != nil && m.cut.Text() != "")
-	case m.how == Rounded: // seldom enough to show in print
-		return s.Class == model.Hash
-	case kind == Encoder: // the reader builds a map again, but people read and diff JSON
-		return s.Class == model.Hash || s.Class == model.Compare || m.src.JSON && (s.stream || s.Class == model.Text || s.Class == model.Write)
+	f.spend(len(*hits) / 16)
+	if !slices.ContainsFunc(*hits, func(h hit) bool { return h.sink.Class == sink.Class && h.sink.JSON == sink.JSON && h.m.covers(m) }) {
+		*hits = append(*hits, hit{m: m, sink: sink})
 	}
-	return true
 }
 
 // use notes that a value matters, which makes a cut after ties a leak. To be
@@ -155,7 +125,9 @@ func (f *frame) consume(c *libraryCall) *value {
 	data := f.data(c)
 	if c.Class == model.Compare {
 		f.reach(f.compared(c, data), c.sink(c.Class))
-	} else if c.Class != model.Encode || len(data) == 0 || !f.isUnread(c.at) {
+	} else if c.Class == model.Encode && len(data) > 0 && f.isUnread(c.at) {
+		f.reach(data.doubted(Doubt{guess.OnlyLogged, c.at}), c.sink(c.Class))
+	} else {
 		f.reach(data, c.sink(c.Class))
 	}
 	return f.derive(c, data)
@@ -171,7 +143,7 @@ func (f *frame) compared(c *libraryCall, data marks) marks {
 	left, right := f.flatten(x.v, x.typ, rawReading, c.at), f.flatten(y.v, y.typ, rawReading, c.at)
 	overlaps := func(ms marks, m *mark) bool {
 		return ms.any(func(o *mark) bool {
-			return o.same(m) || o.symbolic() && m.symbolic() && (leadsTo(o.input, m.input) || leadsTo(m.input, o.input))
+			return o.same(m) || (o.isSure() || !m.isSure()) && o.symbolic() && m.symbolic() && (leadsTo(o.input, m.input) || leadsTo(m.input, o.input))
 		})
 	}
 	return data.only(func(m *mark) bool { return !overlaps(left, m) || !overlaps(right, m) })
@@ -215,8 +187,8 @@ func (f *frame) leavesPackage(o operand, at ast.Node) {
 	r := flattener{frame: f, reading: reading{format: model.JSON}, at: at, tagsOnly: true}
 	theirs := f.isOfOtherModule(o.typ) // a library's object, in the order in which the library has filled it
 	ms := r.run(o.v, o.typ).only(func(m *mark) bool {
-		return !m.symbolic() && m.src != nil && m.src.Kind.isOrder() && !(theirs && m.flags&foreign != 0)
-	})
+		return !m.symbolic() && m.src != nil && m.src.Kind.isOrder()
+	}).dismissedIf(Doubt{guess.OtherModule, at}, func(m *mark) bool { return theirs && m.flags&foreign != 0 })
 	f.reach(ms, Sink{Site: Site{Node: at}, Class: model.Encode, JSON: true, Tagged: true})
 }
 
@@ -247,7 +219,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*val
 		switch t := sig.Results().At(i).Type(); {
 		case model.IsText(t) && (isAPI || sig.Recv() != nil && (model.ReturnsText(name) || name == "Error")):
 			sink.JSON = sink.JSON || model.IsNamed(t, "encoding/json", "RawMessage")
-			f.reach(v.marks.only(func(m *mark) bool { return isConcrete(m) && !f.isOwnPick(m) }), sink)
+			f.reach(v.marks.only(isConcrete).dismissedIf(Doubt{guess.AnyEntry, decl.Name}, f.isOwnPick), sink)
 		case isAPI:
 			f.leavesPackage(operand{v: v, typ: t}, decl.Name)
 		}

@@ -14,13 +14,14 @@ import (
 type sortedCell struct {
 	cell          *loc
 	before, after marks
-	isBytes       bool // these are text, whose order is its content
+	at            ast.Node // the sort, or nil
+	isBytes       bool     // these are text, whose order is its content
 }
 
 func (f *frame) noteSorted(cell *loc, content *value, after marks) {
 	f.noteSortedName(cell)
 	if before := content.order(); len(before) > 0 {
-		f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, after: after})
+		f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, after: after, at: f.statementAt})
 	}
 }
 
@@ -28,7 +29,7 @@ func (f *frame) noteSortedBytes(list operand) {
 	if before := list.v.content(); len(before) > 0 && list.e != nil && isPath(list.e) {
 		for _, cell := range f.locate(list.e).locs {
 			f.noteSortedName(cell)
-			f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, isBytes: true})
+			f.sorted = append(f.sorted, sortedCell{cell: cell, before: before, at: f.statementAt, isBytes: true})
 		}
 	}
 }
@@ -42,7 +43,7 @@ func (f *frame) sortedOnSomePaths(first int, byOption bool) {
 	}
 	f.spend(len(f.sorted) - first)
 	for _, s := range f.sorted[first:] {
-		f.takeAsSorted(s, byOption)
+		f.takeAsSorted(s, byOption, true)
 	}
 }
 
@@ -68,17 +69,21 @@ func (f *frame) sortedElsewhere(exit *memory, first int) {
 	f.spend(len(f.sorted) - first)
 	for _, s := range f.sorted[first:] {
 		if s.cell.isInput() || !slices.Contains(returned, s.cell.cell) {
-			f.takeAsSorted(s, false)
+			f.takeAsSorted(s, false, s.cell.isInput())
 		}
 	}
 }
 
-func (f *frame) takeAsSorted(s sortedCell, byOption bool) {
+func (f *frame) takeAsSorted(s sortedCell, byOption, isGuess bool) {
+	var why Doubt
+	if isGuess {
+		why = Doubt{guess.SortedOnSomePaths, s.at}
+	}
 	content := f.get(s.cell)
 	if s.isBytes {
 		if all := content.content(); !byOption {
 			wasSorted := func(m *mark) bool { return slices.ContainsFunc(s.before, m.same) }
-			f.put(s.cell, scalar(all.only(wasSorted).ofRound().union(all.only(func(m *mark) bool { return !wasSorted(m) }))))
+			f.put(s.cell, scalar(all.only(wasSorted).ofRound().union(all.dismissedIf(why, wasSorted))))
 		}
 		return
 	}
@@ -87,10 +92,12 @@ func (f *frame) takeAsSorted(s sortedCell, byOption bool) {
 		switch {
 		case !slices.ContainsFunc(s.before, m.same) || slices.ContainsFunc(s.after, m.same):
 			return m
-		case byOption && !m.symbolic():
+		case byOption && m.symbolic():
+			return m.doubted(Doubt{guess.SortedOnRequest, s.at})
+		case byOption:
 			return m.flagged(byChoice)
 		}
-		return nil
+		return m.dismissed(why)
 	})
 	if !slices.Equal(order, before) {
 		f.put(s.cell, f.reorder(content, order))

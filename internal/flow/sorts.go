@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -35,9 +36,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 		}
 		byIndex := c.callee.fn.Pkg().Path() == "sort"
 		tie = f.readComparator(c.operand(c.With).v, list.e, byIndex)
-		if tie != nil {
-			tie.Node, tie.Kind, tie.Stable, tie.Elem = c.at, kind, c.Stable, elem
-		}
+		tie.Node, tie.Kind, tie.Stable, tie.Elem = c.at, kind, c.Stable, elem
 	}
 	switch c.Op {
 	case model.Sort:
@@ -85,43 +84,48 @@ func (f *frame) sortBytes(list operand, at ast.Node) {
 	f.noteSortedBytes(list)
 	for _, l := range list.v.from {
 		if l.param != 0 && l.parent == nil && is[*types.Slice](list.typ) && len(f.sorts) < maxStores {
-			f.sorts = append(f.sorts, l)
+			f.sorts = append(f.sorts, sortedInput{at: l})
 		}
 	}
 }
 
 func isParamOrder(m *mark) bool {
-	return m.state == shuffled && m.symbolic() && m.input.param != 0 && m.input.depth == 1
+	return m.state == shuffled && m.isSure() && m.symbolic() && m.input.param != 0 && m.input.depth == 1
 }
 
-// cure sorts a slice with no ties.
-func (f *frame) cure(header *value) { f.sort(header, nil, nil) }
+// cure dismisses the order of a slice, as a sort with no ties does.
+func (f *frame) cure(header *value, why Doubt) {
+	for _, cell := range header.targets() {
+		content := f.get(cell)
+		f.setOrder(cell, content, content.order().dismissed(why))
+	}
+}
 
-// mayHaveSorted cures all that unknown code can reach through v.
-func (f *frame) mayHaveSorted(v *value, t types.Type) {
+// cureAll dismisses all the orders that can be reached through v.
+func (f *frame) cureAll(v *value, t types.Type, why Doubt) {
 	if isScalar(t) {
 		return
 	}
 	if is[*types.Slice](t) {
-		f.cure(v)
+		f.cure(v, why)
 	}
 	f.walk(v, nil, func(v *value) *value {
-		return v.withMarks(v.marks.only(func(m *mark) bool {
-			return m.state != shuffled && m.state != grown || m.src != nil && !m.src.Kind.isOrder()
+		return v.withMarks(v.marks.dismissedIf(why, func(m *mark) bool {
+			return (m.state == shuffled || m.state == grown) && (m.src == nil || m.src.Kind.isOrder())
 		}))
 	})
 }
 
 // sortAll cures all that v leads to, here and in callers.
-func (f *frame) sortAll(v *value, t types.Type) {
-	f.mayHaveSorted(v, t)
+func (f *frame) sortAll(v *value, t types.Type, why Doubt) {
+	f.cureAll(v, t, why)
 	if is[*types.Slice](t) || isScalar(t) {
 		return
 	}
 	f.walk(v, nil, func(v *value) *value {
 		for _, l := range slices.Concat(v.from, v.refs) {
 			if l.isInput() && len(f.sorts) < maxStores {
-				f.sorts = append(f.sorts, l)
+				f.sorts = append(f.sorts, sortedInput{l, why.Reason})
 				f.noteSortedName(l)
 			}
 		}
@@ -132,8 +136,11 @@ func (f *frame) sortAll(v *value, t types.Type) {
 // compact keeps one element of each run that a function calls equal.
 func (f *frame) compact(header *value, equal *Tie, at ast.Node) *value {
 	content := f.contents(header)
-	if equal == nil || equal.delegate != nil || f.judge(equal, content.raw(stepElem)) == nil {
+	if equal.delegate != nil {
 		return header
+	}
+	if why, ties := f.judge(equal, content.raw(stepElem)); !ties {
+		return header.plus(f.cut(content.order().only(isShuffled).dismissed(why), Deduped, nil, at))
 	}
 	return f.sibling(header, f.reorder(content, f.cut(content.order(), Deduped, nil, at)))
 }
@@ -154,14 +161,12 @@ func (f *frame) sortingByLess(c *libraryCall) *value {
 	x := c.operand(0)
 	p, tie := f.byLess(x)
 	if len(p.locs) == 0 {
-		f.sortAll(x.v, nil)
+		f.sortAll(x.v, nil, Doubt{guess.UnreadComparator, c.at})
 		return nil
 	}
-	if tie != nil {
-		tie.Node, tie.Stable, tie.Elem = c.at, c.Stable || c.Op != model.SortByLess, typeAt(p.typ, stepElem)
-		if c.callee.fn.Pkg().Name() == "heap" {
-			tie.Kind = HeapTie
-		}
+	tie.Node, tie.Stable, tie.Elem = c.at, c.Stable || c.Op != model.SortByLess, typeAt(p.typ, stepElem)
+	if c.callee.fn.Pkg().Name() == "heap" {
+		tie.Kind = HeapTie
 	}
 	header := f.read(p)
 	switch c.Op {
@@ -174,7 +179,7 @@ func (f *frame) sortingByLess(c *libraryCall) *value {
 	default:
 		if t := x.v.dynamicType(); is[*types.Struct](t) || is[*types.Struct](typeAt(t, stepDeref)) {
 			content := f.contents(header)
-			f.mayHaveSorted(x.v, nil) // Swap may move other slices along
+			f.cureAll(x.v, nil, Doubt{guess.UnreadComparator, c.at}) // Swap may move other slices along
 			for _, cell := range header.targets() {
 				f.put(cell, content)
 			}
@@ -190,8 +195,7 @@ func (f *frame) byLess(x operand) (place, *Tie) {
 	if t == nil {
 		return place{}, nil
 	}
-	var tie *Tie
-	field := ""
+	tie, field := unreadTie(), ""
 	if less := model.Method(t, "Less"); less != nil {
 		if fn := f.sourceOf(less); fn != nil {
 			tie = &Tie{Ordering: f.comparators().Indexes(fn, nil)}
@@ -219,12 +223,12 @@ func (f *frame) byLess(x operand) (place, *Tie) {
 // pop takes the least element off a heap.
 func (f *frame) pop(p place, header *value, at ast.Node) *value {
 	content := f.contents(header)
-	order := content.order().only(func(m *mark) bool { return m.tie != nil })
+	order := content.order().only(func(m *mark) bool { return m.tie != nil || !m.isSure() })
 	elem := content.field(stepElem)
 	if l := f.innermost(header.targets()); l != nil && !order.has(grown, l) {
 		return elem.plus(l.entries(order, keypath.WholeKey))
 	}
-	if rest := f.cut(order, Limited, nil, at); len(rest) > 0 {
+	if rest := f.cut(order, Limited, nil, at); rest.any((*mark).isSure) {
 		f.store(p, f.sibling(header, f.reorder(content, rest)), at)
 	}
 	return elem.plus(f.cut(order, Picked, keypath.WholeKey, at))

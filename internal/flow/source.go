@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -167,6 +169,8 @@ type Sink struct {
 	Key      bool // a map's key, or an operand of ==
 	Tagged   bool // a field with a json tag
 	Declared bool // by //detvet:sink
+	// Demoted is why output is taken to be a log, if that is a guess.
+	Demoted guess.Doubt
 
 	needs    setting // of the function that leads to it
 	distance uint8   // the calls on the way to it that do more than pass their arguments on
@@ -174,4 +178,13 @@ type Sink struct {
 	stream   bool    // the data leaves the program here
 	aside    bool    // it is printed only in some case
 	direct   bool    // the call is of the writer's own method
+}
+
+// call returns the sink, or the call that leads to it from the function that is being analysed.
+func (s Sink) call() ast.Node { return cmp.Or(s.Via, s.Node) }
+
+// asLog returns the sink as one of class log, for a reason.
+func (s Sink) asLog(why guess.Doubt) Sink {
+	s.Class, s.Demoted = model.Log, why
+	return s
 }

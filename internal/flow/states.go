@@ -91,6 +91,7 @@ const (
 	popped                       // symbolic: the last element has been taken off
 	lookedFor                    // the order is of the entries that pass a test which one is likely to pass
 	ofElement                    // filling: of an element, and not of the container that fills up
+	unproved                     // folded: the operation is only guessed to commute
 	thinned                      // the order is of the entries that a dedupe has chosen
 )
 
@@ -108,6 +109,7 @@ type mark struct {
 	trait  model.Trait
 	depth  uint8         // the calls that it has come out of, up to maxDepthCounted
 	hops   uint8         // the calls that it has come through while it was frail
+	age    uint8         // the calls that it has come through while it was doubted
 	told   model.Classes // the sinks at which a callee has reported it
 	teller *function     // that callee, if it is in this package
 
@@ -126,6 +128,8 @@ type mark struct {
 	cut    *Site    // where only some elements were kept
 	gather ast.Node // where entries were put one after another
 	call   ast.Node // the call that brought it into this function
+
+	history *History // its doubts
 }
 
 // maxPart bounds the steps of a mark's part. A longer one stands for all that go on from it.
@@ -134,6 +138,8 @@ const maxPart = 16
 func (m *mark) symbolic() bool { return m.take != takeNone }
 
 func isConcrete(m *mark) bool { return !m.symbolic() }
+
+func isShuffled(m *mark) bool { return m.state == shuffled }
 
 // isOrder reports whether a sort would remove the mark.
 func (m *mark) isOrder() bool { return m.state == shuffled || m.state == grown || m.state == added }
@@ -161,15 +167,18 @@ func (m *mark) hidden() bool {
 func (m *mark) isCut() bool {
 	// What a loop leaves of its last round is seldom meant as a choice.
 	isMeant := m.cut != nil || m.tie != nil && m.tie.Kind == BestSoFar
-	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic()) && isMeant && !m.hidden()
+	return m.state == varying && m.how.selects() && (m.tie != nil || m.symbolic() && m.isSure()) && isMeant && !m.hidden()
 }
 
-func (m *mark) same(o *mark) bool {
+// covers reports whether o says nothing that m does not.
+func (m *mark) covers(o *mark) bool {
 	return m == o || m.state == o.state && m.input == o.input && m.src == o.src && m.loop == o.loop &&
 		m.take == o.take && m.how == o.how && m.tie == o.tie && m.slot == o.slot && m.trait == o.trait &&
 		m.flags == o.flags && m.call == o.call && (m.read == o.read || m.read.same(o.read)) &&
-		m.part.Equal(o.part)
+		(m.isSure() || !o.isSure()) && m.part.Equal(o.part)
 }
+
+func (m *mark) same(o *mark) bool { return m.covers(o) && m.isSure() == o.isSure() }
 
 // with returns a changed copy.
 func (m *mark) with(change func(*mark)) *mark {
@@ -240,4 +249,9 @@ func isLikelyUnique(part keypath.Path) bool {
 // isIdentityField reports whether the part is a field that is named like an ID.
 func isIdentityField(part keypath.Path) bool {
 	return part.Last().Kind == keypath.Field && guess.IsIdentity(part.Last().Name)
+}
+
+// isSurelyOwn is isOwn with no guess: the part is the key itself, or a text that has it.
+func isSurelyOwn(part keypath.Path) bool {
+	return part.StartsWith(keypath.Key) && !slices.ContainsFunc(part[1:], func(s keypath.Step) bool { return s != keypath.Call("+") })
 }

@@ -44,6 +44,7 @@ func (f *frame) stmt(s ast.Stmt, label types.Object) {
 		return
 	}
 	f.spend(1)
+	f.statementAt = s
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		f.block(s.List)

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -96,16 +97,26 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		f.markTable(p, marks{{state: filling, loop: l}})
 	}
 	fold, isFold := foldOf(own, p)
+	whyOne, isOne := f.onlyOne(l)
+	whyAny, isAny := f.whyNoChoice(l)
 
 	switch {
 	case len(own)+len(address) == 0:
 		return v
-	case f.guard(oneEntry, l) != nil || model.HasInfo(p.typ, types.IsBoolean) && len(address) == 0:
+	case isOne && len(address) == 0:
+		return f.putAway(l, v, nil).plus(entries.choices(Picked, whyOne))
+	case isOne:
+		f.markTable(p, address.choices(Picked, whyOne))
 		return f.putAway(l, v, nil)
+	case model.HasInfo(p.typ, types.IsBoolean) && len(address) == 0:
+		if isFold { // all = all && ok
+			return f.putAway(l, v, nil)
+		}
+		return f.putAway(l, v, nil).plus(entries.choices(Picked, Doubt{guess.AnyEntry, at}))
 	case p.cursor.has(running, l) && len(entries) > 0: // n += copy(buf[n:], k)
 		return f.accumulate(l, v, opJoin, at)
 	case len(address) > 0 && !(p.inText && isFold && fold&opJoin == 0): // but for bits[k/8] |= 1 << (k%8)
-		return f.keepByEntry(l, p, v, address, fold)
+		return f.keepByEntry(l, p, v, address, fold).plus(collisions(l, p, own, address, at))
 	case inTable && p.via.has(running, l) && !p.weak && f.contents(v).marks.has(grown, l): // shards[i%n] = append(shards[i%n], k)
 		f.markTable(p, f.contents(v).marks.entriesOf(l))
 		return f.putAway(l, v, nil)
@@ -127,13 +138,15 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 		return f.putAway(l, v, entries)
 	case p.replayed && is[*types.Map](p.typ) && len(v.from)+len(v.refs) > 1: // a callee makes the map if it is nil
 		return f.putAway(l, v, nil)
-	case !f.hasChoice(l) && f.guard(betterEntry, l) == nil:
+	case isAny && f.guard(betterEntry, l) == nil:
 		if l.again {
-			return f.putAway(l, v, nil)
+			return f.putAway(l, v, nil).plus(entries.choices(Picked, whyAny))
 		}
 		l.undecided = true
-	case inTable && (p.key == nil && !p.weak || p.key != nil && !isScalar(p.keyType)), p.bulk:
+	case inTable && p.key == nil && !p.weak: // an element is replaced by what is made of it
 		return f.putAway(l, v, nil)
+	case inTable && p.key != nil && !isScalar(p.keyType), p.bulk:
+		return f.putAway(l, v, nil).plus(entries.choices(Picked, Doubt{guess.UniqueKey, at}))
 	case f.guard(betterEntry, l) != nil:
 		return f.keepBest(l, p, v, entries)
 	}
@@ -155,6 +168,28 @@ func visible(m, result *mark) *mark {
 		return nil
 	}
 	return result
+}
+
+// collisions returns the doubted marks of a value that is kept in a table, if two
+// entries may lead to its place and leave different things there.
+func collisions(l *loop, p place, own, address marks, at ast.Node) marks {
+	isApart := func(m *mark) bool { // the key selects it, or it is a part of the entry's own object
+		return isSurelyOwn(m.part.Before(keypath.Index)) && m.flags&shared == 0 || !m.part.Has(keypath.Index) ||
+			m.flags&shared == 0 && !isOwn(m.part.Before(keypath.Index))
+	}
+	if address.any(isApart) || own.has(grown, l) {
+		return nil
+	}
+	index := address[0].part.Before(keypath.Index)
+	differ := own.entriesOf(l).only(func(m *mark) bool { return !m.part.Within(index) })
+	switch through, isFold := foldOf(own, p); {
+	case !isFold:
+		return differ.choices(Picked, Doubt{guess.UniqueKey, at})
+	case through == opFloat:
+		return differ.choices(Rounded, Doubt{guess.Rounding, at})
+	default:
+		return differ.only(func(m *mark) bool { return !commutes(through, m) }).choices(Mixed, Doubt{guess.Commutes, at})
+	}
 }
 
 // keepByEntry handles a place that the entry selects: out[k] = v.
@@ -232,6 +267,7 @@ func (f *frame) rewrite(l *loop, v *value, change func(*mark) *mark) *value {
 //	ids[name] = len(ids)
 func (f *frame) putAway(l *loop, v *value, entries marks) *value {
 	var numbered *mark
+	entries = entries.surest()
 	if i := slices.IndexFunc(entries, func(m *mark) bool { return !m.hidden() }); i >= 0 {
 		numbered = entries[i].with(func(c *mark) { c.state = entry }).vary(Numbered)
 	}

@@ -2,13 +2,13 @@ package flow
 
 import (
 	"cmp"
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -21,7 +21,7 @@ type summary struct {
 	stores     []store
 	effects    []effect
 	callbacks  []callback
-	sorts      []*loc
+	sorts      []sortedInput
 	resets     []*loc           // the writers that it empties
 	keys       []comparator.Key // what it compares, if it is a comparator
 	role       directive.Role
@@ -39,15 +39,22 @@ type store struct {
 	via marks
 }
 
+// A sortedInput is sorted with all that it leads to: as bytes, as a sort.Interface or by a directive's word.
+type sortedInput struct {
+	at    *loc
+	guess guess.Doubt // why it may leave ties
+}
+
 // Bounds on one summary. What is most likely to matter is kept first.
 const (
-	maxStores      = 12
-	maxEffects     = 8
-	maxCallbacks   = 4
-	maxResets      = 4
-	maxExportDepth = 6
-	maxExportSize  = 32 // values in one result or store
-	maxStoresSize  = 24 // values in all the stores that only move inputs about
+	maxStores         = 12
+	maxEffects        = 8
+	maxDoubtedEffects = 4
+	maxCallbacks      = 4
+	maxResets         = 4
+	maxExportDepth    = 6
+	maxExportSize     = 32 // values in one result or store
+	maxStoresSize     = 24 // values in all the stores that only move inputs about
 )
 
 func (s *summary) isEmpty() bool {
@@ -65,10 +72,7 @@ func (f *frame) summarize(results []*value) *summary {
 		}
 	}
 	x := f.newExporter()
-	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: mergeCallbacks(f.callbacks), sorts: f.sorts}
-	if f.skipped { // what it writes may have been sorted first
-		s.partial, s.effects = true, slices.DeleteFunc(s.effects, func(e effect) bool { return e.sink.Via != nil })
-	}
+	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: mergeCallbacks(f.callbacks), sorts: f.sorts, partial: f.skipped}
 	defer func() { s.concrete = x.concrete }()
 	if s.exits {
 		return s
@@ -132,7 +136,7 @@ func (f *frame) rank(s store) int {
 	switch {
 	case s.at.cell == s.at && len(s.v.from) == 0 && s.v.explicit(stepElem) != nil:
 		return 0
-	case f.hasOrder && len(f.marksIn(s.v, nil, func(m *mark) bool { return m.src != nil })) > 0:
+	case f.hasOrder && len(f.marksIn(s.v, nil, func(m *mark) bool { return m.src != nil && m.isSure() })) > 0:
 		return 1
 	case len(s.v.refs) > 0 || s.v.marks.any(func(m *mark) bool { return m.ops&opJoin != 0 }):
 		rank = 2
@@ -174,53 +178,74 @@ func mergeCallbacks(all []callback) []callback {
 
 // effects returns one effect for each kind of sink and each writer that an input reaches.
 func (x *exporter) effects() []effect {
-	var out []effect
 	all := slices.Clone(x.frame.effects)
 	slices.SortStableFunc(all, func(a, b effect) int { return cmp.Compare(a.rank(), b.rank()) })
+	var sure, doubted []effect
 	for _, e := range all {
-		x.spend(len(out))
-		last := -1
-		if x.isChecksumOfStream(e.sink) {
-			name := x.fn.node.(*ast.FuncDecl).Name
-			if !strings.HasPrefix(name.Name, "Write") {
-				continue
-			}
+		x.spend(len(sure) + len(doubted))
+		e = x.asCallersSee(e)
+		sure = x.addEffect(sure, e, e.data.only((*mark).isSure), maxEffects)
+		if e.sink.Via != nil && !passesOn(e) && e.sink.distance >= maxDistance {
+			e.data = e.data.doubted(Doubt{guess.Far, e.sink.Via})
+		}
+		doubted = x.addEffect(doubted, e, e.data.only(func(m *mark) bool { return !m.isSure() }), maxDoubtedEffects)
+	}
+	return append(sure, doubted...)
+}
+
+// asCallersSee returns an effect with the doubts that only the whole function gives rise to.
+func (x *exporter) asCallersSee(e effect) effect {
+	isOwn := x.isOwnBusiness(e.sink) || e.sink.Class == model.Compare && x.isForSomeKinds(e.sink)
+	if name := x.fn.name(); x.isChecksumOfStream(e.sink) {
+		if isOwn = !strings.HasPrefix(name.Name, "Write"); !isOwn {
 			e.to, e.sink = x.params[0].initial(), Sink{Site: Site{Node: name}, Class: model.Write, Name: displayName(x.fn.obj), direct: true}
 		}
-		if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
-			e.sink.Class = model.Log
-		}
-		if e.sink.Class == model.Compare && x.isForSomeKinds(e.sink) {
-			continue
-		}
-		e.data, e.sink.needs = x.marks(e.data), x.settingFor(e.sink)
-		for i, o := range out {
-			if o.sink.Class == e.sink.Class && o.sink.JSON == e.sink.JSON && o.sink.Key == e.sink.Key && sameWriter(o.to, e.to) {
-				e.data, last = e.data.only(func(m *mark) bool { return !slices.ContainsFunc(o.data, m.same) }), i
-				if o.sink.needs != e.sink.needs { // it may stand for both
-					out[i].sink.needs = setting{}
-				}
+	}
+	if isOwn {
+		e.data = e.data.doubted(Doubt{guess.OwnBusiness, e.sink.call()})
+	}
+	if x.skipped && e.sink.Via != nil { // what it writes may have been sorted first
+		e.data = e.data.doubted(Doubt{guess.UnknownCall, e.sink.Via})
+	}
+	if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
+		e.sink = e.sink.asLog(guess.Diagnostic)
+	}
+	e.data, e.sink.needs = x.marks(e.data), x.settingFor(e.sink)
+	return e
+}
+
+// addEffect adds some of an effect's data to a list that may have max items.
+func (x *exporter) addEffect(list []effect, e effect, data marks, max int) []effect {
+	if e.data = data; len(data) == 0 {
+		return list
+	}
+	last := -1
+	for i, o := range list {
+		if o.sink.Class == e.sink.Class && o.sink.JSON == e.sink.JSON && o.sink.Key == e.sink.Key && sameWriter(o.to, e.to) {
+			e.data, last = e.data.only(func(m *mark) bool { return !o.data.covers(m) }), i
+			if o.sink.needs != e.sink.needs { // it may stand for both
+				list[i].sink.needs = setting{}
 			}
 		}
-		if e.sink.Class == model.Log || e.sink.Key {
-			// These are everywhere, so follow them through parameters only.
-			e.data = e.data.only(func(m *mark) bool {
-				isWhole := !e.sink.Key || len(m.part) == 0 && m.via == 0 || m.ops&opJoin != 0
-				return m.input != nil && m.input.param != 0 && m.input.depth <= 2 && isWhole
-			})
-		}
-		if e.sink.Via != nil && !passesOn(e) {
-			e.sink.distance++
-		}
-		switch {
-		case len(e.data) == 0 || x.isOwnBusiness(e.sink) || e.sink.distance > maxDistance:
-		case last >= 0 && (len(out) >= maxEffects/2 || e.sink.Class == model.Log):
-			out[last].data = out[last].data.union(e.data)
-		case len(out) < maxEffects:
-			out = append(out, e)
-		}
 	}
-	return out
+	if e.sink.Class == model.Log || e.sink.Key {
+		// These are everywhere, so follow them through parameters only.
+		e.data = e.data.only(func(m *mark) bool {
+			isWhole := !e.sink.Key || len(m.part) == 0 && m.via == 0 || m.ops&opJoin != 0
+			return m.input != nil && m.input.param != 0 && m.input.depth <= 2 && isWhole
+		})
+	}
+	if e.sink.Via != nil && !passesOn(e) {
+		e.sink.distance++
+	}
+	switch {
+	case len(e.data) == 0 || e.sink.distance > maxDistance && e.data[0].isSure():
+	case last >= 0 && (len(list) >= max/2 || e.sink.Class == model.Log):
+		list[last].data = list[last].data.union(e.data)
+	case len(list) < max:
+		list = append(list, e)
+	}
+	return list
 }
 
 // isOwnBusiness reports whether a sink does not concern the function's callers: the encoder
@@ -261,7 +286,7 @@ func sameWriter(a, b *value) bool {
 func (s *summary) withoutGlobals() summary {
 	out := *s
 	out.stores = slices.DeleteFunc(slices.Clone(s.stores), func(st store) bool { return st.at.global != nil })
-	out.sorts = slices.DeleteFunc(slices.Clone(s.sorts), func(l *loc) bool { return l.global != nil })
+	out.sorts = slices.DeleteFunc(slices.Clone(s.sorts), func(s sortedInput) bool { return s.at.global != nil })
 	out.effects = nil
 	for _, e := range s.effects {
 		if e.data = e.data.only(func(m *mark) bool { return m.input == nil || m.input.global == nil }); len(e.data) > 0 {

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
 // This file finds the comparator of a sort, and what it leaves of an order.
 
-// readComparator returns the ties that a comparator may leave, or nil if it cannot be read.
+// readComparator returns the ties that a comparator may leave.
 func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 	for _, fn := range v.funcs {
 		fn.calls++
@@ -25,7 +26,7 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 		}
 	}
 	if len(v.funcs) != 1 {
-		return nil
+		return unreadTie()
 	}
 	fn := f.calleeSource(callee{v: v})
 	switch {
@@ -33,9 +34,9 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 		if s := f.summaryOf(f.target(v.funcs[0].fn.Origin()), f.fn); s != nil && len(s.keys) > 0 {
 			return &Tie{Ordering: comparator.Ordering{Keys: s.keys}}
 		}
-		return nil
+		return unreadTie()
 	case fn == nil, byIndex && list == nil:
-		return nil
+		return unreadTie()
 	}
 	tie := new(Tie)
 	if byIndex && fn.Recv == nil {
@@ -52,6 +53,9 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 	}
 	return tie
 }
+
+// unreadTie stands for a comparator that cannot be read.
+func unreadTie() *Tie { return &Tie{Ordering: comparator.Ordering{Opaque: true}} }
 
 func (f *frame) comparators() comparator.Reader {
 	return comparator.Reader{Info: f.info, Source: f.sourceOf}
@@ -116,14 +120,15 @@ func (f *frame) roleAt(elem *value, path keypath.Path) comparator.Role {
 	return comparator.NoRole
 }
 
-// judge returns the tie, completed for the given elements, or nil if it leaves none.
-func (f *frame) judge(tie *Tie, elem *value) *Tie {
-	if tie == nil || tie.delegate != nil || tie.Kind == BestSoFar {
-		return tie
+// judge reports whether an ordering leaves ties among the given elements and, if
+// not, whether that is a guess. It completes the tie.
+func (f *frame) judge(tie *Tie, elem *value) (whyNot Doubt, ties bool) {
+	if tie.delegate != nil || tie.Kind == BestSoFar {
+		return Doubt{}, true
 	}
-	role := func(path keypath.Path) comparator.Role { return f.roleAt(elem, path) }
-	if tie.Ordering.Judge(tie.Elem, role) != comparator.Ties {
-		return nil
+	verdict := tie.Ordering.Judge(tie.Elem, func(path keypath.Path) comparator.Role { return f.roleAt(elem, path) })
+	if verdict == comparator.NoTies {
+		return Doubt{}, false
 	}
 	if tie.keys == nil {
 		var labels []string
@@ -132,7 +137,18 @@ func (f *frame) judge(tie *Tie, elem *value) *Tie {
 		}
 		tie.By = strings.Join(slices.Compact(labels), " and ")
 	}
-	return tie
+	if verdict == comparator.Ties {
+		return Doubt{}, true
+	}
+	return Doubt{guessAbout(tie.Ordering), tie.Node}, false
+}
+
+// guessAbout returns why an ordering about which there is no verdict is taken to leave no ties.
+func guessAbout(o comparator.Ordering) guess.Doubt {
+	if o.Opaque || o.Delegate != nil || len(o.Keys) == 0 {
+		return guess.UnreadComparator
+	}
+	return guess.NoTies
 }
 
 // ignoresCase reports whether the last key is a text in one case.
@@ -141,17 +157,25 @@ func (t *Tie) ignoresCase() bool {
 	return len(keys) > 0 && slices.Contains([]string{"ToLower", "ToUpper"}, keys[len(keys)-1].Label())
 }
 
-// tied returns the order that is left of a sequence's after a sort.
+// tied returns the order that is left of a sequence's after a sort. A nil tie is the elements' natural order.
 func (f *frame) tied(content *value, tie *Tie) marks {
 	order := content.order()
-	if len(order) == 0 {
+	if len(order) == 0 || tie == nil {
 		return nil
 	}
 	elem := content.raw(stepElem)
-	if tie = f.judge(tie, elem); tie == nil {
-		return nil
+	if whyNot, ties := f.judge(tie, elem); !ties {
+		return order.each(func(m *mark) *mark { return m.untied(tie, whyNot) })
 	}
 	return order.each(func(m *mark) *mark { return f.tieUp(m, tie, elem) })
+}
+
+// untied returns what is left of an order after a sort that is taken to leave no ties.
+func (m *mark) untied(tie *Tie, why Doubt) *mark {
+	if m = m.dismissed(why); m == nil || m.state == added || m.tie == tie || len(tie.keys) == 0 {
+		return m
+	}
+	return m.with(func(c *mark) { c.tie = tie })
 }
 
 // tieUp returns what a sort with ties makes of one order.
@@ -160,16 +184,17 @@ func (f *frame) tieUp(m *mark, tie *Tie, elem *value) *mark {
 		return m
 	}
 	if m.flags&prefixes != 0 && tie.isByLength() {
-		return nil
+		return m.untied(tie, Doubt{guess.LongestMatch, tie.Node})
 	}
 	if m.src != nil && m.src.Kind == CallerOrder && !tie.Stable {
 		return nil // this sort makes a source of its own
 	}
-	if earlier := m.tie; earlier != nil && tie.Stable && tie.delegate == nil && earlier.delegate == nil && earlier.Node != tie.Node {
+	if earlier := m.tie; earlier != nil && len(earlier.Ordering.Keys) <= maxPart && tie.Stable && tie.delegate == nil && earlier.delegate == nil && earlier.Node != tie.Node {
 		both := *tie // the earlier keys break this sort's ties
 		both.Ordering.Keys, both.keys = slices.Concat(tie.Ordering.Keys, earlier.Ordering.Keys), nil
-		if tie = f.judge(&both, elem); tie == nil {
-			return nil
+		tie = &both
+		if whyNot, ties := f.judge(tie, elem); !ties {
+			return m.untied(tie, whyNot)
 		}
 	}
 	return m.with(func(c *mark) { c.tie = tie })

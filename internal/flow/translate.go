@@ -16,7 +16,7 @@ func (a *application) marks(ms marks) marks {
 		case m.take == takeOrder:
 			out = out.union(a.order(m))
 		case m.symbolic():
-			out = out.union(a.derived(m))
+			out = out.union(a.derived(m).after(m))
 		case m.state == entry:
 			if a.round != nil {
 				a.round.receives = a.round.receives || m.flags&arriving != 0
@@ -82,11 +82,11 @@ func (a *application) order(sym *mark) marks {
 	input := a.resolve(sym.input).v
 	order := input.order()
 	if sym.flags&regrouped != 0 {
-		order = regroup(order)
+		order = regroup(order, a.at)
 		input = a.reorder(input, order)
 	}
 	if sym.flags&popped != 0 {
-		order = withoutPushed(order)
+		order = withoutPushed(order, a.at)
 		input = a.reorder(input, order)
 	}
 	if len(order) == 0 {
@@ -95,10 +95,8 @@ func (a *application) order(sym *mark) marks {
 	if tie := sym.tie; tie != nil {
 		if tie.delegate != nil {
 			read := a.readComparator(a.resolve(tie.delegate).v, nil, false)
-			if read != nil {
-				read.Node, read.Kind, read.Stable = a.at, tie.Kind, tie.Stable
-				read.Elem = typeAt(a.resolve(sym.input).typ, stepElem)
-			}
+			read.Node, read.Kind, read.Stable = a.at, tie.Kind, tie.Stable
+			read.Elem = typeAt(a.resolve(sym.input).typ, stepElem)
 			tie = read
 		}
 		order = a.tied(input, tie)
@@ -106,7 +104,7 @@ func (a *application) order(sym *mark) marks {
 	if sym.flags&thinned != 0 {
 		order = order.flagged(thinned)
 	}
-	switch {
+	switch order = order.after(sym); {
 	case sym.state == shuffled:
 		return order
 	case sym.state == entry && a.round != nil:
@@ -116,12 +114,12 @@ func (a *application) order(sym *mark) marks {
 		switch {
 		case sym.state == entry || m.state == added:
 			return nil
+		case m.state == grown && sym.how.selects() && !sym.isSure():
+			return nil // what the round finds in a list that it fills is one of its entries
 		case m.state == grown:
 			return m.vary(sym.how)
 		case sym.how.selects():
-			if m = a.selection(m, sym.how, sym.part, nil); m == nil {
-				return nil
-			}
+			m = a.selection(m, sym.how, sym.part, nil)
 			m.cut = sym.cut
 		default:
 			m = m.vary(sym.how)
@@ -172,7 +170,7 @@ func (a *application) derived(sym *mark) marks {
 		return m
 	})
 	if sym.flags&gofmted != 0 {
-		ms = gofmt(ms)
+		ms = gofmt(ms, a.at)
 	}
 	if sym.flags&inJSON != 0 {
 		ms = ms.flagged(inJSON)

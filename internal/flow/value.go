@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 )
 
@@ -141,7 +142,7 @@ func (ms marks) inherited(step step) marks {
 		case step == stepDeref && m.state == varying && m.how == Picked && m.tie == nil && m.src != nil:
 			// Any entry will do to get at what they all point to.
 			if m.flags&followed != 0 {
-				return nil
+				return m.doubted(Doubt{Reason: guess.AnyEntry})
 			}
 			return m.flagged(followed)
 		case step == stepDeref:

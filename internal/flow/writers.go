@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -18,19 +19,19 @@ func (f *frame) log(data marks, sink Sink) { f.write(operand{v: stderr}, data, s
 // emit interprets a function that writes.
 func (f *frame) emit(c *libraryCall) {
 	to := c.operand(c.With)
+	sink := c.sink(c.Class)
 	if c.Op == model.Print {
 		to = operand{v: stdout}
 	} else if f.isLogWriter(to) {
-		to = operand{v: stderr}
+		to, sink.Demoted = operand{v: stderr}, guess.NamedLikeALog
 	}
-	sink := c.sink(c.Class)
 	sink.aside = f.branches > 0
 	if c.Class == 0 {
 		sink.Class = model.Write
 	}
 	data := f.data(c).union(f.branchOfWrite(c.at))
 	if len(data) > 0 && sink.Class == model.Write && f.hasLogLevel(c, to) {
-		sink.Class = model.Log
+		sink = sink.asLog(guess.NamedLikeALog)
 	}
 	if c.With == 0 && c.callee.fn.Signature().Recv() != nil {
 		sink.direct = true
@@ -140,8 +141,10 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 			return
 		}
 	}
-	if sink.stream = true; sink.Class == model.Write && f.isDiagnostic(to.v, sink) {
-		sink.Class = model.Log
+	if sink.stream = true; sink.Class == model.Write {
+		if why := f.whyDiagnostic(to.v, sink); why != 0 {
+			sink = sink.asLog(why)
+		}
 	}
 
 	var remarks marks // progress, and last words
@@ -149,10 +152,13 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 		if m.state != entry {
 			return m
 		}
-		if m.hidden() || f.guard(oneEntry, m.loop) != nil || !f.isShared(to.v, m.loop) {
+		if m.hidden() || !f.isShared(to.v, m.loop) {
 			return nil
 		}
 		c := m.vary(Joined)
+		if why, ok := f.onlyOne(m.loop); ok {
+			return c.dismissed(why)
+		}
 		isProgress := (m.src != nil && m.src.Kind == Goroutines || m.loop.concurrent) && m.loop.isArrival(f.info)
 		if sink.Class == model.Write && isProgress || sink.Class != model.Hash && f.isLastRound(m.loop) {
 			remarks = remarks.add(c)
@@ -161,9 +167,7 @@ func (f *frame) write(to operand, data marks, sink Sink) {
 		return c
 	})
 	if len(remarks) > 0 {
-		logged := sink
-		logged.Class = model.Log
-		f.reach(remarks, logged)
+		f.reach(remarks, sink.asLog(guess.Diagnostic))
 	}
 	if writer := f.outerWriter(to.v, trait); writer != nil {
 		f.record(writer, data, sink)
@@ -257,7 +261,7 @@ func (f *frame) writeThrough(to operand, data marks, sink Sink) bool {
 			return false
 		}
 	}
-	data = data.only(func(m *mark) bool { return !sink.isForeignWrite(m) })
+	data = data.dismissedIf(Doubt{guess.OtherModule, sink.call()}, sink.isForeignWrite)
 	f.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv, {v: scalar(data)}}, sink.Node)
 	if sink.Class == model.Encode {
 		f.reach(data, sink)

@@ -25,6 +25,7 @@ const (
 	ReadBack
 	Rounding
 	OwnBusiness
+	Events
 	Far
 	OtherModule
 	Generated
@@ -330,6 +331,21 @@ func (t Tags) String() string {
 }
 
 func Note(m map[string]int) { log.Print(Tags(slices.Collect(maps.Keys(m))).String()) }`,
+	},
+	Events: {
+		Name: "events", Rule: Audience,
+		Reason: "the order is that in which requests arrive, which a service is meant to pass on",
+		Advice: "If the result must not depend on timing, gather the results and sort them.",
+		Example: `
+type Server struct{ seen []string }
+
+func (s *Server) Serve(requests chan string) {
+	for name := range requests {
+		go func() { s.seen = append(s.seen, name) }()
+	}
+}
+
+func (s *Server) Seen() string { return strings.Join(s.seen, ",") }`,
 	},
 	Far: {
 		Name: "far", Rule: Route,
