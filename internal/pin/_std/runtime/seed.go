@@ -90,6 +90,9 @@ func detvetCut(s string, separator byte) (before, after string, found bool) {
 
 func detvetChoose() (seed uint64, id uint32) {
 	site := detvetSiteOfCaller()
+	if site == nil {
+		return detvetRules[0].seed, 0
+	}
 	turn := site.turns.Add(1) - 1
 	path, traced := uint32(0), false
 	for i := len(detvetRules) - 1; ; i-- {

@@ -87,8 +87,12 @@ func detvetResolve(pc uintptr) *detvetPC {
 	return known
 }
 
+// detvetSiteOfCaller returns nil for a loop that is not worth a search.
 func detvetSiteOfCaller() *detvetSite {
 	p := detvetPCOfCaller()
+	if p == nil {
+		return nil
+	}
 	if site := p.site.Load(); site != nil {
 		return site
 	}
@@ -123,7 +127,11 @@ func detvetPCOfCaller() *detvetPC {
 			if last = detvetResolve(pc); last.outside {
 				return last
 			}
-			if name := last.frame.function; inside == nil && !stringslite.HasPrefix(name, "runtime.") && !stringslite.HasPrefix(name, "internal/") {
+			name := last.frame.function
+			if name == "internal/godebug.update" {
+				return nil // since Go 1.27, nearly every program starts with this harmless loop
+			}
+			if inside == nil && !stringslite.HasPrefix(name, "runtime.") && !stringslite.HasPrefix(name, "internal/") {
 				inside = last
 			}
 		}
