@@ -88,6 +88,9 @@ func comparePinned(b *testing.B, root string) {
 			usual, pinned, located = usual+plain, pinned+seeded, located+logged
 		}
 	}
+	if usual == 0 {
+		b.Fatalf("no package below %s has tests that pass", root)
+	}
 	b.ReportMetric(float64(pinned)/float64(usual), "x-pin")
 	b.ReportMetric(float64(located)/float64(usual), "x-locate")
 }
