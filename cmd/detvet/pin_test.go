@@ -58,7 +58,7 @@ func TestPinOrders(t *testing.T) {
 			if !slices.Equal(lines("inserted"), lines("inserted")) {
 				t.Error("the seed inserted gave two orders")
 			}
-			if flag != "-race" && strings.Join(lines(""), "") == strings.Join(lines(""), "") {
+			if flag != "-race" && slices.Equal(lines(""), lines("")) {
 				t.Error("with no seed, the order must vary as usual")
 			}
 			testtool.Run(t, dir, "DETVET_SEED=x", program).Expect(t, 2, "DETVET_SEED=x is neither")
