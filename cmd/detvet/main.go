@@ -6,6 +6,7 @@
 //	go vet -vettool=$(which detvet) packages
 //	detvet report [flags] [packages]
 //	detvet fix [-diff] [flags] [packages]
+//	detvet explain [-json] [flags] file:line | packages
 //	detvet replay [flags] -- command [args...]
 //	detvet locate [flags] -- command [args...]
 //	detvet pin [-seed N] -- command [args...]
@@ -27,9 +28,13 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/internal/explain"
+	"github.com/detvet/detvet/internal/finding"
+	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/locate"
 	"github.com/detvet/detvet/internal/pin"
@@ -52,6 +57,10 @@ var subcommands = []subcommand{
 	{"fix", "apply the suggested fixes that build, and list the findings that are left",
 		func(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			return repair.Main(ctx, analyzers.All, args, stdout, stderr)
+		}},
+	{"explain", "say what becomes of the order that starts at a line, or of all in some packages",
+		func(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+			return explain.Main(ctx, analyzers.All, args, stdout, stderr)
 		}},
 	{"replay", "run a command many times, and say how its output differs", replay.Main},
 	{"locate", "find the loops over maps that make a command's result vary", locate.Main},
@@ -103,12 +112,30 @@ func main() {
 		return err
 	})
 	if vetted != nil || slices.Equal(args, []string{"-flags"}) { // so the help does not list it
-		flag.Func(driver.ReceiptFlag, "for the use of detvet report and detvet fix", func(string) error {
-			driver.PrintReceipt(&vetted.Config, analyzers.All)
-			return vetted.reportLocal()
-		})
+		addDriverFlags(vetted)
 	}
 	multichecker.Main(analyzers.All...)
+}
+
+// addDriverFlags adds the flags by which the subcommands talk to this program when go vet runs it.
+func addDriverFlags(vetted *unit) {
+	const usage = "for the use of detvet's subcommands"
+	tracing, tests := false, false
+	flag.Func(driver.TraceFlag, usage, func(value string) (err error) {
+		flow.Trace()
+		tracing = true
+		tests, err = strconv.ParseBool(value)
+		return err
+	})
+	flag.Func(driver.ReceiptFlag, usage, func(string) error {
+		driver.PrintReceipt(&vetted.Config, analyzers.All, func(pass *analysis.Pass) driver.Notes {
+			if tracing {
+				return driver.Notes{Fates: finding.Fates(pass, analyzers.All, tests)}
+			}
+			return driver.Notes{Gaps: finding.Gaps(pass)}
+		})
+		return vetted.reportLocal()
+	})
 }
 
 func exitOn(err error) {

@@ -25,6 +25,7 @@ type application struct {
 	// Of the store whose value is being made:
 	via        marks
 	storeDepth uint8
+	handsOn    bool // it is into an object that the caller was given itself
 }
 
 // A resolvedInput is an input of the callee, and the caller's value of it.
@@ -45,6 +46,7 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 	a := &application{frame: f, callee: c, summary: s, operands: operands, at: at, resolved: f.spare[:0]}
 	f.spare = nil
 	defer func() { f.spare = a.resolved }()
+	a.replayEnds()
 	for _, sorted := range s.sorts {
 		if list := a.resolve(sorted.at); isScalar(list.typ) && sorted.at.parent == nil {
 			f.sortBytes(list, at)
@@ -78,6 +80,9 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		effects[i] = effect{nil, a.marks(e.data), e.sink}
 		effects[i].sink.needs = needs
 		effects[i].sink.depth = min(e.sink.depth+1, maxForeignSinkDepth)
+		if f.tracing {
+			effects[i].sink.Calls = (*History)(nil).With(Event{Site: Site{Node: at}, Kind: Passed}).Then(e.sink.Calls)
+		}
 		if effects[i].sink.Via = at; e.to != nil && len(effects[i].data) > 0 {
 			effects[i].to = a.value(e.to)
 		}
@@ -89,11 +94,12 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		if a.storeDepth = st.at.depth; st.at.global != nil {
 			a.storeDepth = shallowStore + 1
 		}
+		a.handsOn = a.isOwnParam(st.at)
 		if values[i] = a.value(st.v); st.at.depth > 2*shallowStore { // a callee's own numbering
 			values[i] = f.walk(values[i], nil, func(v *value) *value { return v.withMarks(v.marks.each(uncounted)) })
 		}
 	}
-	a.via, a.storeDepth = nil, 0
+	a.via, a.storeDepth, a.handsOn = nil, 0, false
 
 	for i, st := range s.stores {
 		switch p := places[i]; {
@@ -125,6 +131,15 @@ func (f *frame) apply(s *summary, c callee, operands []operand, at ast.Node) []*
 		results = repeated(stable, c)
 	}
 	return f.steered(results, c, operands)
+}
+
+// isOwnParam reports whether an input of the callee is reached from an operand that is one of the caller's parameters.
+func (a *application) isOwnParam(l *loc) bool {
+	if l.param == 0 || int(l.param) > len(a.operands) {
+		return false
+	}
+	from := a.operands[l.param-1].v.from
+	return len(from) == 1 && from[0].param != 0 && from[0].parent == nil
 }
 
 // resolve returns the caller's value of one of the callee's inputs.
@@ -253,7 +268,7 @@ func (a *application) object(l *loc) *value {
 	if base := a.base(l.first); base != nil {
 		header = a.sibling(base, a.value(l.first))
 	} else {
-		header = a.alloc(join(a.blank(), a.value(l.first).withType(nil)).trimmed(maxDepth))
+		header = a.alloc(a.trimmed(join(a.blank(), a.value(l.first).withType(nil))))
 	}
 	if a.objects == nil {
 		a.objects = map[*loc]*value{}

@@ -57,6 +57,7 @@ func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
 		f.reset(first.v)
 	case "delete":
 		f.use(args[len(args)-1].v, e)
+		f.traceDelete(args[0], e)
 	case "panic", "print", "println":
 		for _, arg := range args {
 			f.log(f.flatten(arg.v, arg.typ, logReading, e), Sink{Site: Site{Node: e}, Class: model.Log, Name: name})

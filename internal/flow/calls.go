@@ -131,6 +131,9 @@ func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*va
 		if out[i] = f.coerce(v, t, at); is[*types.Slice](t) && f.mem != nil && f.isOfSmall(operands) {
 			f.cure(out[i], Doubt{guess.CheckedForOne, at})
 		}
+		if f.tracing {
+			f.traceResult(out[i], at)
+		}
 	}
 	return out, exits
 }
@@ -184,18 +187,25 @@ func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.No
 			}
 		}
 	}
-	if f.work > f.share && !target.abstract && !f.matters(target, operands) {
+	if f.hasHadItsShare() && !target.abstract && !f.matters(target, operands) {
 		f.skipped = true
+		f.endOperands(AtBound, at, operands)
 		return nil, false
 	}
 	if s := f.summaryOf(target, f.fn); s != nil && !s.opaque {
+		if f.tracing && (s.bodiless || target.local == nil && c.fn.Pkg() == f.pkg) {
+			f.endOperands(Unresolved, at, operands)
+		}
 		return f.apply(s, c, f.pack(c, c.fn.Signature(), operands, at), at), s.exits
+	} else if s != nil {
+		f.endOperands(AtBound, at, operands)
 	}
 	if target.abstract && c.fn.Pkg() != f.pkg {
 		for _, o := range operands[min(1, len(operands)):] {
 			f.leavesPackage(o, at)
 		}
 	}
+	f.traceUnresolved(c, operands, at)
 	return f.unresolved(c, operands, at), false
 }
 
@@ -207,7 +217,7 @@ func (f *frame) matters(t *target, operands []operand) bool {
 		}
 	}
 	return slices.ContainsFunc(operands, func(o operand) bool {
-		return len(o.v.funcs) > 0 || f.hasOrder && len(f.marksIn(o.v, nil, func(m *mark) bool { return m.src != nil })) > 0
+		return len(o.v.funcs) > 0 || f.hasOrder && f.leadsToOrder(o.v)
 	})
 }
 

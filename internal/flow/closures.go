@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
@@ -30,7 +31,8 @@ type callback struct {
 
 // Bounds on interpreting literals. Past them, a call counts as one that cannot be resolved.
 const (
-	maxInlineDepth = 8
+	maxInlineDepth = 16
+	maxFormatting  = 4 // String and Write methods that run inside each other
 	maxPlainCalls  = 4 // of one literal, outside loops and with nothing to follow
 )
 
@@ -38,6 +40,8 @@ func (f *frame) closure(c *closure) *value {
 	if c.lit != nil {
 		c.made = f.mem.fork()
 		f.closures = append(f.closures, c)
+	} else if c.fn != nil {
+		f.traceFuncValue(c.fn)
 	}
 	return &value{funcs: []*closure{c}}
 }
@@ -110,6 +114,7 @@ func (f *frame) callUnknown(c callee, operands []operand, at ast.Node) []*value 
 			f.callbacks = append(f.callbacks, callback{l, f.exportArguments(operands)})
 		}
 	}
+	f.traceUnresolved(c, operands, at)
 	results := f.unresolved(c, operands, at)
 	if len(results) > 0 {
 		results[0] = join(c.v.raw(stepResult), results[0])
@@ -134,9 +139,17 @@ func (f *frame) callClosure(fn *closure, c callee, operands []operand, at ast.No
 	}
 	sig := f.signature(fn)
 	fn.calls++
-	if sig == nil || f.isRunning(fn.lit) || len(f.inlined) >= maxInlineDepth ||
-		fn.calls > maxPlainCalls && !f.hasOrder && !f.inUnorderedLoop() && f.work > maxWork/64 {
+	if sig == nil || !f.canInline(fn) {
+		kind := AtBound
+		if f.isRunning(fn.lit) {
+			kind = Faded
+		}
+		f.endOperands(kind, at, operands)
 		return f.computed(c, f.dependenceOf(operands), at), false
+	}
+	if f.isRunning(fn.lit) { // the outer call goes on with its own variables
+		f.spend(len(f.vars) / 4)
+		defer maps.Copy(f.vars, maps.Clone(f.vars))
 	}
 	operands = f.pack(c, sig, operands, at)
 	values := make([]*value, sig.Params().Len())
@@ -154,6 +167,22 @@ func (f *frame) callClosure(fn *closure, c callee, operands []operand, at ast.No
 		return results, true
 	}
 	return f.steered(results, c, operands), false
+}
+
+// canInline reports whether a literal is interpreted at this call. One that calls itself is
+// entered once more in a loop over an order, which shows what its rounds do to each other.
+func (f *frame) canInline(fn *closure) bool {
+	if i := slices.Index(f.inlined, fn.lit); i >= 0 && (slices.Contains(f.inlined[i+1:], fn.lit) || !f.inOwnUnorderedLoop()) {
+		return false
+	}
+	return len(f.inlined) < maxInlineDepth && (fn.calls <= maxPlainCalls || f.hasOrder || f.inUnorderedLoop() || f.work <= maxWork/64)
+}
+
+// inOwnUnorderedLoop reports whether the running function is in a loop of its own over a known order.
+func (f *frame) inOwnUnorderedLoop() bool {
+	return slices.ContainsFunc(f.loops, func(l *loop) bool {
+		return l.start > f.act.start && l.orders.any(func(m *mark) bool { return m.src != nil && m.isSure() })
+	})
 }
 
 func (f *frame) isRunning(lit *ast.FuncLit) bool { return slices.Contains(f.inlined, lit) }
@@ -207,9 +236,11 @@ func (f *frame) runUncalled() {
 		if results := f.callBlind(fn, nil, fn.lit); len(results) > 0 {
 			for _, v := range results {
 				f.use(v, fn.lit)
+				f.endValue(Escaped, fn.lit, v)
 			}
 			fn.result = f.newExporter().value(results[0], 0)
 		}
+		f.traceCaptured(fn.lit)
 	}
 	f.mem = exit
 }

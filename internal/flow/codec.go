@@ -10,6 +10,7 @@ import (
 	"github.com/detvet/detvet/internal/directive"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // A codec writes a summary, or reads one. One set of methods does both, so that
@@ -18,9 +19,9 @@ import (
 // Positions become a file's base name and a line, so the bytes do not depend
 // on where the code is. Types and package-level variables are left out.
 type codec struct {
+	Format
 	reading bool
 	data    []byte
-	fset    *token.FileSet
 	foreign bool // the summary comes from another module, whose findings the user does not see
 
 	strings   []string
@@ -30,16 +31,24 @@ type codec struct {
 	histories []*History
 }
 
-func encodeSummary(s *summary, fset *token.FileSet, module string) []byte {
-	c := &codec{fset: fset}
-	c.summary(s, &module)
+// A Format says for which package summaries are written and read.
+type Format struct {
+	Fset    *token.FileSet
+	Package string
+	Module  string
+	Tracing bool // positions are exact
+}
+
+func (f Format) encode(s *summary) []byte {
+	c := &codec{Format: f}
+	c.summary(s)
 	return c.data
 }
 
-func decodeSummary(data []byte, module string) *summary {
-	c := &codec{reading: true, data: data}
+func (f Format) decode(data []byte) *summary {
+	c := &codec{Format: f, reading: true, data: data}
 	s := new(summary)
-	c.summary(s, &module)
+	c.summary(s)
 	return s
 }
 
@@ -121,11 +130,11 @@ func (c *codec) string(p *string) {
 	})
 }
 
-func (c *codec) summary(s *summary, module *string) {
-	from := *module
+func (c *codec) summary(s *summary) {
+	from := c.Module
 	c.string(&from)
-	c.foreign = from != *module
-	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial, &s.makesError)
+	c.foreign = from != c.Module
+	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial, &s.makesError, &s.bodiless)
 	list(c, &s.role, func(claim *directive.Claim) {
 		number(c, &claim.Effect)
 		number(c, &claim.Index)
@@ -158,6 +167,13 @@ func (c *codec) summary(s *summary, module *string) {
 	list(c, &s.sorts, func(s *sortedInput) {
 		c.loc(&s.at)
 		number(c, &s.guess)
+	})
+	list(c, &s.ends, func(e *end) {
+		c.site(&e.Site)
+		number(c, &e.Kind)
+		c.history(&e.history)
+		c.loc(&e.input)
+		number(c, &e.take)
 	})
 	list(c, &s.resets, c.loc)
 	list(c, &s.keys, c.key)
@@ -288,15 +304,20 @@ func (c *codec) history(p **History) {
 }
 
 func (c *codec) site(s *Site) {
-	detached := *s
+	var text string
+	var p leak.Place
 	if !c.reading {
-		detached = s.detach(c.fset)
+		text, p = s.Text(), s.Place(c.Fset, c.Package)
 	}
-	c.string(&detached.text)
-	c.string(&detached.file)
-	number(c, &detached.line)
+	c.string(&text)
+	c.string(&p.File)
+	number(c, &p.Line)
+	if c.Tracing {
+		c.string(&p.Package)
+		number(c, &p.Column)
+	}
 	if c.reading {
-		*s = detached
+		*s = Site{text: text, place: p}
 	}
 }
 
@@ -330,6 +351,7 @@ func (c *codec) tie(p **Tie) {
 func (c *codec) sink(s *Sink) {
 	c.site(&s.Site)
 	number(c, &s.Class)
+	c.history(&s.Calls)
 	number(c, &s.Demoted)
 	number(c, &s.distance)
 	number(c, &s.depth)

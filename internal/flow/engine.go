@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -22,11 +23,14 @@ type engine struct {
 	pkg        *types.Package
 	info       *types.Info
 	module     string
+	tracing    bool // it records all that becomes of each order
+	format     Format
 	directives *directive.Set
 	facts      importedFacts
 	files      map[*token.File]fileKind
 
-	order        []*function // as declared
+	order        []*function   // as declared
+	bodiless     []*types.Func // exported, and not written in Go
 	functions    map[*types.Func]*function
 	initializers map[*types.Var]*function
 	stale        []*function // have read a summary that has changed since
@@ -34,7 +38,7 @@ type engine struct {
 	failures     []Failure
 
 	targets       map[*types.Func]*target
-	sources       map[sourceKey]*Source
+	sourcesAt     map[ast.Node][]*Source
 	globalTags    map[*types.Var]marks
 	sortedInPlace map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
 	soleMaps      map[types.Object]bool   // have one entry, or are rejected
@@ -54,20 +58,27 @@ type function struct {
 
 	suspect bool // a leak may start in it or in a callee
 	called  bool // by another function of the package
+	dynamic bool // it may be called through an interface or a function value
+	size    int  // the nodes of its syntax
 	sorts   bool // it calls a library's sort
 
-	summary *summary
-	readers []*function
-	runs    int
-	running bool
-	queued  bool
-	early   bool // its summary was read before it was complete
+	summary   *summary
+	readers   []*function
+	runs      int
+	reach     int // the most that one of its summaries has had
+	running   bool
+	queued    bool
+	level     int       // engine.depth at its first run
+	cycleHead *function // the first to be analysed of a cycle that it is in, or nil
+	early     bool      // its summary was read before it was complete
 
 	makesError  *bool // nil until it is asked
 	syntaxShape *shape
 	unread      map[ast.Node]bool
 	hits        []hit
 	withheld    []hit
+	handed      marks // when tracing: the orders that its callers get
+	ends        []end // of concrete marks
 	leftovers   []leftover
 	ignores     []*directive.Ignore // that have kept something out of its summary
 }
@@ -86,8 +97,10 @@ type target struct {
 }
 
 const (
-	// maxRuns bounds the rounds in which recursive functions approach their fixed point.
-	maxRuns = 3
+	// A recursive function is interpreted again while the summaries that it has read
+	// change: up to someRuns times for any change, and then while more inputs reach more outputs.
+	someRuns = 3
+	maxRuns  = 16
 	// maxCallDepth bounds the functions that are being analysed at once. A deeper
 	// callee waits for its own turn, and its callers are then analysed again.
 	maxCallDepth = 200
@@ -95,16 +108,16 @@ const (
 
 var emptySummary = new(summary)
 
-func newEngine(pass *analysis.Pass) *engine {
+func newEngine(pass *analysis.Pass, tracing bool) *engine {
 	e := &engine{
-		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo,
+		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo, tracing: tracing,
 		directives:    directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct),
 		facts:         importFacts(pass),
 		files:         map[*token.File]fileKind{},
 		functions:     map[*types.Func]*function{},
 		initializers:  map[*types.Var]*function{},
 		targets:       map[*types.Func]*target{},
-		sources:       map[sourceKey]*Source{},
+		sourcesAt:     map[ast.Node][]*Source{},
 		globalTags:    map[*types.Var]marks{},
 		sortedInPlace: map[*types.Var]ast.Node{},
 		soleMaps:      map[types.Object]bool{},
@@ -116,6 +129,7 @@ func newEngine(pass *analysis.Pass) *engine {
 	if pass.Module != nil {
 		e.module = pass.Module.Path
 	}
+	e.format = Format{pass.Fset, e.pkg.Path(), e.module, tracing}
 	for _, file := range pass.Files {
 		tokens := pass.Fset.File(file.FileStart)
 		if tokens == nil {
@@ -156,6 +170,8 @@ func (e *engine) declare(decl ast.Decl, kind fileKind) {
 		if obj, ok := e.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
 			fn := &function{fileKind: kind, node: decl, obj: obj, summary: emptySummary}
 			e.order, e.functions[obj] = append(e.order, fn), fn
+		} else if ok && obj.Exported() {
+			e.bodiless = append(e.bodiless, obj)
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
@@ -230,6 +246,17 @@ func (fn *function) isTestHelper() bool {
 	return false
 }
 
+// awaited returns the function that is being analysed and that fn's summary depends on, or nil.
+func (fn *function) awaited() *function {
+	for fn != nil && !fn.running {
+		if fn.cycleHead == fn {
+			return nil
+		}
+		fn = fn.cycleHead
+	}
+	return fn
+}
+
 func (e *engine) isImportable() bool { return e.pkg.Name() != "main" }
 
 // complete analyses a function, and again all that has read a summary too early.
@@ -254,20 +281,28 @@ func (e *engine) analyze(fn *function) {
 
 func (e *engine) interpret(fn *function) {
 	old := fn.summary
-	fn.runs++
+	if fn.runs++; fn.runs == 1 {
+		fn.level = e.depth
+	}
 	fn.running = true
 	e.depth++
 	if !e.protect(fn, func() { e.newFrame(fn).interpret() }) {
-		fn.summary, fn.hits, fn.leftovers, fn.runs = &summary{opaque: true}, nil, nil, maxRuns
+		fn.summary, fn.runs = &summary{opaque: true}, maxRuns
+		fn.hits, fn.withheld, fn.ends, fn.leftovers = nil, nil, nil, nil
 	}
 	e.depth--
 	fn.running = false
 
-	if (fn.early || fn.runs > 1) && !bytes.Equal(encodeSummary(old, e.pass.Fset, ""), encodeSummary(fn.summary, e.pass.Fset, "")) {
-		for _, reader := range fn.readers {
-			if !reader.queued && reader.runs < maxRuns {
-				e.stale, reader.queued = append(e.stale, reader), true
-			}
+	if !fn.early && fn.runs == 1 {
+		return
+	}
+	reach := fn.summary.reach()
+	gains := reach > fn.reach
+	fn.reach = max(reach, fn.reach)
+	changes := sync.OnceValue(func() bool { return !bytes.Equal(e.format.encode(old), e.format.encode(fn.summary)) })
+	for _, reader := range fn.readers {
+		if !reader.queued && (gains && reader.runs < maxRuns || reader.runs < someRuns && changes()) {
+			e.stale, reader.queued = append(e.stale, reader), true
 		}
 	}
 }
@@ -299,12 +334,15 @@ func (f *frame) interpret() {
 		if f.mem != nil {
 			f.sortByOwnMeans(node)
 			f.returns(node, sig, results)
+			f.traceResults(results)
 		}
 	case *ast.ValueSpec:
 		f.initialize(node)
 		f.runUncalled()
 	}
+	f.traceMemory()
 	fn.summary, fn.hits, fn.withheld, fn.leftovers = f.summarize(results), withoutEchoes(f.hits), f.withheld, nil
+	fn.ends = slices.DeleteFunc(f.ends, func(e end) bool { return e.src == nil })
 	if f.hasOrder {
 		fn.leftovers = f.leftovers(fn.summary)
 	}
@@ -314,7 +352,7 @@ func (f *frame) initialize(spec *ast.ValueSpec) {
 	values := f.evalList(spec.Values, len(spec.Names), func(i int) types.Type { return f.info.TypeOf(spec.Names[i]) })
 	for i, name := range spec.Names {
 		if obj, ok := f.info.Defs[name].(*types.Var); ok && name.Name != "_" {
-			f.put(f.variable(obj), values[i].trimmed(maxDepth))
+			f.put(f.variable(obj), f.trimmed(values[i]))
 			if tags := f.marksIn(values[i], func(l *loc) bool { return f.get(l).explicit(stepElem) == nil }, func(m *mark) bool {
 				return m.state == tagged && (m.trait >= model.SortsMaps && m.trait < model.LocalZone || values[i].marks.trait(m.trait) != 0)
 			}); len(tags) > 0 {
@@ -340,7 +378,7 @@ func (e *engine) target(fn *types.Func) *target {
 	if fn.Pkg() == e.pkg {
 		t.name = model.Name(fn)
 	} else if data := e.facts.find(fn); data != nil {
-		t.imported = decodeSummary(data, e.module)
+		t.imported = e.format.decode(data)
 		t.role = t.imported.role
 	}
 	return t
@@ -359,6 +397,9 @@ func (e *engine) summaryOf(t *target, reader *function) *summary {
 		e.analyze(fn)
 		if n := len(fn.readers); n == 0 || fn.readers[n-1] != reader {
 			fn.readers = append(fn.readers, reader)
+		}
+		if head := fn.awaited(); head != nil && reader.runs == 1 && (reader.cycleHead == nil || head.level < reader.cycleHead.level) {
+			reader.cycleHead = head
 		}
 		fn.early = fn.early || fn.running || fn.runs == 0
 		return fn.summary

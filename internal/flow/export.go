@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"go/ast"
+	"slices"
 
 	"github.com/detvet/detvet/internal/guess"
 )
@@ -16,7 +17,7 @@ type exporter struct {
 	entries  bool // keeps entry marks, for the arguments of a callback
 }
 
-func (f *frame) newExporter() *exporter { return &exporter{frame: f, left: maxExportSize} }
+func (f *frame) newExporter() *exporter { return &exporter{frame: f, left: f.room(fewValues, 4)} }
 
 func (f *frame) exportArguments(operands []operand) []*value {
 	x := f.newExporter()
@@ -29,17 +30,22 @@ func (f *frame) exportArguments(operands []operand) []*value {
 }
 
 func (x *exporter) root(v *value) *value {
-	x.left = maxExportSize
+	x.left = x.room(fewValues, 4)
 	return x.value(v, 0)
 }
 
 func (x *exporter) value(v *value, depth int) *value {
-	if v.isBlank() && v.typ == nil || depth > maxExportDepth || x.left <= 0 {
+	if v.isBlank() && v.typ == nil {
+		return stable
+	}
+	isFull := x.left <= 0 || (x.left <= fewValues/2 && depth > 0 || depth >= shortPath) && v.isPlainCopy() || x.fn.cycleHead != nil && depth >= shortPath
+	if depth > maxDepth || x.left <= -maxParts || isFull && !x.leadsToOrder(v) {
+		x.endValue(AtBound, x.fn.name(), v)
 		return stable
 	}
 	x.spend(1)
 	x.left--
-	out := &value{marks: x.marks(v.marks), typ: v.typ}
+	out := &value{marks: x.marks(x.fewSymbols(v.marks, x.symbolsAt(depth))), typ: v.typ}
 	var cells []*loc
 	for _, l := range v.refs {
 		if l.isInput() {
@@ -51,7 +57,11 @@ func (x *exporter) value(v *value, depth int) *value {
 	fields := v
 	for _, l := range v.from {
 		if l.isInput() {
-			out.from = append(out.from, l)
+			if len(out.from) < max(maxTargets, x.symbolsAt(depth)/3) {
+				out.from = append(out.from, l)
+			} else {
+				l.loseDetail(true)
+			}
 			continue
 		}
 		for _, kid := range l.kids {
@@ -62,6 +72,7 @@ func (x *exporter) value(v *value, depth int) *value {
 			}
 		}
 	}
+	x.left -= (len(out.marks) + len(out.from)) / 4
 	if cell := x.cell(cells, depth); cell != nil {
 		out.refs = append(out.refs, cell)
 	}
@@ -105,7 +116,62 @@ func (x *exporter) cell(cells []*loc, depth int) *loc {
 	return x.copies[key]
 }
 
+// leadsToOrder reports whether v, or something that it points to, has a known order with no doubt.
+func (f *frame) leadsToOrder(v *value) bool {
+	return f.hasOrder && f.leadsTo(v, func(m *mark) bool { return m.src != nil && m.isSure() })
+}
+
+// symbolsAt returns how many inputs a value may name that is so deep in a result or a store.
+func (x *exporter) symbolsAt(depth int) int {
+	switch {
+	case x.left <= 0:
+		return 2
+	case depth == 0:
+		return x.room(fewMarks, 6)
+	}
+	return fewMarks
+}
+
+// isPlainCopy reports whether v is made of nothing but inputs that are numbers or texts.
+func (v *value) isPlainCopy() bool {
+	return len(v.refs)+len(v.fields)+len(v.funcs) == 0 && !slices.ContainsFunc(v.from, func(l *loc) bool { return !isScalar(l.inputType()) }) &&
+		!v.marks.any(func(m *mark) bool { return !m.isPlainSymbol() })
+}
+
+func (m *mark) isPlainSymbol() bool {
+	return m.state == derived && (m.take == takeRound || m.take == takeSize || isScalar(m.input.inputType()))
+}
+
+// fewSymbols returns the marks with no more symbols than there is room for. Those of lists are kept first.
+func (x *exporter) fewSymbols(ms marks, room int) marks {
+	isList := func(m *mark) bool { return m.symbolic() && m.isSure() && !m.isPlainSymbol() }
+	plain, doubted := room, maxDoubtedSymbols
+	for _, m := range ms {
+		if isList(m) && plain > 1 { // the first is often of the text that all the rest is appended to
+			plain--
+		}
+	}
+	return ms.only(func(m *mark) bool {
+		left := &plain
+		switch {
+		case !m.symbolic():
+			return true
+		case (m.take == takeRound || m.take == takeSize) && m.input.depth > shortPath+1:
+			left = new(0)
+		case !m.isSure():
+			left = &doubted
+		case isList(m):
+			left = &room
+		}
+		if *left--; *left < 0 {
+			m.leaveOut(marks(nil).needs(m))
+		}
+		return *left >= 0
+	})
+}
+
 func (x *exporter) marks(ms marks) marks {
+	sources := 0
 	return ms.each(func(m *mark) *mark {
 		switch {
 		case m.state == entry && x.entries && m.live():
@@ -124,6 +190,7 @@ func (x *exporter) marks(ms marks) marks {
 		case m.flags&byChoice != 0, x.maySort && m.state == shuffled && m.src != nil:
 			m = m.doubted(Doubt{guess.SortedOnRequest, x.fn.name()})
 		case m.isFrail() && m.hops >= maxFrailHops && m.take == takeRound:
+			x.endMarks(Faded, x.fn.name(), marks{m})
 			return nil
 		case m.isFrail() && m.hops >= maxFrailHops:
 			m = m.doubted(Doubt{guess.Far, x.fn.name()})
@@ -132,12 +199,21 @@ func (x *exporter) marks(ms marks) marks {
 		}
 		if !m.isSure() {
 			if m.age >= maxAge {
+				x.endMarks(Faded, x.fn.name(), marks{m})
 				return nil
 			}
 			m = m.with(func(c *mark) { c.age++ })
 		}
-		if x.isIgnored(m) {
+		if ignore := x.ignoreOf(m); ignore != nil && !x.tracing {
 			return nil
+		} else if ignore != nil {
+			m = m.withHistory(m.history.With(Event{Site: Site{Node: ignore}, Kind: Silenced}))
+		}
+		if m.src != nil && m.isSure() {
+			if sources++; sources > maxSources {
+				m.leaveOut(true)
+				return nil
+			}
 		}
 		x.concrete = x.concrete || m.src != nil
 		if told := x.told[m.src]; told&^m.told != 0 {
@@ -147,10 +223,10 @@ func (x *exporter) marks(ms marks) marks {
 	})
 }
 
-// isIgnored reports whether a directive silences a mark, here and in callers.
-func (f *frame) isIgnored(m *mark) bool {
+// ignoreOf returns the place of a mark at which a directive silences it, here and in callers, or nil.
+func (f *frame) ignoreOf(m *mark) ast.Node {
 	if len(f.directives.Ignores) == 0 {
-		return false
+		return nil
 	}
 	places := []ast.Node{m.call}
 	if m.src != nil {
@@ -167,8 +243,8 @@ func (f *frame) isIgnored(m *mark) bool {
 			if m.isSure() {
 				f.fn.ignores = append(f.fn.ignores, ignore)
 			}
-			return true
+			return n
 		}
 	}
-	return false
+	return nil
 }

@@ -23,6 +23,14 @@ func (f *frame) operand(e ast.Expr) operand { return operand{f.eval(e), e, f.inf
 
 // eval returns the value of an expression. It never ends the path.
 func (f *frame) eval(e ast.Expr) *value {
+	v := f.valueOf(e)
+	if f.tracing {
+		f.traceContent(v.marks, e)
+	}
+	return v
+}
+
+func (f *frame) valueOf(e ast.Expr) *value {
 	f.spend(1)
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -74,6 +82,7 @@ func (f *frame) evalAs(e ast.Expr, t types.Type) *value {
 func (f *frame) box(v *value, from, to types.Type) *value {
 	switch {
 	case isError(to):
+		f.endValue(InError, f.statementAt, v)
 		return stable // an error's text is a log
 	case from == nil || to == nil || !types.IsInterface(to):
 		return v

@@ -105,7 +105,7 @@ func (e *engine) exportFacts() {
 		if facts[owner] == nil {
 			facts[owner], owners = new(summariesFact), append(owners, owner)
 		}
-		facts[owner].add(fn.Name(), encodeSummary(&s, e.pass.Fset, e.module))
+		facts[owner].add(fn.Name(), e.format.encode(&s))
 	}
 	export := func(fn *types.Func, s summary) {
 		t := e.target(fn)
@@ -122,6 +122,9 @@ func (e *engine) exportFacts() {
 			s.keys, s.makesError = e.comparatorKeys(fn), e.makesError(e.target(fn.obj))
 			export(fn.obj, s)
 		}
+	}
+	for _, fn := range e.bodiless {
+		export(fn, summary{bodiless: e.tracing})
 	}
 	for _, d := range e.directives.Roles {
 		if !exported[d.Func] { // it has no body, or is in a test file

@@ -29,7 +29,7 @@ func (f *frame) noteSortedName(l *loc) {
 	}
 	for ; l.parent != nil; l = l.parent {
 		if l.step.isField() {
-			if s, ok := core(f.typeOf(l.parent)).(*types.Struct); ok && fieldIndex(s, l.step) >= 0 {
+			if s, ok := core(l.parent.inputType()).(*types.Struct); ok && fieldIndex(s, l.step) >= 0 {
 				f.sortedInPlace[s.Field(fieldIndex(s, l.step)).Origin()] = f.fn.name()
 			}
 			return
@@ -59,7 +59,7 @@ func (f *frame) leftovers(s *summary) []leftover {
 		visit(v, f.fn.obj.Signature().Results().At(i).Type())
 	}
 	for _, st := range s.stores {
-		visit(st.v, f.typeOf(st.at))
+		visit(st.v, st.at.inputType())
 		v, at := st.v, st.at
 		for ; at.parent != nil && !at.step.isField(); at = at.parent {
 			if at.step == stepDeref {
@@ -69,7 +69,7 @@ func (f *frame) leftovers(s *summary) []leftover {
 			}
 		}
 		if at.parent != nil {
-			found = f.appendLeftover(found, f.typeOf(at.parent), at.step, v)
+			found = f.appendLeftover(found, at.parent.inputType(), at.step, v)
 		} else if v = concreteOnly(v); at.global != nil && v != stable {
 			found = append(found, leftover{field: at.global, v: v})
 		}

@@ -14,19 +14,19 @@ import (
 
 func (h hit) flow() Flow {
 	m := h.m
-	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, owner: MapIter, told: m.told}
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Owner: MapIter, told: m.told}
 	if m.flags&thinned != 0 && m.tie == nil && m.how == Joined { // a sort of what is left would hide the leak, and not cure it
 		f.How = Deduped
 	}
 	switch kind := m.src.Kind; {
 	case kind == Goroutines:
-		f.owner = FanIn
+		f.Owner = FanIn
 	case kind >= Zone:
-		f.owner = KeyDrift
+		f.Owner = KeyDrift
 	case m.tie != nil:
-		f.owner = TieSort
+		f.Owner = TieSort
 	case kind == Encoder || h.sink.JSON || m.flags&inJSON != 0:
-		f.owner = JSONKeys
+		f.Owner = JSONKeys
 	}
 	return f
 }
@@ -45,7 +45,7 @@ func withoutEchoes(hits []hit) []hit {
 // stand returns where a flow is reported, or nil.
 func (e *engine) stand(f Flow, fn *function) ast.Node {
 	candidates := []ast.Node{f.Call, f.Source.Node, f.Sink.Via, f.Sink.Node}
-	if f.owner == TieSort {
+	if f.Owner == TieSort {
 		candidates = slices.Insert(candidates, 0, f.Tie.Node)
 	}
 	for _, n := range candidates {
@@ -103,6 +103,20 @@ func startsOf(functions []*function) map[way]starts {
 	return all
 }
 
+// place returns a hit's flow, where that is reported or nil, and the directive that silences it or nil.
+func (e *engine) place(h hit, fn *function, ways map[way]starts) (flow Flow, at ast.Node, ignore *directive.Ignore) {
+	flow = h.flow()
+	flow.In = fn.node
+	if at = e.stand(flow, fn); at == nil || fn.generated {
+		return flow, nil, nil
+	}
+	if ignore = e.ignoreFor(at, flow); ignore == nil && ways[h.way()].areMany() && e.canStand(flow.Source.Node, fn) {
+		flow.Call = nil
+		at = e.stand(flow, fn)
+	}
+	return flow, at, ignore
+}
+
 // findings groups the hits of some functions into leaks.
 func (e *engine) findings(functions []*function) Findings {
 	out := Findings{Failures: e.failures}
@@ -118,24 +132,15 @@ func (e *engine) findings(functions []*function) Findings {
 	for _, fn := range functions {
 		out.Used = append(out.Used, fn.ignores...)
 		for _, h := range fn.hits {
-			flow := h.flow()
-			flow.In = fn.node
-			at := e.stand(flow, fn)
-			if at == nil || fn.generated {
-				continue
+			flow, at, ignore := e.place(h, fn, ways)
+			if ignore != nil && flow.Counts(model.AllClasses) {
+				out.Used = append(out.Used, ignore)
 			}
-			if ignore := e.ignoreFor(at, flow); ignore != nil {
-				if flow.Counts(model.AllClasses) {
-					out.Used = append(out.Used, ignore)
-				}
+			if at == nil || ignore != nil {
 				continue
-			}
-			if ways[h.way()].areMany() && e.canStand(flow.Source.Node, fn) {
-				flow.Call = nil
-				at = e.stand(flow, fn)
 			}
 			flow.Source, flow.Tie = copyOnce(sources, flow.Source), copyOnce(ties, flow.Tie)
-			k := key{at, flow.owner == KeyDrift}
+			k := key{at, flow.Owner == KeyDrift}
 			if _, ok := index[k]; !ok {
 				index[k] = len(out.Leaks)
 				out.Leaks = append(out.Leaks, Leak{At: at})
@@ -146,12 +151,13 @@ func (e *engine) findings(functions []*function) Findings {
 	for i := range out.Leaks {
 		leak := &out.Leaks[i]
 		slices.SortStableFunc(leak.Flows, func(a, b Flow) int { return slices.Compare(a.rank(), b.rank()) })
-		leak.Owner = leak.Flows[0].owner
+		leak.Owner = leak.Flows[0].Owner
 	}
 	slices.SortStableFunc(out.Leaks, func(a, b Leak) int {
 		p, q := e.pass.Fset.Position(a.At.Pos()), e.pass.Fset.Position(b.At.Pos())
 		return cmp.Or(cmp.Compare(p.Filename, q.Filename), cmp.Compare(p.Offset, q.Offset))
 	})
+	out.Gaps = e.gaps(functions, out.Leaks)
 	return out
 }
 
@@ -163,8 +169,8 @@ func copyOnce[T any](copies map[*T]*T, p *T) *T {
 }
 
 func (f Flow) rank() []int {
-	rank := []int{1, int(f.owner), int(f.Source.Kind), int(f.Sink.Class)}
-	if f.Counts(f.owner.DefaultSinks()) {
+	rank := []int{1, int(f.Owner), int(f.Source.Kind), int(f.Sink.Class)}
+	if f.Counts(f.Owner.DefaultSinks()) {
 		rank[0] = 0
 	}
 	return rank

@@ -33,15 +33,23 @@ type flattener struct {
 	// tagsOnly limits it to the fields that have a json tag.
 	tagsOnly bool
 
+	root     *value
 	out      marks
 	inReader bool // the value is being read as a stream
 	depth    int
 	left     int
-	path     []*loc
+	read     []readCell
+}
+
+// A readCell is a cell that a flattener has been to, and all that decides what it finds there.
+type readCell struct {
+	cell             *loc
+	typ              types.Type
+	counts, inReader bool
 }
 
 // maxFlatten bounds the parts of one value that are read.
-const maxFlatten = 200
+const maxFlatten = maxParts
 
 func (f *frame) flatten(v *value, t types.Type, read reading, at ast.Node) marks {
 	r := flattener{frame: f, reading: read, at: at}
@@ -52,13 +60,16 @@ func (r *flattener) run(v *value, t types.Type) marks {
 	if v.typ == nil && isScalar(t) && len(v.refs)+len(v.fields) == 0 && (r.format == model.Raw || model.Named(t) == nil) {
 		return v.content()
 	}
-	r.left = maxFlatten
+	r.left, r.root = maxFlatten, v
 	r.visit(v, t, !r.tagsOnly)
 	return r.out
 }
 
 func (r *flattener) visit(v *value, t types.Type, counts bool) {
 	if r.left--; r.left < 0 {
+		if r.left == -1 {
+			r.endValue(AtBound, r.at, r.root)
+		}
 		return
 	}
 	r.spend(1)
@@ -152,7 +163,7 @@ func (r *flattener) inputs(v *value, t types.Type, changed []step) []step {
 	}
 	var all []step
 	if s, ok := core(t).(*types.Struct); ok {
-		for i := range min(s.NumFields(), maxFields) {
+		for i := range s.NumFields() {
 			all = append(all, fieldStep(s.Field(i).Name()))
 		}
 	} else if slices.ContainsFunc(changed, func(step step) bool { return step.isEntries() || step.isConstant() }) {
@@ -168,14 +179,13 @@ func (r *flattener) inputs(v *value, t types.Type, changed []step) []step {
 }
 
 func (r *flattener) pointee(l *loc, t types.Type, counts bool) {
-	if slices.Contains(r.path, l) {
+	if r.spend(len(r.read) / 32); slices.Contains(r.read, readCell{l, t, counts, r.inReader}) {
 		return
 	}
-	r.path = append(r.path, l)
+	r.read = append(r.read, readCell{l, t, counts, r.inReader})
 	r.depth++
 	r.visit(r.load(l), typeAt(t, stepDeref), counts)
 	r.depth--
-	r.path = r.path[:len(r.path)-1]
 }
 
 func (r *flattener) part(v *value, t types.Type, step step, counts bool) {
@@ -212,7 +222,7 @@ func (r *flattener) ownText(v *value, t types.Type) bool {
 		return false
 	}
 	fn, recv := r.method(operand{v: v, typ: t}, nil, method.Name())
-	if r.tagsOnly || fn == nil || r.formatting >= maxInlineDepth/2 || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
+	if r.tagsOnly || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
 		r.out = r.out.union(r.dependence(v))
 		return true
 	}

@@ -31,10 +31,18 @@ var Analyzer = &analysis.Analyzer{
 	FactTypes:  []analysis.Fact{new(summariesFact)},
 }
 
-// run does only what the facts need. The rest waits until findings are asked
+// Trace makes [Analyzer] record all that becomes of each order, for [Result.Ways].
+// A program must call it before any analysis, and keep such facts apart from others.
+func Trace() {
+	Analyzer.Run = func(pass *analysis.Pass) (any, error) { return analyse(pass, true), nil }
+}
+
+func run(pass *analysis.Pass) (any, error) { return analyse(pass, false), nil }
+
+// analyse does only what the facts need. The rest waits until findings are asked
 // for, which they never are in a dependency, and seldom in test files.
-func run(pass *analysis.Pass) (any, error) {
-	e := newEngine(pass)
+func analyse(pass *analysis.Pass, tracing bool) *Result {
+	e := newEngine(pass, tracing)
 	functions := e.surveyFiles(false)
 	e.analyzeExported(functions)
 	e.exportFacts()
@@ -50,7 +58,7 @@ func run(pass *analysis.Pass) (any, error) {
 		e.analyzeSuspects(tests)
 		return e.findings(append(helpers, tests...))
 	})
-	return r, nil
+	return r
 }
 
 // A Result holds what the engine has found in one package.
@@ -76,6 +84,7 @@ func (r *Result) Findings(tests bool) Findings {
 	return Findings{
 		Leaks:    slices.Concat(code.Leaks, more.Leaks),
 		Failures: slices.Concat(code.Failures, more.Failures),
+		Gaps:     slices.Concat(code.Gaps, more.Gaps),
 		Used:     slices.Concat(code.Used, more.Used),
 	}
 }
@@ -84,6 +93,7 @@ func (r *Result) Findings(tests bool) Findings {
 type Findings struct {
 	Leaks    []Leak
 	Failures []Failure
+	Gaps     []Gap
 	Used     []*directive.Ignore // the directives that have silenced something
 }
 
@@ -105,6 +115,10 @@ const (
 	MapIter
 )
 
+func (o Owner) String() string {
+	return [...]string{FanIn: "fanin", KeyDrift: "keydrift", TieSort: "tiesort", JSONKeys: "jsonkeys", MapIter: "mapiter"}[o]
+}
+
 // DefaultSinks returns the classes at which an owner reports unless told otherwise.
 func (o Owner) DefaultSinks() model.Classes {
 	if o == KeyDrift {
@@ -122,6 +136,7 @@ type Leak struct {
 
 // A Flow is the way from a source to one sink.
 type Flow struct {
+	Owner  Owner
 	Source *Source
 	Gather ast.Node // where entries are put one after another, or nil
 	Call   ast.Node // the call that brings the order to the function of the sink, or nil
@@ -131,8 +146,7 @@ type Flow struct {
 	Sink   Sink
 	In     ast.Node // the declaration in which the two meet
 
-	owner Owner
-	told  model.Classes
+	told model.Classes
 }
 
 // Counts reports whether the flow is a finding for a user who has chosen these sinks.

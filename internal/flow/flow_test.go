@@ -39,7 +39,7 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 	}
 }
 
-func analyse(pass *analysis.Pass) Findings {
+func findingsOf(pass *analysis.Pass) Findings {
 	result, _ := run(pass)
 	pass.AllObjectFacts, pass.AllPackageFacts = nil, nil // a driver need not answer once the pass has ended
 	return result.(*Result).Findings(false)
@@ -58,7 +58,7 @@ func TestPanicNamesTheFunctionAndSparesTheRest(t *testing.T) {
 		}
 		return true
 	})
-	if found := analyse(pass); len(found.Failures) != 1 || found.Failures[0].Func != "p.Bad" || len(found.Leaks) != 1 {
+	if found := findingsOf(pass); len(found.Failures) != 1 || found.Failures[0].Func != "p.Bad" || len(found.Leaks) != 1 {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -122,7 +122,7 @@ var shapes = []struct {
 
 func TestLargeInputKeepsItsFinding(t *testing.T) {
 	for _, shape := range shapes {
-		if found := analyse(newPass(t, keysSource+joinSource+shape.source(10*shape.size))); len(found.Leaks) != 1 || len(found.Failures) > 0 {
+		if found := findingsOf(newPass(t, keysSource+joinSource+shape.source(10*shape.size))); len(found.Leaks) != 1 || len(found.Failures) > 0 {
 			t.Errorf("%s: %d leaks, failures %v", shape.name, len(found.Leaks), found.Failures)
 		}
 	}
@@ -133,7 +133,7 @@ func TestPastABoundOnlyThatFunctionIsQuiet(t *testing.T) {
 		"cells": shapes[1].source(maxCells),
 		"work":  start + "l := keys(m)\nf0 := func() { l = append(l, \"\") }\n" + repeat(7, "f@ := func() {"+strings.Repeat("f#();", 20)+"}\n") + "f7(); return join(l) }",
 	} {
-		found := analyse(newPass(t, keysSource+joinSource+source+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
+		found := findingsOf(newPass(t, keysSource+joinSource+source+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
 		if len(found.Leaks) != 1 || len(found.Failures) > 0 {
 			t.Errorf("%s: %d leaks, failures %v", name, len(found.Leaks), found.Failures)
 		}
@@ -152,7 +152,7 @@ func BenchmarkTenTimes(b *testing.B) {
 					runtime.GC()
 					runtime.ReadMemStats(&before)
 					start := time.Now()
-					analyse(pass)
+					findingsOf(pass)
 					seconds[i] += time.Since(start).Seconds()
 					runtime.ReadMemStats(&after)
 					bytes[i] += float64(after.TotalAlloc - before.TotalAlloc)

@@ -50,7 +50,7 @@ func (f *frame) accumulate(l *loop, v *value, through ops, at ast.Node) *value {
 		how = Mixed
 	}
 	inTurn := func(m *mark) *mark {
-		return m.with(func(c *mark) {
+		return f.traced(m, Gathered, at).with(func(c *mark) {
 			c.state, c.how, c.gather = entry, how, at
 			if f.inImports {
 				c.flags |= importLine

@@ -194,6 +194,9 @@ func (f *frame) valuePart(s *ast.RangeStmt, t types.Type) keypath.Path {
 // mapOrder returns the order of a map, which has none if it has one entry at most.
 func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 	if f.isTiny(subject) || f.isSmall(header.targets()) {
+		if f.tracing {
+			f.ends = append(f.ends, end{End: End{Site{Node: at}, OneEntry}, src: f.sourceAt(MapOrder, at, subject)})
+		}
 		return nil
 	}
 	order := marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}

@@ -17,12 +17,14 @@ const (
 	maxCells = 1 << 15 // variables and objects written
 )
 
-// A function that has had more than its share of work, for its size, stops
-// following its inputs through calls. It still follows the orders that it has.
-const (
-	baseShare    = 400
-	sharePerByte = 1
-)
+// hasHadItsShare reports whether the function has had more work than its size
+// warrants. It then stops following its inputs, but still follows known orders.
+func (f *frame) hasHadItsShare() bool {
+	if f.fn.cycleHead != nil { // it is interpreted several times
+		return f.work > 400+6*f.fn.size
+	}
+	return f.work > 2000+16*f.fn.size
+}
 
 var errBound = errors.New("bound reached")
 
@@ -40,7 +42,6 @@ type frame struct {
 	loops       []*loop
 	tick        int32 // counts cells and loops, to tell which is older
 	walks       int32
-	share       int  // the work after which it stops following its inputs
 	skipped     bool // has passed over a call to save work
 	work        int
 	branches    int             // the bodies of if statements and clauses that are running
@@ -51,16 +52,20 @@ type frame struct {
 	spare       []resolvedInput // room for the next application
 
 	journal
-	addresses map[*loc]marks            // for input cells: the inputs that chose where they were written
-	resets    []*loc                    // writers that have been emptied
-	consumers []func()                  // goroutines that wait for a channel to be closed
-	goroutine ast.Node                  // the go statement that is running, if it is in no loop
-	told      map[*Source]model.Classes // the sinks that each source has been reported at
-	hasOrder  bool                      // some value has a concrete source
-	hasCuts   bool                      // some value may be a cut
-	hasSorted bool                      // it has called a library's sort
-	maySort   bool                      // it has a branch that sorts if the caller asks for that
-	inImports bool                      // the last constant text opened an import block
+	addresses    map[*loc]marks            // for input cells: the inputs that chose where they were written
+	resets       []*loc                    // writers that have been emptied
+	consumers    []func()                  // goroutines that wait for a channel to be closed
+	unresolvedAt ast.Node                  // when tracing: the last call that could not be resolved
+	borrowed     []*value                  // when tracing: what code that is not followed may have pointers to
+	labels       map[types.Object]arrival  // how the path last came to each
+	carries      carries                   // of the gotos that lead backwards
+	goroutine    ast.Node                  // the go statement that is running, if it is in no loop
+	told         map[*Source]model.Classes // the sinks that each source has been reported at
+	hasOrder     bool                      // some value has a concrete source
+	hasCuts      bool                      // some value may be a cut
+	hasSorted    bool                      // it has called a library's sort
+	maySort      bool                      // it has a branch that sorts if the caller asks for that
+	inImports    bool                      // the last constant text opened an import block
 }
 
 // A journal holds all that interpreting adds to a frame, other than memory.
@@ -71,6 +76,7 @@ type journal struct {
 	closures  []*closure
 	hits      []hit
 	withheld  []hit
+	ends      []end
 	effects   []effect
 	callbacks []callback
 	sorted    []sortedCell
@@ -97,6 +103,7 @@ type jump struct {
 	tok    token.Token
 	label  types.Object
 	mem    *memory
+	at     ast.Node
 	failed bool     // returns an error
 	limit  ast.Node // returns because a count has been reached
 }
@@ -108,7 +115,7 @@ type deferred struct {
 }
 
 func (e *engine) newFrame(fn *function) *frame {
-	return &frame{share: baseShare + sharePerByte*int(fn.node.End()-fn.node.Pos()), engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
+	return &frame{engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
 }
 
 func (f *frame) spend(n int) {
@@ -122,7 +129,7 @@ func (f *frame) inputs(sig *types.Signature) []*value {
 	var values []*value
 	for i, t := range operandTypes(sig) {
 		l := f.newCell()
-		l.param = int32(i + 1)
+		l.param, l.typ = int32(i+1), t
 		f.params = append(f.params, l)
 		if isError(t) || model.HasInfo(t, types.IsBoolean) {
 			values = append(values, stable)
@@ -198,7 +205,7 @@ func (f *frame) newVariable(obj *types.Var, v *value) *loc {
 	if v == stable {
 		l.first = stable
 	} else {
-		f.put(l, v.trimmed(maxDepth))
+		f.put(l, f.trimmed(v))
 	}
 	f.vars[obj] = l
 	f.locals = append(f.locals, l)

@@ -203,6 +203,7 @@ func isSendOrDefault(clause ast.Stmt) bool {
 
 func (f *frame) send(channel, v *value, at ast.Node) {
 	f.use(v, at)
+	f.traceSend(v, at)
 	f.deliver(channel, f.appended(channel, stable, v, nil, nil))
 }
 
@@ -217,7 +218,7 @@ func (f *frame) deliver(channel, content *value) {
 		}
 	}
 	for _, cell := range channel.targets() {
-		f.put(cell, content.trimmed(maxDepth))
+		f.put(cell, f.trimmed(content))
 	}
 }
 

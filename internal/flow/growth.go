@@ -77,7 +77,7 @@ func (f *frame) growth(l *loop, entries marks, at ast.Node) marks {
 		if m.hidden() {
 			return nil
 		}
-		return m.with(func(c *mark) {
+		return f.traced(m, Gathered, at).with(func(c *mark) {
 			c.state, c.how, c.part, c.gather = grown, 0, keypath.WholeKey, cmp.Or(c.gather, at)
 			if c.flags &^= shared; arePrefixes {
 				c.flags |= prefixes

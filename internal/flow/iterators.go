@@ -29,7 +29,7 @@ func (f *frame) collect(header *value, operands []operand, at ast.Node) {
 	if len(operands) == 2 {
 		key = operands[0].v
 	}
-	f.put(header.targets()[0], f.appended(header, key, operands[len(operands)-1].v, nil, at).trimmed(maxDepth))
+	f.put(header.targets()[0], f.trimmed(f.appended(header, key, operands[len(operands)-1].v, nil, at)))
 }
 
 // iterate calls a function for each element of a sequence.

@@ -45,6 +45,9 @@ func (c *libraryCall) sink(class model.Class) Sink {
 // library interprets a row.
 func (f *frame) library(c *libraryCall) []*value {
 	first := c.operand(0)
+	if (c.Op == model.Inert || c.Op == model.Measure || c.Op == model.Permute) && !c.Exact {
+		f.endOperands(Unresolved, c.at, c.operands)
+	}
 	var v *value
 	switch c.Op {
 	case model.Inert:

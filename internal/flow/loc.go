@@ -1,6 +1,9 @@
 package flow
 
-import "go/types"
+import (
+	"cmp"
+	"go/types"
+)
 
 // A loc is a place in memory: a cell, or a field inside one.
 //
@@ -17,6 +20,7 @@ type loc struct {
 
 	param  int32      // 1 + the index of the operand that it is reached from, or 0
 	global *types.Var // or the variable of this package
+	typ    types.Type // of an input, once it is known
 
 	// born is the tick at which the object came to exist, and made the tick at
 	// which this location did. They differ for the result of append, which goes
@@ -25,6 +29,8 @@ type loc struct {
 
 	slot    int32 // 1 + its index in memory, for a cell that has been written
 	dirty   bool  // a cell at or below it has been written
+	loss    loss  // the worst at or below it
+	ownLoss loss
 	visited int32 // the last walk that came here
 	readAt  int32 // the tick at which an element was last read
 
@@ -32,26 +38,78 @@ type loc struct {
 	symbols *[takeAll]*mark
 }
 
-// maxDepth bounds the steps from a variable to a location: p.a.b[i].c has 8,
-// with the four pointers that it follows.
-const maxDepth = 8
+// maxDepth bounds the steps from a variable to a location: p.a.b[i].c has 6,
+// with the two pointers that it follows.
+const maxDepth = 40
+
+// shortPath is the depth up to which a path may lead through linked structures.
+const shortPath = 7
+
+// A loss says what a bound has cost an input.
+type loss uint8
+
+const (
+	lostDetail loss = 1 + iota // how a result depends on it, or what lies further along a linked structure
+	lostOrder                  // an order that it may have
+)
+
+func (l *loc) loseDetail(isOrder bool) {
+	level := lostDetail
+	if isOrder {
+		level = lostOrder
+	}
+	l.ownLoss = max(l.ownLoss, level)
+	for ; l != nil && l.loss < level; l = l.parent {
+		l.loss = level
+	}
+}
+
+// inputType returns the type of an input, or nil.
+func (l *loc) inputType() types.Type {
+	switch {
+	case l.typ != nil:
+	case l.parent != nil:
+		l.typ = typeAt(l.parent.inputType(), l.step)
+	case l.global != nil:
+		l.typ = l.global.Type()
+	}
+	return l.typ
+}
+
+// repeats reports whether a step from an input leads along a linked structure: by one field for the
+// second time or, on a long path, through an interface or to a type that the path has met before.
+func (l *loc) repeats(step step) bool {
+	if !step.isField() {
+		return false
+	}
+	var inner types.Type
+	if l.depth >= shortPath {
+		if inner = l.inputType(); inner == nil {
+			return true
+		}
+	}
+	for p := l; p.parent != nil; p = p.parent {
+		if p.step.isField() && p.cell != l.cell && (inner != nil || p.step == step) {
+			if outer := p.parent.inputType(); outer == nil || types.Identical(outer, cmp.Or(inner, l.inputType(), outer)) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func (l *loc) isInput() bool { return l.param != 0 || l.global != nil }
 
-// child returns nil beyond maxDepth.
+// child returns nil beyond the bounds.
 func (l *loc) child(step step) *loc {
 	for _, kid := range l.kids {
 		if kid.step == step {
 			return kid
 		}
 	}
-	if l.depth >= maxDepth || len(l.kids) >= 8*maxFields {
+	if isFull := l.depth >= maxDepth || len(l.kids) >= 8*maxFields; isFull || l.isInput() && l.repeats(step) {
+		l.loseDetail(isFull)
 		return nil
-	}
-	for p := l; p.parent != nil && step.isField(); p = p.parent {
-		if p.step == step {
-			return nil // one step along a linked structure is enough
-		}
 	}
 	kid := &loc{parent: l, step: step, cell: l.cell, depth: l.depth + 1, param: l.param, global: l.global, born: l.born, made: l.made}
 	if step == stepDeref {

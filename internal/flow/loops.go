@@ -33,15 +33,21 @@ type loop struct {
 	again      bool  // the round is being interpreted for the second time
 	completes  bool  // the first time, some path led to the next round
 	leaves     bool  // no path leads to the next round
+	trial      bool  // the pass that is running may not be the last
+	rough      bool  // an inner loop has skipped a pass that it needs
 	done       bool
+	carries    carries
+	orders     marks // of what it ranges over
 
 	// What interpreting the round finds out.
-	stop   ast.Node                 // where it stops after some rounds
-	sorts  operand                  // the slice that an inner loop rearranges
-	resets []*loc                   // writers that each round empties
-	writes map[ast.Node]branchWrite // the first write under each test
-	stores map[*loc]int             // assignments to each table
+	stop      ast.Node                 // where it stops after some rounds
+	sorts     operand                  // the slice that an inner loop rearranges
+	resets    []*loc                   // writers that each round empties
+	writes    map[ast.Node]branchWrite // the first write under each test
+	constants map[*loc]ast.Node        // when tracing: the first statement that stores no part of the entry at a place
+	stores    map[*loc]int             // assignments to each table
 
+	deletes   bool // when tracing: from some map
 	appends   bool // to an older slice, and only the second round shows whether that grows
 	undecided bool // it keeps a match, and only the second round shows whether it ranks them
 
@@ -53,13 +59,20 @@ type loop struct {
 	whyNoTies Doubt               // if it does not
 }
 
-// maxLoopDepth bounds the nesting of loops whose order is followed, as each
-// level may double the work.
-const maxLoopDepth = 5
+// Bounds on loops.
+const (
+	// freeLoopDepth is the nesting up to which each loop takes all the passes that it
+	// needs, in each pass of the loops around it. See isHurried for the others.
+	freeLoopDepth = 3
+	// maxLoopDepth bounds the nesting of loops whose order is followed.
+	maxLoopDepth = 12
+	// maxPasses bounds the passes in which a loop nears its fixed point.
+	maxPasses = 12
+)
 
 func (f *frame) newLoop(node ast.Node) *loop {
 	f.tick++
-	return &loop{node: node, start: f.tick, muted: len(f.loops) >= maxLoopDepth}
+	return &loop{node: node, start: f.tick, carries: carries{since: f.tick}, muted: len(f.loops) >= maxLoopDepth}
 }
 
 func (l *loop) outlives(at *loc) bool { return at.born < l.start }
@@ -68,6 +81,7 @@ func (l *loop) inRound(at *loc) bool { return at.born >= l.start }
 
 // entries returns the marks for one part of an element of a sequence with the given order.
 func (l *loop) entries(order marks, part keypath.Path) marks {
+	l.orders = l.orders.union(order.only(isShuffled))
 	if l.muted {
 		return nil
 	}
@@ -91,18 +105,43 @@ func (l *loop) counter() *value {
 // rounds runs a loop whose one round is given. It leaves in f.mem the path
 // that has completed a round, and in f.jumps those that left early.
 func (f *frame) rounds(l *loop, round func()) {
-	start, journal := f.mem, f.journal
+	start, journal, isHurried := f.mem, f.journal, f.isHurried()
 	f.loops = append(f.loops, l)
-	f.mem = start.fork()
-	round()
+	pass := func(seeds []seed) {
+		f.journal, f.mem = journal, start.fork()
+		f.seed(seeds)
+		round()
+	}
+	l.trial = true
+	pass(nil)
+	needsMore := f.leavesMore(l, start)
+	for n := 1; needsMore && !isHurried && n < maxPasses; n++ {
+		start = f.widened(l, start)
+		pass(nil)
+		needsMore = f.leavesMore(l, start)
+	}
+	var seeds []seed
 	if l.unordered {
-		seeds := f.carried(l, start)
-		if len(seeds)+len(l.resets) > 0 || l.stop != nil || l.undecided || l.appends && f.mem != nil {
-			l.again, l.completes = true, f.mem != nil
-			f.journal, f.mem = journal, start.fork()
-			f.seed(seeds)
-			round()
+		seeds = f.carried(l, start)
+	}
+	again := l.rough || l.unordered && (len(seeds)+len(l.resets) > 0 || l.stop != nil || l.undecided || l.appends && f.mem != nil)
+	switch {
+	case isHurried && (again || needsMore):
+		for _, outer := range f.loops[freeLoopDepth:] {
+			outer.rough = outer.rough || outer.trial
 		}
+	case again:
+		l.trial, l.again, l.completes = false, l.unordered, f.mem != nil
+		pass(seeds)
+	}
+	if needsMore && !isHurried {
+		f.endCarried(l, start)
+	}
+	if l.muted && len(f.loops) > maxLoopDepth {
+		f.endMarks(AtBound, l.node, l.orders)
+	}
+	if f.tracing && l.unordered {
+		f.traceExits(l, start, journal)
 	}
 	f.loops = f.loops[:len(f.loops)-1]
 	l.done, l.leaves = true, f.mem == nil

@@ -10,9 +10,11 @@ import (
 // marks is a set of marks, immutable like them.
 type marks []*mark
 
-// maxMarks bounds the marks of one value. Concrete ones are kept first, and
-// one more part of an entry gives way to anything else that a loop knows.
-const maxMarks = 12
+// Bounds on the marks of one value. From fewMarks on, only essential ones are added.
+const (
+	fewMarks = 12
+	maxMarks = 64
+)
 
 func (ms marks) add(m *mark) marks {
 	if m == nil || ms.covers(m) {
@@ -31,29 +33,50 @@ func (ms marks) push(m *mark) marks {
 	switch {
 	case m == nil || ms.covers(m):
 		return ms
-	case len(ms) < maxMarks:
+	case len(ms) < fewMarks, len(ms) < maxMarks && ms.needs(m):
 		return append(ms, m)
-	case !m.isSure():
-		return ms
 	}
-	if i := slices.IndexFunc(ms, func(o *mark) bool { return !o.isSure() }); i >= 0 {
-		return append(slices.Delete(ms, i, i+1), m)
-	} else if m.symbolic() {
-		return ms
+	i := -1
+	if m.isSure() {
+		i = slices.IndexFunc(ms, func(o *mark) bool { return !o.isSure() })
 	}
-	i := maxMarks - 1 // the first symbol is often of the text that all the rest is appended to
-	for i >= 0 && !ms[i].symbolic() {
-		i--
-	}
-	for j := maxMarks - 1; i < 0 && j >= maxMarks/2 && m.state != entry; j-- {
-		if ms[j].state == entry {
-			i = j
+	if i < 0 && ms.needs(m) && !m.symbolic() {
+		i = slices.IndexFunc(ms[1:], (*mark).symbolic) // the first is often of the text that all the rest is appended to
+		if i >= 0 {
+			i++
 		}
 	}
-	if i >= 0 {
-		ms[i] = m
+	if i < 0 {
+		m.leaveOut(ms.needs(m))
+		return ms
 	}
-	return ms
+	ms[i].leaveOut(ms[i].isSure())
+	return append(slices.Delete(ms, i, i+1), m)
+}
+
+// needs reports whether a leak could be missed if the set did not get the mark.
+// One more part of an entry, or one more input that a result depends on, is only detail.
+func (ms marks) needs(m *mark) bool {
+	switch {
+	case !m.isSure() || m.take == takeRound || m.take == takeSize:
+		return false
+	case m.state == entry:
+		return !ms.any(func(o *mark) bool { return o.state == entry && o.loop == m.loop && o.src == m.src })
+	case m.symbolic():
+		return !ms.any(func(o *mark) bool { return o.input == m.input && o.take == m.take && o.state == m.state && o.isSure() })
+	}
+	return true
+}
+
+// leaveOut notes, at the mark's origin, that a full set had no room for it.
+func (m *mark) leaveOut(isNeeded bool) {
+	switch {
+	case m.state == entry && m.isSure():
+	case m.src != nil:
+		m.src.merged, m.src.dropped = true, m.src.dropped || isNeeded
+	case m.input != nil:
+		m.input.loseDetail(isNeeded)
+	}
 }
 
 func (ms marks) union(others marks) marks {
@@ -61,7 +84,14 @@ func (ms marks) union(others marks) marks {
 		return others
 	}
 	for i, m := range others {
-		if (len(ms) < maxMarks || !m.symbolic() || !ms.areSure()) && !ms.covers(m) {
+		if i < len(ms) && ms[i] == m {
+			continue
+		}
+		if len(ms) >= fewMarks && !ms.needs(m) && (!m.isSure() || ms.areSure()) {
+			if !slices.Contains(ms, m) {
+				m.leaveOut(false)
+			}
+		} else if !ms.covers(m) {
 			ms = ms.copy(len(others) - i)
 			for _, m := range others[i:] {
 				ms = ms.push(m)

@@ -138,3 +138,22 @@ func (f *frame) deref(header *value) *value {
 	}
 	return v.plus(header.marks.inherited(stepDeref))
 }
+
+// trimmed returns v without the fields that lie beyond the bounds on one value.
+func (f *frame) trimmed(v *value) *value {
+	if len(v.fields) == 0 {
+		return v
+	}
+	left := maxParts
+	v = f.trim(v, maxDepth, &left)
+	f.spend((maxParts - left) / 16)
+	return v
+}
+
+func (f *frame) trim(v *value, depth int, left *int) *value {
+	if *left -= len(v.fields); len(v.fields) > 0 && (depth == 0 || *left < 0) {
+		f.endValue(AtBound, f.statementAt, v)
+		return &value{marks: v.marks, typ: v.typ}
+	}
+	return v.mapFields(func(_ step, fv *value) *value { return f.trim(fv, depth-1, left) })
+}

@@ -14,6 +14,7 @@ type place struct {
 	// via holds the marks of the pointers and indexes that lead here. They say
 	// whether each round of a loop has a place of its own.
 	via      marks
+	isBeyond bool   // it lies beyond the bounds on a path
 	weak     bool   // it is one of many elements, and the others keep their values
 	replayed bool   // a callee stores here
 	bulk     bool   // it is an unknown part of a slice
@@ -30,6 +31,7 @@ func (p place) child(step step, t types.Type) place {
 			out.locs = append(out.locs, kid)
 		}
 	}
+	out.isBeyond = len(out.locs) == 0 && (p.isBeyond || len(p.locs) > 0)
 	return out
 }
 
@@ -95,7 +97,9 @@ func (f *frame) locateField(x ast.Expr, t types.Type, path []int) place {
 	}
 	for _, i := range path {
 		if pointer, ok := core(p.typ).(*types.Pointer); ok {
+			isBeyond := p.isBeyond
 			p = pointee(f.read(p), pointer.Elem())
+			p.isBeyond = isBeyond
 		}
 		s, ok := core(p.typ).(*types.Struct)
 		if !ok {

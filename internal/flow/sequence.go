@@ -223,7 +223,7 @@ func (f *frame) sibling(header, content *value) *value {
 	for _, l := range header.targets() {
 		cell.born = min(cell.born, l.born)
 	}
-	f.put(cell, content.trimmed(maxDepth))
+	f.put(cell, f.trimmed(content))
 	return &value{refs: []*loc{cell}, marks: header.marks}
 }
 
@@ -288,6 +288,9 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 			continue
 		}
 		entries := deps.entriesOf(l)
+		if f.tracing && len(entries) == 0 {
+			f.traceAppend(l, at)
+		}
 		content = withTotals(content).mapFields(func(_ step, v *value) *value { return f.putAway(l, v, entries) })
 		content = content.plus(marks{{state: filling, loop: l}})
 		if group := header.marks.entriesOf(l); len(group) == 0 {

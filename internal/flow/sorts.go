@@ -106,6 +106,9 @@ func (f *frame) cureAll(v *value, t types.Type, why Doubt) {
 	if isScalar(t) {
 		return
 	}
+	if why.IsFact() {
+		f.endValue(Sorted, f.statementAt, v)
+	}
 	if is[*types.Slice](t) {
 		f.cure(v, why)
 	}

@@ -11,29 +11,21 @@ import (
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
 // A Site is a place in the code. One in another package has no Node.
 type Site struct {
-	Node ast.Node
-	text string
-	file string
-	line int
-}
-
-func (s Site) where(fset *token.FileSet) (file string, line int) {
-	if s.Node == nil {
-		return s.file, s.line
-	}
-	position := fset.Position(s.Node.Pos())
-	return filepath.Base(position.Filename), position.Line
+	Node  ast.Node
+	text  string
+	place leak.Place // if it has no Node
 }
 
 // Where returns the base name of the file, and the line.
 func (s Site) Where(fset *token.FileSet) string {
-	file, line := s.where(fset)
-	return fmt.Sprintf("%s:%d", file, line)
+	p := s.Place(fset, "")
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
 // Text returns a short form of the code, such as "[:n]", or "" if it has none.
@@ -49,9 +41,13 @@ func (s Site) Text() string {
 	return s.text
 }
 
-func (s Site) detach(fset *token.FileSet) Site {
-	file, line := s.where(fset)
-	return Site{text: s.Text(), file: file, line: line}
+// Place returns the position of a site that the analysis of pkg has met.
+func (s Site) Place(fset *token.FileSet, pkg string) leak.Place {
+	if s.Node == nil {
+		return s.place
+	}
+	position := fset.Position(s.Node.Pos())
+	return leak.Place{Package: pkg, File: filepath.Base(position.Filename), Line: position.Line, Column: position.Column}
 }
 
 // A SourceKind says what differs from run to run.
@@ -82,6 +78,8 @@ type Source struct {
 
 	subject ast.Expr
 	name    string
+	merged  bool // some value had so many sources that it no longer names this one
+	dropped bool // and it had no doubt there
 	isBatch bool // Goroutines: a loop starts them for work that is known beforehand
 }
 
@@ -96,19 +94,20 @@ func (s *Source) Subject() string {
 	return s.name
 }
 
-type sourceKey struct {
-	kind SourceKind
-	at   ast.Node
-}
-
 // source returns the one Source of a kind at a node.
 func (f *frame) source(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
 	f.hasOrder = true
-	s := f.sources[sourceKey{kind, at}]
-	if s == nil {
-		s = &Source{Site: Site{Node: at}, Kind: kind, subject: subject}
-		f.sources[sourceKey{kind, at}] = s
+	return f.sourceAt(kind, at, subject)
+}
+
+func (e *engine) sourceAt(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
+	for _, s := range e.sourcesAt[at] {
+		if s.Kind == kind {
+			return s
+		}
 	}
+	s := &Source{Site: Site{Node: at}, Kind: kind, subject: subject}
+	e.sourcesAt[at] = append(e.sourcesAt[at], s)
 	return s
 }
 
@@ -166,9 +165,10 @@ type Sink struct {
 	Name     string   // of the function that is called, or that returns
 	Via      ast.Node // the call that leads to it, if it is in a callee
 	JSON     bool
-	Key      bool // a map's key, or an operand of ==
-	Tagged   bool // a field with a json tag
-	Declared bool // by //detvet:sink
+	Key      bool     // a map's key, or an operand of ==
+	Tagged   bool     // a field with a json tag
+	Declared bool     // by //detvet:sink
+	Calls    *History // all the calls that lead to it, when tracing
 	// Demoted is why output is taken to be a log, if that is a guess.
 	Demoted guess.Doubt
 

@@ -10,12 +10,19 @@ import (
 )
 
 func (f *frame) block(list []ast.Stmt) {
+	f.statements(list, 0)
+	if f.labels != nil {
+		f.followBackwardJumps(list, func(from int) { f.statements(list, from) })
+	}
+}
+
+func (f *frame) statements(list []ast.Stmt, from int) {
 	outer, tail := f.ending, tailOf(list)
-	for i, s := range list {
+	for i := from; i < len(list); i++ {
 		if f.ending = nil; i >= tail && i < len(list)-1 {
 			f.ending = list[len(list)-1]
 		}
-		f.stmt(s, nil)
+		f.stmt(list[i], nil)
 	}
 	f.ending = outer
 }
@@ -34,9 +41,12 @@ func tailOf(list []ast.Stmt) int {
 
 func (f *frame) stmt(s ast.Stmt, label types.Object) {
 	if labeled, ok := s.(*ast.LabeledStmt); ok {
-		// A goto that leads backwards never arrives: its path has been seen once.
 		label := f.info.Defs[labeled.Label]
 		f.land(0, token.GOTO, label)
+		if f.labels == nil {
+			f.labels = map[types.Object]arrival{}
+		}
+		f.labels[label] = arrival{f.mem.fork(), f.tick + 1}
 		f.stmt(labeled.Stmt, label)
 		return
 	}
@@ -156,7 +166,7 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 			f.store(place{locs: f.act.results[i : i+1], typ: t}, f.asSequence(v, t, s), s)
 		}
 	}
-	j := jump{tok: token.RETURN, failed: f.fails(s)}
+	j := jump{tok: token.RETURN, at: s, failed: f.fails(s)}
 	if g := f.reachedLimit(); g != nil {
 		j.limit = g.node
 	}

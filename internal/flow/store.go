@@ -17,6 +17,9 @@ import (
 // store assigns v to p.
 func (f *frame) store(p place, v *value, at ast.Node) {
 	if len(p.locs) == 0 {
+		if p.isBeyond {
+			f.endValue(AtBound, at, v)
+		}
 		return
 	}
 	if v.isEmpty() {
@@ -36,14 +39,14 @@ func (f *frame) store(p place, v *value, at ast.Node) {
 			v = f.steer(l, p, v)
 		}
 	}
-	v = v.trimmed(maxDepth)
+	v = f.trimmed(v)
 	for _, l := range p.locs {
 		if l.isInput() {
 			f.noteAddress(l.cell, p.via)
 		}
 		if key != nil && !key.isBlank() {
 			if keys := l.parent.child(stepKey); keys != nil {
-				f.put(keys, join(f.get(keys), key.trimmed(maxDepth)))
+				f.put(keys, join(f.get(keys), f.trimmed(key)))
 			}
 		}
 		if p.weak {
@@ -99,6 +102,9 @@ func (f *frame) keep(l *loop, p place, v *value, at ast.Node) *value {
 	fold, isFold := foldOf(own, p)
 	whyOne, isOne := f.onlyOne(l)
 	whyAny, isAny := f.whyNoChoice(l)
+	if f.tracing && !(isOne && whyOne.IsFact()) {
+		f.traceStore(l, p, own, at)
+	}
 
 	switch {
 	case len(own)+len(address) == 0:

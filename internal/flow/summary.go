@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"go/types"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type summary struct {
 	effects    []effect
 	callbacks  []callback
 	sorts      []sortedInput
+	ends       []end            // where it loses sight of its inputs
 	resets     []*loc           // the writers that it empties
 	keys       []comparator.Key // what it compares, if it is a comparator
 	role       directive.Role
@@ -29,6 +31,7 @@ type summary struct {
 	concrete   bool // holds a source
 	partial    bool // some calls in it were passed over, and may sort
 	opaque     bool // reached a bound
+	bodiless   bool // is not written in Go; set only when tracing
 	makesError bool // its result is an error that is never nil
 }
 
@@ -47,18 +50,34 @@ type sortedInput struct {
 
 // Bounds on one summary. What is most likely to matter is kept first.
 const (
-	maxStores         = 12
+	maxStores         = 64
 	maxEffects        = 8
 	maxDoubtedEffects = 4
 	maxCallbacks      = 4
 	maxResets         = 4
-	maxExportDepth    = 6
-	maxExportSize     = 32 // values in one result or store
-	maxStoresSize     = 24 // values in all the stores that only move inputs about
+	maxDoubtedSymbols = 3  // in one value
+	maxSources        = 16 // known orders in one value
 )
 
+// What only moves inputs about is most of a summary, and seldom matters. These
+// bounds on it hold for a short function, and grow with its length. See room.
+const (
+	fewStores  = 12
+	fewValues  = 32 // in one result or store
+	storesSize = 24 // values in all the stores
+)
+
+// room returns a bound for the function's summary. A recursive one gets no more
+// than a short one, as each run feeds on the summary of the run before.
+func (f *frame) room(few, nodesForOneMore int) int {
+	if f.fn.cycleHead != nil {
+		return few
+	}
+	return few + min(f.fn.size/nodesForOneMore, 4*few)
+}
+
 func (s *summary) isEmpty() bool {
-	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys) == 0 && len(s.role) == 0 && !s.exits && !s.opaque && !s.partial && !s.makesError &&
+	return len(s.stores)+len(s.effects)+len(s.callbacks)+len(s.sorts)+len(s.resets)+len(s.keys)+len(s.ends) == 0 && len(s.role) == 0 && !s.exits && !s.opaque && !s.partial && !s.makesError && !s.bodiless &&
 		!slices.ContainsFunc(s.results, func(v *value) bool { return !v.isEmpty() })
 }
 
@@ -72,8 +91,8 @@ func (f *frame) summarize(results []*value) *summary {
 		}
 	}
 	x := f.newExporter()
-	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: mergeCallbacks(f.callbacks), sorts: f.sorts, partial: f.skipped}
-	defer func() { s.concrete = x.concrete }()
+	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: f.mergedCallbacks(), sorts: f.sorts, partial: f.skipped}
+	defer func() { s.concrete, s.ends = x.concrete, f.inputEnds() }()
 	if s.exits {
 		return s
 	}
@@ -91,15 +110,21 @@ func (f *frame) summarize(results []*value) *summary {
 			changes = f.changes(changes, cell, f.mem.get(cell))
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b store) int { return cmp.Compare(f.rank(a), f.rank(b)) })
+	ranks := map[*loc]int{}
+	for _, c := range changes {
+		ranks[c.at] = f.rank(c)
+	}
+	slices.SortStableFunc(changes, func(a, b store) int { return cmp.Compare(ranks[a.at], ranks[b.at]) })
 	size := 0
 	for _, c := range changes {
-		if len(s.stores) == maxStores || size > maxStoresSize && f.rank(c) > 1 {
-			break
+		isFar := c.at.depth > shortPath+1 && c.v.isPlainCopy()
+		if len(s.stores) == maxStores || (isFar || size > f.room(storesSize, 4) || len(s.stores) >= f.room(fewStores, 6)) && ranks[c.at] > 1 {
+			f.endValue(AtBound, f.fn.name(), c.v)
+			continue
 		}
 		c.v = x.root(c.v)
-		if size += maxExportSize - x.left; !isUnchanged(c.at, c.v) {
-			c.via = f.addresses[c.at.cell]
+		if size += f.room(fewValues, 4) - x.left; !isUnchanged(c.at, c.v) {
+			c.via = x.fewSymbols(f.addresses[c.at.cell], maxTargets)
 			s.stores = append(s.stores, c)
 		}
 	}
@@ -117,7 +142,7 @@ func (f *frame) changes(list []store, at *loc, v *value) []store {
 		}
 		return list
 	}
-	if v.isBlank() && (at.global != nil || model.HasInfo(f.typeOf(at), types.IsNumeric|types.IsBoolean)) {
+	if v.isBlank() && (at.global != nil || model.HasInfo(at.inputType(), types.IsNumeric|types.IsBoolean)) {
 		return list
 	}
 	return append(list, store{at: at, v: v})
@@ -136,31 +161,22 @@ func (f *frame) rank(s store) int {
 	switch {
 	case s.at.cell == s.at && len(s.v.from) == 0 && s.v.explicit(stepElem) != nil:
 		return 0
-	case f.hasOrder && len(f.marksIn(s.v, nil, func(m *mark) bool { return m.src != nil && m.isSure() })) > 0:
+	case f.leadsToOrder(s.v):
 		return 1
 	case len(s.v.refs) > 0 || s.v.marks.any(func(m *mark) bool { return m.ops&opJoin != 0 }):
 		rank = 2
+	case s.v.isPlainCopy():
+		rank = 4
 	}
 	if s.at.global != nil {
-		rank += 2
+		rank += 3
 	}
 	return rank*maxDepth + int(s.at.depth)
 }
 
-// typeOf returns the type of an input, or nil.
-func (f *frame) typeOf(l *loc) types.Type {
-	switch {
-	case l.parent != nil:
-		return typeAt(f.typeOf(l.parent), l.step)
-	case l.global != nil:
-		return l.global.Type()
-	}
-	return operandTypes(f.fn.obj.Signature())[l.param-1]
-}
-
-func mergeCallbacks(all []callback) []callback {
+func (f *frame) mergedCallbacks() []callback {
 	var merged []callback
-	for _, c := range all {
+	for _, c := range f.callbacks {
 		i := slices.IndexFunc(merged, func(o callback) bool { return o.fn == c.fn && len(o.args) == len(c.args) })
 		switch {
 		case i >= 0:
@@ -210,7 +226,7 @@ func (x *exporter) asCallersSee(e effect) effect {
 	if e.to == stdout && e.sink.Class == model.Write && x.isRemark(e.sink) {
 		e.sink = e.sink.asLog(guess.Diagnostic)
 	}
-	e.data, e.sink.needs = x.marks(e.data), x.settingFor(e.sink)
+	e.data, e.sink.needs = x.marks(x.fewSymbols(e.data, maxMarks/2+x.room(fewMarks, 6))), x.settingFor(e.sink)
 	return e
 }
 
@@ -232,7 +248,12 @@ func (x *exporter) addEffect(list []effect, e effect, data marks, max int) []eff
 		// These are everywhere, so follow them through parameters only.
 		e.data = e.data.only(func(m *mark) bool {
 			isWhole := !e.sink.Key || len(m.part) == 0 && m.via == 0 || m.ops&opJoin != 0
-			return m.input != nil && m.input.param != 0 && m.input.depth <= 2 && isWhole
+			if m.input != nil && m.input.param != 0 && m.input.depth <= 2 && isWhole {
+				return true
+			} else if !e.sink.Key { // a key shows no more than a condition does
+				x.endMarks(Faded, e.sink.call(), marks{m})
+			}
+			return false
 		})
 	}
 	if e.sink.Via != nil && !passesOn(e) {
@@ -244,6 +265,8 @@ func (x *exporter) addEffect(list []effect, e effect, data marks, max int) []eff
 		list[last].data = list[last].data.union(e.data)
 	case len(list) < max:
 		list = append(list, e)
+	default:
+		x.endMarks(AtBound, e.sink.call(), e.data)
 	}
 	return list
 }
@@ -287,6 +310,7 @@ func (s *summary) withoutGlobals() summary {
 	out := *s
 	out.stores = slices.DeleteFunc(slices.Clone(s.stores), func(st store) bool { return st.at.global != nil })
 	out.sorts = slices.DeleteFunc(slices.Clone(s.sorts), func(s sortedInput) bool { return s.at.global != nil })
+	out.ends = slices.DeleteFunc(slices.Clone(s.ends), func(e end) bool { return e.input.global != nil })
 	out.effects = nil
 	for _, e := range s.effects {
 		if e.data = e.data.only(func(m *mark) bool { return m.input == nil || m.input.global == nil }); len(e.data) > 0 {
@@ -294,4 +318,57 @@ func (s *summary) withoutGlobals() summary {
 		}
 	}
 	return out
+}
+
+// reach counts the pairs of an output and something that gets there: an operand, or any known order.
+// It grows as a recursive function nears its fixed point, whatever else changes in its summary.
+func (s *summary) reach() int {
+	count, seen := 0, map[*loc]uint64{}
+	for _, v := range s.results {
+		count += bits.OnesCount64(v.origins(seen))
+	}
+	stored, sunk := map[int32]uint64{}, map[model.Class]uint64{}
+	for _, st := range s.stores {
+		stored[st.at.param] |= st.v.origins(seen)
+	}
+	for _, e := range s.effects {
+		sunk[e.sink.Class] |= scalar(e.data).origins(seen)
+	}
+	for _, set := range stored {
+		count += bits.OnesCount64(set)
+	}
+	for _, set := range sunk {
+		count += bits.OnesCount64(set)
+	}
+	return count
+}
+
+// origins returns a bit for each operand that a summary's value comes from, and bit 0 for a known order.
+func (v *value) origins(seen map[*loc]uint64) (set uint64) {
+	add := func(l *loc) {
+		if l.param != 0 {
+			set |= 1 << min(l.param, 63)
+		} else if !l.isInput() {
+			if _, ok := seen[l]; !ok {
+				seen[l] = l.first.origins(seen)
+			}
+			set |= seen[l]
+		}
+	}
+	for _, m := range v.marks {
+		switch {
+		case !m.isSure() || m.take == takeRound || m.take == takeSize:
+		case m.src != nil:
+			set |= 1
+		case m.input != nil:
+			add(m.input)
+		}
+	}
+	for _, l := range slices.Concat(v.from, v.refs) {
+		add(l)
+	}
+	for _, f := range v.fields {
+		set |= f.v.origins(seen)
+	}
+	return set
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/detvet/detvet/internal/model"
 )
 
+// maxMethods bounds the methods of one name that a call through an interface is taken to reach.
+const maxMethods = 48
+
 // survey finds, from syntax alone, the functions in which a leak may start or
 // into which a callee may bring one. Only those can have findings. The others
 // are analysed if and when a summary of them is needed.
@@ -39,7 +42,8 @@ func (e *engine) survey(functions []*function) {
 				t.local.called = t.local.called || t.local != fn
 				edge(t.local)
 			} else if t.abstract {
-				for _, method := range methods[obj.Name()][:min(len(methods[obj.Name()]), maxFields)] {
+				for _, method := range methods[obj.Name()][:min(len(methods[obj.Name()]), maxMethods)] {
+					method.dynamic = true
 					edge(method)
 				}
 			}
@@ -47,6 +51,8 @@ func (e *engine) survey(functions []*function) {
 		ast.Inspect(fn.node, func(n ast.Node) bool {
 			var values []ast.Expr
 			switch n := n.(type) {
+			case nil, *ast.CommentGroup:
+				return false
 			case *ast.RangeStmt:
 				fn.suspect = fn.suspect || is[*types.Map](e.info.TypeOf(n.X))
 			case *ast.IfStmt:
@@ -67,6 +73,7 @@ func (e *engine) survey(functions []*function) {
 			case *ast.ValueSpec:
 				values = n.Values
 			}
+			fn.size++
 			for _, x := range values {
 				refer(x, nil)
 			}

@@ -138,8 +138,14 @@ func mentions(root ast.Node, x ast.Expr) (found bool) {
 }
 
 func (f *frame) hasInBody(s *ast.RangeStmt, x ast.Expr) bool {
-	f.spend(int(s.End()-s.Pos()) / 16)
-	return mentions(s.Body, x)
+	for n := range ast.Preorder(s.Body) {
+		if e, ok := n.(ast.Expr); ok {
+			if f.spend(1); sameExpr(e, x) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (f *frame) intValue(e ast.Expr) (int64, bool) {

@@ -161,10 +161,14 @@ func (t *Tie) ignoresCase() bool {
 func (f *frame) tied(content *value, tie *Tie) marks {
 	order := content.order()
 	if len(order) == 0 || tie == nil {
+		f.endMarks(Sorted, f.statementAt, order)
 		return nil
 	}
 	elem := content.raw(stepElem)
 	if whyNot, ties := f.judge(tie, elem); !ties {
+		if whyNot.IsFact() {
+			f.endMarks(Sorted, f.statementAt, order)
+		}
 		return order.each(func(m *mark) *mark { return m.untied(tie, whyNot) })
 	}
 	return order.each(func(m *mark) *mark { return f.tieUp(m, tie, elem) })

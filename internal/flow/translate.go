@@ -58,9 +58,10 @@ func (a *application) bring(m *mark) *mark {
 	if a.storeDepth > shallowStore {
 		m = m.flagged(stored)
 	}
-	if m.isFrail() {
+	if m.isFrail() && (!a.handsOn || m.isChoice() || m.isForeignText()) {
 		m = m.with(func(c *mark) { c.hops++ })
 	}
+	m = a.traced(m, Returned, a.at)
 	if m.depth < maxDepthCounted {
 		m = m.with(func(c *mark) { c.depth++ })
 	}

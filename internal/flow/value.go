@@ -33,7 +33,8 @@ type field struct {
 // Bounds on one value.
 const (
 	maxTargets = 4
-	maxFields  = 48
+	maxFields  = 128  // constant keys of a map that are kept apart
+	maxParts   = 2048 // fields, at any depth
 )
 
 var (
@@ -167,8 +168,8 @@ func (v *value) withField(step step, fv *value) *value {
 	case ok:
 		c.fields = slices.Clone(v.fields)
 		c.fields[i].v = fv
-	case len(v.fields) >= maxFields && len(fv.marks)+len(fv.refs) == 0, len(v.fields) >= 4*maxFields:
-		return v
+	case len(v.fields) >= maxFields && step.isConstant(): // it joins the other elements
+		return v.withField(stepElem, join(v.raw(stepElem), fv))
 	default:
 		c.fields = slices.Insert(slices.Clip(v.fields), i, field{step, fv})
 	}
@@ -192,17 +193,6 @@ func (v *value) mapFields(change func(step step, fv *value) *value) *value {
 // mapMarks changes the marks of v and of its fields, but not of its pointees.
 func (v *value) mapMarks(change func(*mark) *mark) *value {
 	return v.withMarks(v.marks.each(change)).mapFields(func(_ step, fv *value) *value { return fv.mapMarks(change) })
-}
-
-// trimmed drops the fields that lie deeper than depth.
-func (v *value) trimmed(depth int) *value {
-	if len(v.fields) == 0 {
-		return v
-	}
-	if depth == 0 {
-		return &value{marks: v.marks, typ: v.typ}
-	}
-	return v.mapFields(func(_ step, fv *value) *value { return fv.trimmed(depth - 1) })
 }
 
 // targets returns the places that a header points to.
@@ -276,7 +266,7 @@ func join(a, b *value) *value {
 func joinFields(a, b *value) []field {
 	fields := make([]field, 0, max(len(a.fields), len(b.fields)))
 	x, y := a.fields, b.fields
-	for len(x)+len(y) > 0 && len(fields) < 4*maxFields {
+	for len(x)+len(y) > 0 {
 		switch {
 		case len(y) == 0 || len(x) > 0 && x[0].compare(y[0].step) < 0:
 			fields = append(fields, field{x[0].step, join(x[0].v, b.raw(x[0].step))})
@@ -292,7 +282,7 @@ func joinFields(a, b *value) []field {
 	return fields
 }
 
-// joinLocs keeps the first locations and the latest: the first are the oldest,
+// joinLocs keeps the inputs, the first locations and the latest: the first are the oldest,
 // and the latest result of append holds all that the ones before it did.
 func joinLocs(a, b []*loc) []*loc {
 	if len(a) == 0 {
@@ -303,8 +293,14 @@ func joinLocs(a, b []*loc) []*loc {
 		case slices.Contains(a, l):
 		case len(a) < maxTargets:
 			a = append(slices.Clip(a), l)
-		case l.made > a[maxTargets-1].made:
-			a = append(a[:maxTargets-1:maxTargets-1], l)
+		case l.isInput() && len(a) < maxMarks:
+			a = append(slices.Clip(a), l)
+		case l.isInput():
+			l.loseDetail(true)
+		case l.made > a[len(a)-1].made && a[len(a)-1].isInput() && len(a) < maxMarks:
+			a = append(slices.Clip(a), l)
+		case l.made > a[len(a)-1].made:
+			a = append(slices.Clip(a[:len(a)-1]), l)
 		}
 	}
 	return a

@@ -5,7 +5,7 @@ import (
 )
 
 // maxWalk bounds the cells that one walk visits.
-const maxWalk = 64
+const maxWalk = 256
 
 // walk calls visit for v, its fields, and the content of the cells that it
 // leads to and that pass the test. Where visit returns another value for a
@@ -62,6 +62,15 @@ func (f *frame) marksIn(v *value, cells func(*loc) bool, keep func(*mark) bool) 
 		return v
 	})
 	return ms
+}
+
+// leadsTo reports whether v, or something that it leads to, has a mark that passes a test.
+func (f *frame) leadsTo(v *value, test func(*mark) bool) (found bool) {
+	f.walk(v, func(*loc) bool { return !found }, func(v *value) *value {
+		found = found || v.marks.any(test)
+		return v
+	})
+	return found
 }
 
 // dependence returns how v, and all that it leads to, depends on the round of

@@ -241,7 +241,7 @@ func (f *frame) fillBuffer(buffer *value, data marks, at ast.Node) {
 // writeThrough calls the Write method of a writer whose type is known, and
 // reports whether that says where the data goes.
 func (f *frame) writeThrough(to operand, data marks, sink Sink) bool {
-	if sink.direct || to.typ == nil || types.IsInterface(to.typ) || f.formatting >= maxInlineDepth/2 {
+	if sink.direct || to.typ == nil || types.IsInterface(to.typ) || f.formatting >= maxFormatting {
 		return false
 	}
 	fn, recv := f.method(to, nil, "Write")

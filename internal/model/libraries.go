@@ -17,7 +17,7 @@ var libraries = []Table{
 	}},
 	{"k8s.io/apimachinery/pkg/util/sets", []Group{
 		{"Set.UnsortedList String.UnsortedList Int.UnsortedList Int32.UnsortedList Int64.UnsortedList Byte.UnsortedList", Row{Op: Keys}},
-		{"List String.List Int.List Int32.List Int64.List Byte.List", measure},
+		{"List String.List Int.List Int32.List Int64.List Byte.List", exact},
 	}},
 	{"golang.org/x/sync/errgroup", []Group{
 		{"Group.Go Group.TryGo", Row{Op: Spawn, With: 1}},

@@ -109,6 +109,7 @@ type Row struct {
 	Joins  bool  // the result holds the operands one after another
 	Lossy  bool  // different operands often give the same result
 	Exits  bool  // never returns
+	Exact  bool  // Inert, Measure: this is all that the function does with its operands
 	Always bool  // an encoder that has no options
 
 	Guessed bool // only the function's name says so
@@ -136,6 +137,8 @@ var (
 	join    = Row{Op: Derive, Data: From(0), Joins: true}
 	lossy   = Row{Op: Derive, Data: From(0), Lossy: true}
 	measure = Row{Op: Measure, Data: From(0)}
+	exact   = Row{Op: Measure, Data: From(0), Exact: true}
+	idle    = Row{Op: Inert, Exact: true}
 	logs    = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther}
 	fatal   = Row{Op: Consume, Data: From(0), Class: Log, Format: FmtOther, Exits: true}
 	hashes  = Row{Op: Consume, Data: From(0), Class: Hash}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/detvet/detvet/internal/terminal"
@@ -9,11 +8,12 @@ import (
 )
 
 type jsonReport struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Packages int           `json:"packages"`
-	Baseline *jsonBaseline `json:"baseline,omitempty"`
-	Error    string        `json:"error,omitempty"`
+	Version    int           `json:"version"`
+	Findings   []jsonFinding `json:"findings"`
+	Incomplete []jsonPlace   `json:"incomplete,omitempty"`
+	Packages   int           `json:"packages"`
+	Baseline   *jsonBaseline `json:"baseline,omitempty"`
+	Error      string        `json:"error,omitempty"`
 }
 
 type jsonBaseline struct {
@@ -48,6 +48,9 @@ func (r *report) writeJSON(w io.Writer) error {
 	if r.hasBaseline {
 		out.Baseline = &jsonBaseline{r.known, r.stale}
 	}
+	for _, gap := range r.gaps {
+		out.Incomplete = append(out.Incomplete, place(gap))
+	}
 	for _, f := range r.findings {
 		item := jsonFinding{
 			Analyzer: f.Analyzer, Category: f.Category, jsonPlace: place(f.Span),
@@ -61,12 +64,5 @@ func (r *report) writeJSON(w io.Writer) error {
 		}
 		out.Findings = append(out.Findings, item)
 	}
-	return encode(w, out)
-}
-
-func encode[T jsonReport | sarifLog](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	return terminal.WriteJSON(w, out)
 }

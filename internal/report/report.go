@@ -49,6 +49,7 @@ type options struct {
 type report struct {
 	tool     Tool
 	findings []*finding
+	gaps     []vet.Span // where a bound has dropped a known order
 	packages []string
 	failure  string // why not everything was analysed
 	sources  sources
@@ -151,6 +152,10 @@ func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.P
 	}
 	r := &report{tool: tool, failure: strings.Join(result.Failures, "\n"), sources: sources{driver.Go.ReadFile, map[string]*source{}}}
 	r.findings = identify(result.Findings, r.sources)
+	for _, gap := range result.Gaps {
+		position, _ := driver.Position(gap.Place)
+		r.gaps = append(r.gaps, vet.Span{Start: position, Message: gap.Message})
+	}
 	for _, p := range driver.Packages {
 		r.packages = append(r.packages, p.ImportPath)
 	}
@@ -189,6 +194,9 @@ func (r *report) closingCount() string {
 	}
 	if r.elsewhere > 0 {
 		text += fmt.Sprintf(" (%d outside these packages)", r.elsewhere)
+	}
+	if len(r.gaps) > 0 {
+		text += "; " + terminal.Count(len(r.gaps), "place is", "places are") + " too large to follow (see -format=json)"
 	}
 	if r.failure != "" {
 		text += "; the analysis is incomplete"

@@ -117,7 +117,7 @@ func (r *report) writeSARIF(w io.Writer) error {
 		result.RuleIndex = slices.IndexFunc(r.tool.Analyzers, func(a *analysis.Analyzer) bool { return a.Name == result.RuleID })
 		run.Results = append(run.Results, result)
 	}
-	return encode(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return terminal.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
 // sarifMessage escapes what a viewer would take for a link, as in m[i](x).

@@ -36,8 +36,7 @@ func (r *report) writeText(w io.Writer) error {
 			}
 			if step.Start.Line != line {
 				line = step.Start.Line
-				code := []rune(strings.TrimSpace(r.sources.get(file).line(line)))
-				fmt.Fprintf(out, "  %s %s\n", paint(faint, fmt.Sprintf("%5d |", line)), terminal.Safe(string(code[:min(len(code), 160)])))
+				fmt.Fprintf(out, "  %s %s\n", paint(faint, fmt.Sprintf("%5d |", line)), terminal.Code(r.sources.get(file).line(line)))
 			}
 			if len(f.Related) > 0 && step.Start != f.Start {
 				fmt.Fprintf(out, "  %s %s\n", paint(faint, "      |"), paint(cyan, "^ "+step.Message))

@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -83,3 +84,18 @@ func (p Progress) Clear() { p.Say("") }
 
 // Say replaces the line, for work whose total is not known.
 func (p Progress) Say(text string) { fmt.Fprintf(p.w, "\r\x1b[K%s", text) }
+
+// Code returns a line of source as it is shown in a message.
+func Code(line string) string {
+	const most = 160
+	code := []rune(strings.TrimSpace(line))
+	return Safe(string(code[:min(len(code), most)]))
+}
+
+// WriteJSON writes one indented document.
+func WriteJSON[T any](w io.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

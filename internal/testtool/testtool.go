@@ -150,8 +150,10 @@ func Wanted(t testing.TB, dir string) []string {
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
 			for i, line := range strings.Split(Read(t, dir, path), "\n") {
-				if strings.Contains(line, "// want") {
-					places = append(places, fmt.Sprintf("%s:%d", path, i+1))
+				if _, wanted, ok := strings.Cut(line, "// want"); ok {
+					below := 0
+					_, _ = fmt.Sscanf(wanted, " +%d", &below) // as in analysistest
+					places = append(places, fmt.Sprintf("%s:%d", path, i+1+below))
 				}
 			}
 		}

@@ -61,3 +61,20 @@ func ParseFlags(flags *flag.FlagSet, analyzers []*analysis.Analyzer, args []stri
 	}
 	return o, nil
 }
+
+// Traced returns options that also ask for the fates of all orders.
+func (o Options) Traced(tests bool) *Options {
+	o.analyzerFlags = append(slices.Clip(o.analyzerFlags), fmt.Sprintf("-%s=%t", TraceFlag, tests))
+	return &o
+}
+
+// For returns the same options for other packages.
+func (o Options) For(patterns ...string) *Options {
+	o.patterns = patterns
+	return &o
+}
+
+// With returns the same options for some more packages.
+func (o Options) With(patterns ...string) *Options {
+	return o.For(slices.Concat(o.patterns, patterns)...)
+}

@@ -9,11 +9,18 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // ReceiptFlag is the flag by which a [Driver] asks the vet tool for receipts.
 // Its value means nothing to the tool, but is a part of go vet's cache key.
 const ReceiptFlag = "receipt"
+
+// TraceFlag is the flag by which a [Driver] asks the vet tool for the fates of all orders.
+// Its value says whether those in test files count.
+// As a part of the cache key, it keeps the larger facts that this takes apart from the others.
+const TraceFlag = "fates"
 
 // A receipt is the proof that a package was analysed. The tool prints it before
 // the findings, and go vet caches and replays the two together.
@@ -21,22 +28,33 @@ type receipt struct {
 	ImportPath string
 	Dir        string   // in the checkout where the tool ran, which may be another
 	Files      []string // as the tool read them, so possibly copies
+	Notes
+}
+
+// Notes are what the tool says about a package, other than findings.
+type Notes struct {
+	Gaps  []leak.Step `json:",omitempty"` // where a bound has dropped a known order
+	Fates []leak.Fate `json:",omitempty"` // with TraceFlag
 }
 
 // PrintReceipt is the tool's side of [ReceiptFlag]. It makes the first of the
 // analyzers that runs print a receipt, unless only facts are wanted of the package.
-func PrintReceipt(unit *unitchecker.Config, analyzers []*analysis.Analyzer) {
-	printOnce := sync.OnceValue(func() error {
-		// By now, os.Stdout is the file that go vet caches.
-		return json.NewEncoder(os.Stdout).Encode(receipt{unit.ImportPath, unit.Dir, unit.GoFiles})
-	})
+func PrintReceipt(unit *unitchecker.Config, analyzers []*analysis.Analyzer, notes func(*analysis.Pass) Notes) {
+	var once sync.Once
+	printOnce := func(pass *analysis.Pass) (err error) {
+		once.Do(func() {
+			// By now, os.Stdout is the file that go vet caches.
+			err = json.NewEncoder(os.Stdout).Encode(receipt{unit.ImportPath, unit.Dir, unit.GoFiles, notes(pass)})
+		})
+		return err
+	}
 	for _, a := range analyzers {
 		run := a.Run
 		a.Run = func(pass *analysis.Pass) (any, error) {
 			if unit.VetxOnly {
 				return run(pass)
 			}
-			if err := printOnce(); err != nil {
+			if err := printOnce(pass); err != nil {
 				return nil, err
 			}
 			report := pass.Report

@@ -14,10 +14,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/detvet/detvet/internal/gocmd"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 )
 
@@ -28,14 +30,16 @@ type Driver struct {
 
 	options   *Options
 	unmatched []string
+	dirs      map[string]string // by import path
 	progress  terminal.Progress
 }
 
 // A Result is the outcome of one analysis.
 type Result struct {
 	Findings []*Finding // sorted by position
-	Failures []string   // why not everything was analysed; sorted
-	Skipped  []string   // the import paths of the packages that were not, or not with their tests
+	Notes
+	Failures []string // why not everything was analysed; sorted
+	Skipped  []string // the import paths of the packages that were not, or not with their tests
 }
 
 // Load finds the packages to analyse.
@@ -64,6 +68,18 @@ func (d *Driver) Patterns(packages []*gocmd.Package) []string {
 		patterns = append(patterns, p.ImportPath)
 	}
 	return patterns
+}
+
+// Position returns where a place is, if that is in one of the driver's packages.
+func (d *Driver) Position(place leak.Place) (Position, bool) {
+	if d.dirs == nil {
+		d.dirs = map[string]string{}
+		for _, p := range d.Packages {
+			d.dirs[p.ImportPath] = p.Dir
+		}
+	}
+	dir := cmp.Or(d.dirs[place.Package], d.dirs[strings.TrimSuffix(place.Package, "_test")])
+	return Position{filepath.Join(dir, place.File), place.Line, place.Column}, dir != ""
 }
 
 // Analyse runs go vet, with the overlay in place of the files on disk.
@@ -202,6 +218,7 @@ func (r *run) result() *Result {
 				f.renameFiles(func(file string) string { return u.locate(file, p.Dir) })
 			}
 			result.Findings = append(result.Findings, u.findings...)
+			result.Gaps, result.Fates = append(result.Gaps, u.Gaps...), append(result.Fates, u.Fates...)
 			result.Failures = append(result.Failures, u.failures...)
 		}
 	}
