@@ -103,6 +103,7 @@ func (r Reader) read(fn *Func, byIndex bool, list ast.Expr) Ordering {
 		c.bind(name, term{side: i + 1, isIndex: byIndex})
 	}
 	c.body(fn.Body)
+	c.OneSided = isOneSided(fn.Body)
 	return c.Ordering
 }
 

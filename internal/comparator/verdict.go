@@ -2,6 +2,8 @@
 package comparator
 
 import (
+	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -42,6 +44,8 @@ type Ordering struct {
 	Keys []Key
 	// Opaque is set if the comparator also does something that was not understood.
 	Opaque bool
+	// OneSided is set if it asks whether a is before b by some key, and never whether it is after.
+	OneSided bool
 	// Delegate is a function variable to which it hands both elements.
 	Delegate *types.Var
 	// Field is the receiver's field that holds the elements, for a Less method of a struct.
@@ -71,6 +75,14 @@ const (
 // Judge returns the verdict on sorting elements of type elem, which may be
 // nil. The role function is given a key's path.
 func (o Ordering) Judge(elem types.Type, role func(keypath.Path) Role) Verdict {
+	verdict := o.judgeKeys(elem, role)
+	if verdict == NoTies && o.OneSided { // it is no strict order, so the result depends on the input's
+		return Unknown
+	}
+	return verdict
+}
+
+func (o Ordering) judgeKeys(elem types.Type, role func(keypath.Path) Role) Verdict {
 	if o.Opaque || o.Delegate != nil || len(o.Keys) == 0 {
 		return Unknown
 	}
@@ -140,4 +152,26 @@ func structOf(t types.Type) *types.Struct {
 	}
 	s, _ := t.Underlying().(*types.Struct)
 	return s
+}
+
+// isOneSided reports whether a body leaves after a test like a.n < b.n, and compares the two nowhere else.
+func isOneSided(body *ast.BlockStmt) bool {
+	tests := map[[2]string]int{}
+	operands := func(test *ast.BinaryExpr) [2]string {
+		x, y := types.ExprString(test.X), types.ExprString(test.Y)
+		return [2]string{min(x, y), max(x, y)}
+	}
+	for n := range ast.Preorder(body) {
+		if test, ok := n.(*ast.BinaryExpr); ok && test.Op.Precedence() == token.EQL.Precedence() {
+			tests[operands(test)]++
+		}
+	}
+	return len(tests) > 1 && slices.ContainsFunc(body.List, func(s ast.Stmt) bool {
+		branch, ok := s.(*ast.IfStmt)
+		if !ok {
+			return false
+		}
+		test, ok := branch.Cond.(*ast.BinaryExpr)
+		return ok && (test.Op == token.LSS || test.Op == token.GTR) && tests[operands(test)] == 1
+	})
 }

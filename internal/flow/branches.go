@@ -188,7 +188,10 @@ func (f *frame) switchStmt(s *ast.SwitchStmt, label types.Object) {
 			var yes, no []guard
 			if s.Tag == nil {
 				yes, no = f.test(e)
-				earlier = append(earlier, without(no, withinLimit)...)
+				if last, _ := lastOf(&ast.BlockStmt{List: c.Body}).(*ast.BranchStmt); last == nil || last.Tok != token.CONTINUE { // as in ifStmt
+					no = without(no, withinLimit)
+				}
+				earlier = append(earlier, no...)
 				earlier = earlier[max(0, len(earlier)-maxGuards):]
 			} else {
 				yes, _ = f.comparison(token.EQL, tag, f.operand(e), e)

@@ -55,6 +55,7 @@ func (f *frame) builtin(e *ast.CallExpr) (*value, bool) {
 		f.closed()
 	case "clear":
 		f.reset(first.v)
+		f.traceChange(first.v.targets(), nil, end{End: End{Site{Node: e}, ChangesMap}})
 	case "delete":
 		f.use(args[len(args)-1].v, e)
 		f.traceDelete(args[0], e)

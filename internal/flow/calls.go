@@ -294,7 +294,9 @@ func (f *frame) unresolved(c callee, operands []operand, at ast.Node) []*value {
 			f.cureAll(o.v, o.typ, Doubt{guess.UnknownCall, at})
 		}
 		for _, fn := range o.v.funcs {
-			f.callBlind(fn, deps, at)
+			for _, v := range f.callBlind(fn, deps, at) {
+				f.endValue(Unresolved, at, v)
+			}
 		}
 	}
 	return f.computed(c, deps, at)

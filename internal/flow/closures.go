@@ -58,7 +58,9 @@ func (f *frame) captured(v *value) (entries marks) {
 		for n := range ast.Preorder(c.lit.Body) {
 			name, _ := n.(*ast.Ident)
 			if obj, ok := f.info.Uses[name].(*types.Var); ok && obj.Pos() < c.lit.Pos() && f.vars[obj] != nil {
-				entries = entries.union(f.dependence(f.mem.get(f.vars[obj])).only((*mark).isEntry))
+				deps := f.dependence(f.mem.get(f.vars[obj]))
+				f.traceRunning(deps, c.lit)
+				entries = entries.union(deps.only((*mark).isEntry))
 			}
 		}
 	}

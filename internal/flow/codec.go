@@ -340,7 +340,7 @@ func (c *codec) tie(p **Tie) {
 		t := fresh(c, p)
 		c.site(&t.Site)
 		number(c, &t.Kind)
-		c.flags(&t.Stable, &t.Ordering.Opaque)
+		c.flags(&t.Stable, &t.Ordering.Opaque, &t.Ordering.OneSided)
 		c.string(&t.By)
 		list(c, &t.keys, c.path)
 		list(c, &t.Ordering.Keys, c.key)

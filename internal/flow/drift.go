@@ -23,6 +23,8 @@ func (f *frame) drift(c *libraryCall) *value {
 		return scalar(f.data(c).then(keypath.Call("hash")).add(&mark{state: varying, how: Joined, src: f.namedSource(Seed, c.at, c.name)}))
 	case model.Instant:
 		return scalar(exposed(instant).then(keypath.Call("time")))
+	case model.Calendar:
+		return first.v.plus(first.v.order().each(func(m *mark) *mark { return m.vary(Shifted) }))
 	case model.Civil:
 		if isLocal {
 			zone := &mark{state: shuffled, src: f.namedSource(Zone, c.at, c.name)}

@@ -12,6 +12,8 @@ const (
 	InError                      // it decides which error there is, or what that says
 	StopsEarly                   // the loop may stop before it has dealt with every entry
 	EarlierRounds                // what a round does depends on the rounds before it
+	ChangesMap                   // a round changes another entry of the map
+	Paired                       // its elements are paired with those of another list, by their positions
 	Varies                       // it has turned into content, which may steer the program
 	Faded                        // it has been followed through as many calls as its kind is
 	Unread                       // the engine has not interpreted the code

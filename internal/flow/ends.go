@@ -14,7 +14,7 @@ type end struct {
 	history *History
 	src     *Source
 	input   *loc
-	take    take // takeOrder, takeRound or takeAll
+	take    take // takeOrder, takeRound or takeAll; takeMembers for a map that is changed
 }
 
 // Bounds on the ends of inputs in one summary. Past them, an end stands for a whole operand.
@@ -33,7 +33,7 @@ func (f *frame) endsLimit() int {
 func (f *frame) records(kind EndKind) bool { return f.tracing || kind == AtBound }
 
 func (f *frame) addEnd(e end) {
-	if e.input != nil && (e.input.global != nil || !f.tracing && e.take == takeRound) || !f.tracing && !e.history.IsSure() {
+	if e.input != nil && (e.input.global != nil && e.Kind != ChangesMap || !f.tracing && e.take == takeRound) || !f.tracing && !e.history.IsSure() {
 		return
 	}
 	if e.input != nil && len(f.ends) >= f.endsLimit() {
@@ -50,7 +50,7 @@ func (e end) isCoveredBy(o end) bool {
 
 // widened returns the end of all that an operand leads to.
 func (e end) widened() end {
-	for e.input.parent != nil {
+	for e.input.parent != nil && e.Kind != ChangesMap {
 		e.input, e.take = e.input.parent, takeAll
 	}
 	return e
@@ -160,6 +160,8 @@ func (a *application) replayEnds() {
 		switch v := a.resolve(e.input).v; e.take {
 		case takeOrder:
 			a.endAll(like, v.order())
+		case takeMembers:
+			a.traceChange(v.targets(), nil, like)
 		case takeRound:
 			a.endAll(like, a.dependence(v))
 		default:

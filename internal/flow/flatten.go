@@ -194,7 +194,7 @@ func (r *flattener) part(v *value, t types.Type, step step, counts bool) {
 	}
 	if s, ok := core(t).(*types.Struct); ok {
 		i := fieldIndex(s, step)
-		if i < 0 || !r.format.Reads(s, i) {
+		if i < 0 || !r.format.ReadsIn(r.name, s, i) {
 			return
 		}
 		counts = counts || model.HasJSONTag(s, i)

@@ -200,6 +200,12 @@ func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 		return nil
 	}
 	order := marks{{state: shuffled, src: f.source(MapOrder, at, subject)}}
+	if f.tracing {
+		if f.ranged == nil {
+			f.ranged = map[*Source][]*loc{}
+		}
+		f.ranged[order[0].src] = header.targets()
+	}
 	if f.isSmallResult(subject) {
 		return order.doubted(Doubt{guess.CheckedForOne, at})
 	}

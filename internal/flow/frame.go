@@ -56,6 +56,7 @@ type frame struct {
 	resets       []*loc                    // writers that have been emptied
 	consumers    []func()                  // goroutines that wait for a channel to be closed
 	unresolvedAt ast.Node                  // when tracing: the last call that could not be resolved
+	ranged       map[*Source][]*loc        // when tracing: the maps that orders are of
 	borrowed     []*value                  // when tracing: what code that is not followed may have pointers to
 	labels       map[types.Object]arrival  // how the path last came to each
 	carries      carries                   // of the gotos that lead backwards

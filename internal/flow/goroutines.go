@@ -211,6 +211,7 @@ func (f *frame) send(channel, v *value, at ast.Node) {
 func (f *frame) deliver(channel, content *value) {
 	if f.goroutine != nil {
 		sender := f.source(Goroutines, f.goroutine, nil)
+		f.endMarks(Shared, f.statementAt, marks{{state: shuffled, src: sender}}) // a caller may start others
 		if content.marks.any(func(m *mark) bool { return m.state == sent && m.src != sender }) {
 			content = content.plus(marks{{state: shuffled, src: sender}})
 		} else {

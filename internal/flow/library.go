@@ -102,7 +102,7 @@ func (f *frame) library(c *libraryCall) []*value {
 				f.invoke(callee{v: fn.v, sig: core(fn.typ).(*types.Signature)}, nil, c.at)
 			}
 		})
-	case model.LocalTime, model.InZone, model.Instant, model.Civil, model.Seeded:
+	case model.LocalTime, model.InZone, model.Instant, model.Civil, model.Calendar, model.Seeded:
 		v = f.drift(c)
 	}
 	return []*value{v}

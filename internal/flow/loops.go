@@ -47,9 +47,11 @@ type loop struct {
 	constants map[*loc]ast.Node        // when tracing: the first statement that stores no part of the entry at a place
 	stores    map[*loc]int             // assignments to each table
 
-	deletes   bool // when tracing: from some map
-	appends   bool // to an older slice, and only the second round shows whether that grows
-	undecided bool // it keeps a match, and only the second round shows whether it ranks them
+	indexed      ast.Expr // when tracing: the first list whose elements it takes by position
+	indexedOrder marks
+	deletes      bool // when tracing: from some map
+	appends      bool // to an older slice, and only the second round shows whether that grows
+	undecided    bool // it keeps a match, and only the second round shows whether it ranks them
 
 	ranking   comparator.Ordering // what a best-so-far test compares
 	nested    []keypath.Path      // parts of the entry that are tested as prefixes of one thing

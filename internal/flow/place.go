@@ -126,6 +126,7 @@ func (f *frame) locateElement(e *ast.IndexExpr, elem types.Type) place {
 	if is[*types.Map](t) {
 		key = f.mapKey(e, t)
 		index, step = key, f.keyStep(e.Index)
+		f.traceChange(container.locs, e.Index, end{End: End{Site{Node: e}, ChangesMap}})
 	} else if index = f.eval(e.Index); isLastIndex(e.Index, e.X) {
 		index = f.lastAppended(container, index)
 	}

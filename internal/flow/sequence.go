@@ -83,6 +83,11 @@ func (f *frame) element(content, header, index *value, e *ast.IndexExpr) *value 
 		cells = header.targets()
 	}
 	selecting, order := f.selecting(index, e), content.order()
+	for _, m := range index.marks {
+		if f.tracing && m.state == running && m.live() {
+			f.tracePairs(m.loop, e.X, order, e)
+		}
+	}
 	if len(order) == 0 || selecting.any((*mark).isEntry) {
 		return elem.plus(selecting)
 	}
@@ -167,6 +172,11 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 	} else {
 		header = f.eval(e.X)
 	}
+	if longer := lenOf(e.High); e.Low == nil && longer != nil && isPath(longer) && !sameExpr(longer, e.X) {
+		if other := f.eval(longer); wasAppendedTo(header, other) && types.Identical(f.info.TypeOf(longer), t) {
+			return other
+		}
+	}
 	if e.Low == nil && isLastIndex(e.High, e.X) {
 		f.takeBack(header, e)
 	}
@@ -184,6 +194,13 @@ func (f *frame) slice(e *ast.SliceExpr) *value {
 		return header.plus(kept)
 	}
 	return f.sibling(header, f.reorder(content, kept))
+}
+
+// wasAppendedTo reports whether another slice was made by appending to a header, and so may have filled its spare room.
+func wasAppendedTo(header, other *value) bool {
+	return slices.ContainsFunc(header.targets(), func(first *loc) bool {
+		return slices.ContainsFunc(other.refs, func(l *loc) bool { return l.born == first.born && l.made > first.made })
+	})
 }
 
 // isCutBy reports whether a slice expression keeps elements by their rank, as
@@ -288,7 +305,7 @@ func (f *frame) extended(header, content *value, deps marks, at ast.Node) *value
 			continue
 		}
 		entries := deps.entriesOf(l)
-		if f.tracing && len(entries) == 0 {
+		if f.traceRunning(deps, at); f.tracing && len(entries) == 0 {
 			f.traceAppend(l, at)
 		}
 		content = withTotals(content).mapFields(func(_ step, v *value) *value { return f.putAway(l, v, entries) })

@@ -130,7 +130,7 @@ func (f *frame) judge(tie *Tie, elem *value) (whyNot Doubt, ties bool) {
 	if verdict == comparator.NoTies {
 		return Doubt{}, false
 	}
-	if tie.keys == nil {
+	if tie.keys == nil && (verdict == comparator.Ties || !tie.Ordering.OneSided) {
 		var labels []string
 		for _, key := range tie.Ordering.Keys {
 			tie.keys, labels = append(tie.keys, keypath.WholeKey.Then(key.Path...)), append(labels, key.Label())
@@ -145,7 +145,7 @@ func (f *frame) judge(tie *Tie, elem *value) (whyNot Doubt, ties bool) {
 
 // guessAbout returns why an ordering about which there is no verdict is taken to leave no ties.
 func guessAbout(o comparator.Ordering) guess.Doubt {
-	if o.Opaque || o.Delegate != nil || len(o.Keys) == 0 {
+	if o.Opaque || o.OneSided || o.Delegate != nil || len(o.Keys) == 0 {
 		return guess.UnreadComparator
 	}
 	return guess.NoTies
@@ -166,12 +166,33 @@ func (f *frame) tied(content *value, tie *Tie) marks {
 	}
 	elem := content.raw(stepElem)
 	if whyNot, ties := f.judge(tie, elem); !ties {
-		if whyNot.IsFact() {
+		if whyNot.IsFact() && tie.Kind == HeapTie {
+			whyNot = Doubt{guess.Heap, tie.Node}
+		} else if whyNot.IsFact() && f.keysMayRepeat(tie, elem, order) {
+			whyNot = Doubt{guess.NoTies, tie.Node}
+		} else if whyNot.IsFact() {
 			f.endMarks(Sorted, f.statementAt, order)
 		}
 		return order.each(func(m *mark) *mark { return m.untied(tie, whyNot) })
 	}
 	return order.each(func(m *mark) *mark { return f.tieUp(m, tie, elem) })
+}
+
+// keysMayRepeat reports whether an ordering rests on the keys of fewer maps than have filled the list.
+func (f *frame) keysMayRepeat(tie *Tie, elem *value, order marks) bool {
+	var maps []*Source
+	for _, m := range order {
+		if m.src != nil && m.src.Kind == MapOrder && !slices.Contains(maps, m.src) {
+			maps = append(maps, m.src)
+		}
+	}
+	keys := 0
+	for _, key := range tie.Ordering.Keys {
+		if f.roleAt(elem, key.Path) == comparator.MapKey {
+			keys++
+		}
+	}
+	return keys < len(maps) && tie.Ordering.Judge(tie.Elem, func(keypath.Path) comparator.Role { return comparator.NoRole }) != comparator.NoTies
 }
 
 // untied returns what is left of an order after a sort that is taken to leave no ties.

@@ -123,7 +123,7 @@ func (f *frame) traceMemory() {
 	}
 }
 
-// traceCaptured ends the orders that a literal, which only code elsewhere calls, leaves in the variables around it.
+// traceCaptured ends the orders in the variables that a literal captures, if only code elsewhere calls it.
 func (f *frame) traceCaptured(lit *ast.FuncLit) {
 	if !f.tracing || f.mem == nil {
 		return
@@ -132,7 +132,7 @@ func (f *frame) traceCaptured(lit *ast.FuncLit) {
 	for n := range ast.Preorder(lit.Body) {
 		name, _ := n.(*ast.Ident)
 		if v, ok := f.info.Uses[name].(*types.Var); ok && f.vars[v] != nil && (v.Pos() < lit.Body.Pos() || v.Pos() > lit.End()) {
-			f.endMarks(Shared, lit, f.marksIn(f.mem.get(f.vars[v]), nil, isConcrete))
+			f.endValue(Shared, lit, f.mem.get(f.vars[v]))
 		}
 	}
 }
@@ -145,18 +145,55 @@ func (f *frame) traceSend(v *value, at ast.Node) {
 	}
 }
 
-// traceDelete ends the order of a loop in which a round deletes another entry than its own,
-// or deletes because of what earlier rounds did.
+// traceDelete ends the order of a loop in which a round deletes because of what earlier rounds did.
 func (f *frame) traceDelete(table operand, call *ast.CallExpr) {
 	if !f.tracing {
 		return
 	}
+	f.traceChange(table.v.targets(), call.Args[len(call.Args)-1], end{End: End{Site{Node: call}, ChangesMap}})
 	for _, l := range f.loops {
-		s, isRange := l.node.(*ast.RangeStmt)
-		l.deletes = true
-		if isRange && sameExpr(s.X, table.e) && !sameExpr(s.Key, call.Args[len(call.Args)-1]) || f.dependsOnEarlierRounds(l, nil) {
+		if l.deletes = true; f.dependsOnEarlierRounds(l, nil) {
 			f.endMarks(EarlierRounds, call, l.orders)
 		}
+	}
+}
+
+// traceChange ends the orders of the loops over a map that is changed at a key, which may be
+// nil, unless that is the round's own. A package-level variable may hold any map of its type.
+func (f *frame) traceChange(maps []*loc, key ast.Expr, like end) {
+	if !f.tracing {
+		return
+	}
+	for _, cell := range maps {
+		mayBeIt := func(ranged *loc) bool {
+			return ranged == cell || ranged.isInput() && cell.global != nil && ranged.inputType() != nil && cell.inputType() != nil &&
+				types.Identical(core(ranged.inputType()), core(cell.inputType()))
+		}
+		for _, l := range f.loops {
+			if s, ok := l.node.(*ast.RangeStmt); !ok || !sameExpr(s.Key, key) {
+				f.endAll(like, l.orders.only(func(m *mark) bool { return slices.ContainsFunc(f.ranged[m.src], mayBeIt) }))
+			}
+		}
+		if cell.isInput() && cell.parent != nil {
+			like.input, like.take = cell.parent, takeMembers
+			f.addEnd(like)
+		}
+	}
+}
+
+// tracePairs ends the orders of two lists of which a round takes the elements at one position.
+func (f *frame) tracePairs(l *loop, list ast.Expr, order marks, at ast.Node) {
+	if s, ok := l.node.(*ast.RangeStmt); ok && l.indexed == nil && s.Value != nil {
+		l.indexed, l.indexedOrder = s.X, l.orders
+	}
+	if l.indexed == nil {
+		l.indexed, l.indexedOrder = list, order
+	}
+	differ := func(a, b marks) marks {
+		return a.only(func(m *mark) bool { return m.symbolic() || !b.any(m.hasOriginOf) })
+	}
+	if !sameExpr(l.indexed, list) {
+		f.endMarks(Paired, at, differ(order, l.indexedOrder).union(differ(l.indexedOrder, order)))
 	}
 }
 
@@ -179,10 +216,21 @@ func (f *frame) traceStore(l *loop, p place, own marks, at ast.Node) {
 		f.endMarks(InError, at, l.orders)
 	case len(address) > 0 && (own.any(isOther) || f.dependsOnEarlierRounds(l, entries.union(address))):
 		f.endMarks(EarlierRounds, at, l.orders)
+	case len(address) == 0 && !isFold && own.any(isOther) && len(entries) == 0 && f.guard(onEntry, l) != nil: // if found { at = len(list) }
+		f.endMarks(EarlierRounds, at, l.orders)
 	case isFold && (own.any(isOther) || len(entries) > 0 && f.dependsOnEarlierRounds(l, entries) && through != 0):
 		f.endMarks(EarlierRounds, at, l.orders)
 	case len(entries) == 0 && !isReturn && !(isFold && through == opAdd) && !address.any(func(m *mark) bool { return m.flags&shared == 0 }):
 		f.traceConstant(l, p.locs[0], at)
+	}
+}
+
+// traceRunning ends the order of a loop that gathers something which earlier rounds have changed.
+func (f *frame) traceRunning(deps marks, at ast.Node) {
+	for _, m := range deps {
+		if f.tracing && m.state == running && m.slot != nil && m.live() {
+			f.endMarks(EarlierRounds, cmp.Or(at, m.loop.node), m.loop.orders)
+		}
 	}
 }
 

@@ -51,11 +51,14 @@ func TestExecutionAgrees(t *testing.T) {
 	tallies := map[Family]*tally{Plain: &plain, Fragile: &fragile}
 	for batch := range slices.Chunk(programs, batchSize) {
 		dir := testtool.Copy(t, module)
-		findings, trials := vetAndFix(t, dir, batch)
+		findings, suspects, trials := vetAndFix(t, dir, batch)
 		for i, ruling := range judge(t, dir, trials) {
 			p := batch[i]
 			reported := strings.Contains(findings, string(os.PathSeparator)+p.Name+".go:")
 			tallies[p.Family].add(t, p, reported, ruling)
+			if ruling.leaks && !reported && !strings.Contains(suspects, "/"+p.Name+".go:") {
+				t.Errorf("%s varies, and all its orders are called harmless: %s", p.Name, strings.Join(p.Pieces, ", "))
+			}
 			report := t.Errorf
 			if isPartial(p, ruling) {
 				report = t.Logf
@@ -102,7 +105,7 @@ func formatted(t *testing.T, p Program) Program {
 func showProgram(t *testing.T, p Program) {
 	t.Helper()
 	dir := testtool.Copy(t, module)
-	findings, trials := vetAndFix(t, dir, []Program{p})
+	findings, _, trials := vetAndFix(t, dir, []Program{p})
 	r := judge(t, dir, trials)[0]
 	t.Logf("\n--- before\n%s--- findings\n%s--- after\n%s--- the original varies: %t; verdict: %v", p.Source, findings, trials[0].fixed, r.leaks, r.verdict)
 	if r.verdict.isBad() {
@@ -110,8 +113,8 @@ func showProgram(t *testing.T, p Program) {
 	}
 }
 
-// vetAndFix returns the findings in the programs, and what one pass of -fix makes of each.
-func vetAndFix(t *testing.T, dir string, programs []Program) (findings string, trials []trial) {
+// vetAndFix returns the findings in the programs, their withheld and lost orders, and what one pass of -fix makes of each.
+func vetAndFix(t *testing.T, dir string, programs []Program) (findings, suspects string, trials []trial) {
 	t.Helper()
 	for _, p := range programs {
 		testtool.Write(t, dir, fmt.Sprintf("-- cases/%s.go --\n%s", p.Name, p.Source))
@@ -121,11 +124,12 @@ func vetAndFix(t *testing.T, dir string, programs []Program) (findings string, t
 	if strings.Contains(findings, "internal error") {
 		t.Fatal(findings)
 	}
+	suspects = testtool.Run(t, dir, detvet, "explain", "./cases").Expect(t, 2, " harmless\n").Stdout // the driver does not compile yet
 	testtool.Run(t, dir, "go", "vet", vettool, "-fix", "./cases").Expect(t, 0)
 	for _, p := range programs {
 		trials = append(trials, trial{p.Name, p.Source, testtool.Read(t, dir, "cases", p.Name+".go")})
 	}
-	return findings, trials
+	return findings, suspects, trials
 }
 
 // add counts a program, and logs it if detvet and the runs disagree.

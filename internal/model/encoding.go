@@ -3,6 +3,7 @@ package model
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -21,12 +22,23 @@ func (f Format) Reads(s *types.Struct, i int) bool {
 	if f == JSON {
 		return tag.Get("json") != "-"
 	}
-	for _, key := range []string{"json", "yaml", "toml", "xml", "bson", "cbor", "msgpack", "hash"} {
+	for _, key := range encoderTags {
 		if v := tag.Get(key); v == "-" || key == "hash" && (v == "ignore" || v == "set") {
 			return false
 		}
 	}
 	return true
+}
+
+// encoderTags are the keys of the tags by which encoders are told to skip a field. Each is named after its package.
+var encoderTags = []string{"json", "yaml", "toml", "xml", "bson", "cbor", "msgpack", "hash"}
+
+// ReadsIn is Reads for a call with a name like "xml.Marshal", which heeds only its own package's tag.
+func (f Format) ReadsIn(call string, s *types.Struct, i int) bool {
+	if pkg, _, _ := strings.Cut(call, "."); f == Exported && slices.Contains(encoderTags, pkg) {
+		return (s.Field(i).Exported() || s.Field(i).Embedded()) && reflect.StructTag(s.Tag(i)).Get(pkg) != "-"
+	}
+	return f.Reads(s, i)
 }
 
 // HasJSONTag reports whether field i is declared to be part of a JSON document.

@@ -46,6 +46,7 @@ const (
 	InZone               // returns operand 0 in the zone at operand With, or in UTC
 	Instant              // the result does not depend on the zone of a time
 	Civil                // builds a time from a date in the zone at operand With
+	Calendar             // moves a time by days or months, whose lengths depend on its zone
 	Seeded               // the result depends on a seed that is new in each process
 )
 
