@@ -83,7 +83,7 @@ func isLookup(entries marks) bool {
 
 // lookedUp returns the part of an entry that a membership test was given.
 func lookedUp(entries marks) keypath.Path {
-	if len(entries) != 1 {
+	if !entries.areOnePart() {
 		return keypath.WholeKey // several parts together are likely to be unique
 	}
 	part := entries[0].part

@@ -147,6 +147,11 @@ func (ms marks) entriesOf(l *loop) marks {
 	return ms.only(func(m *mark) bool { return m.isEntryOf(l) })
 }
 
+// areOnePart reports whether some entries are all the same part. There are several if a list has the orders of several maps.
+func (ms marks) areOnePart() bool {
+	return len(ms) > 0 && !ms.any(func(m *mark) bool { return !m.part.Equal(ms[0].part) })
+}
+
 // through notes that running values have been through an operation.
 func (ms marks) through(op ops) marks {
 	return ms.each(func(m *mark) *mark {

@@ -29,7 +29,7 @@ func (f *frame) noteNesting(c callee, operands []operand) {
 			l.ranking.Opaque = true // the networks that hold one address nest too
 		}
 		for _, o := range operands {
-			if entries := o.v.marks.entriesOf(l).surest(); len(entries) == 1 && o.typ != nil && isScalar(o.typ) && len(l.nested) < maxGuards {
+			if entries := o.v.marks.entriesOf(l).surest(); entries.areOnePart() && o.typ != nil && isScalar(o.typ) && len(l.nested) < maxGuards {
 				l.nested = append(l.nested, entries[0].part)
 			}
 		}

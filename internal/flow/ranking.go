@@ -24,7 +24,7 @@ func (f *frame) rankBy(c callee, operands []operand, e *ast.CallExpr) bool {
 			x, y = y, x
 		}
 		entries := x.entriesOf(l).surest()
-		if len(entries) != 1 || !y.has(running, l) {
+		if !entries.areOnePart() || !y.has(running, l) {
 			continue
 		}
 		ordering := f.comparators().Elements(fn)
@@ -70,7 +70,7 @@ func (l *loop) rank(key comparator.Key, at ast.Node) {
 
 // rankByPart adds a key to the ranking of a best-so-far loop.
 func (f *frame) rankByPart(l *loop, x operand, entries marks, understood bool, e ast.Expr) {
-	if !understood || len(entries) != 1 || x.typ == nil || x.v.marks.any((*mark).isMapKey) {
+	if !understood || !entries.areOnePart() || x.typ == nil || x.v.marks.any((*mark).isMapKey) {
 		l.ranking.Opaque = true
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,9 @@ func TestMain(m *testing.M) { testtool.Main(m, "cmd/detvet", &detvet) }
 
 // batchSize bounds the size of a package, and so the compiler's memory.
 const batchSize = 500
+
+// librarySource matches a call in which an order starts. Its outcome is that of its worst caller, so it says nothing about one program.
+var librarySource = regexp.MustCompile(`lib\.(Keys|Flags|Titled|Columns|Each|All|Gather)\(`)
 
 // A tally counts the outcomes in one family of programs.
 type tally struct {
@@ -56,7 +60,7 @@ func TestExecutionAgrees(t *testing.T) {
 			p := batch[i]
 			reported := strings.Contains(findings, string(os.PathSeparator)+p.Name+".go:")
 			tallies[p.Family].add(t, p, reported, ruling)
-			if ruling.leaks && !reported && !strings.Contains(suspects, "/"+p.Name+".go:") {
+			if ruling.leaks && !reported && !librarySource.MatchString(p.Source) && !strings.Contains(suspects, "/"+p.Name+".go:") {
 				t.Errorf("%s varies, and all its orders are called harmless: %s", p.Name, strings.Join(p.Pieces, ", "))
 			}
 			report := t.Errorf
