@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/tools/go/analysis/analysistest"
 	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/detvet/detvet/analyzers"
 	"github.com/detvet/detvet/internal/testtool"
@@ -29,11 +28,7 @@ func TestCases(t *testing.T) {
 
 // TestCases runs each analyzer on its own folder only.
 func TestCleanCasesAreCleanForEveryAnalyzer(t *testing.T) {
-	pkgs, err := packages.Load(&packages.Config{Dir: cases, Mode: packages.LoadAllSyntax | packages.NeedModule}, "./...")
-	if err != nil {
-		t.Fatal(err)
-	}
-	graph, err := checker.Analyze(analyzers.All, pkgs, nil)
+	graph, err := checker.Analyze(analyzers.All, load(t, cases), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func (o output) json(stories []story) []jsonStory {
 	for _, s := range stories {
 		item := jsonStory{Outcome: s.outcome, Why: s.why, Advice: s.advice}
 		for _, step := range s.steps {
-			item.Steps = append(item.Steps, jsonStep{terminal.Path(o.dir, step.Start.File), step.Start.Line, step.Message})
+			item.Steps = append(item.Steps, jsonStep{o.path(step.Start.File), step.Start.Line, step.Message})
 		}
 		list = append(list, item)
 	}
@@ -112,8 +113,16 @@ func (o output) overview(stories []story) error {
 	return w.Flush()
 }
 
+// path returns a file's path from the working directory, which may be any folder of the module.
+func (o output) path(file string) string {
+	if rel, err := filepath.Rel(o.dir, file); err == nil {
+		file = rel
+	}
+	return filepath.ToSlash(file)
+}
+
 func (o output) place(p vet.Position) string {
-	return fmt.Sprintf("%s:%d", terminal.Safe(terminal.Path(o.dir, p.File)), p.Line)
+	return fmt.Sprintf("%s:%d", terminal.Safe(o.path(p.File)), p.Line)
 }
 
 // code returns a line of source, or "" if a //line directive has named a file that is not there.

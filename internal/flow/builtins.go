@@ -87,7 +87,7 @@ func (f *frame) append(args []operand, t types.Type, e *ast.CallExpr) *value {
 			item = join(item, f.box(arg.v, arg.typ, typeAt(t, stepElem)))
 		}
 	}
-	header := f.appendTo(f.forThisRound(list), item, more, e)
+	header := f.appendTo(f.forThisRound(list, e), item, more, e)
 	if len(f.contents(header).order()) > 0 && f.keepsSorted(e) {
 		f.cure(header, Doubt{guess.SortedByHand, e})
 	}

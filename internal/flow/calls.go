@@ -189,6 +189,7 @@ func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.No
 	}
 	if f.hasHadItsShare() && !target.abstract && !f.matters(target, operands) {
 		f.skipped = true
+		f.traceFuncValue(c.fn)
 		f.endOperands(AtBound, at, operands)
 		return nil, false
 	}
@@ -212,7 +213,7 @@ func (f *frame) dispatch(c callee, target *target, operands []operand, at ast.No
 // matters reports whether a call may make or meet a concrete order.
 func (f *frame) matters(t *target, operands []operand) bool {
 	if t.imported != nil || t.local != nil && t.local.suspect {
-		if s := f.summaryOf(t, f.fn); s.concrete || s.exits || len(s.effects) > 0 && f.fn.suspect && takesAny(t.fn.Signature()) {
+		if s := f.summaryOf(t, f.fn); s.sure || s.exits || len(s.effects) > 0 && f.fn.suspect && takesAny(t.fn.Signature()) {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ type callback struct {
 
 // Bounds on interpreting literals. Past them, a call counts as one that cannot be resolved.
 const (
-	maxInlineDepth = 16
+	maxInlineDepth = 8
 	maxFormatting  = 4 // String and Write methods that run inside each other
 	maxPlainCalls  = 4 // of one literal, outside loops and with nothing to follow
 )
@@ -177,7 +177,7 @@ func (f *frame) canInline(fn *closure) bool {
 	if i := slices.Index(f.inlined, fn.lit); i >= 0 && (slices.Contains(f.inlined[i+1:], fn.lit) || !f.inOwnUnorderedLoop()) {
 		return false
 	}
-	return len(f.inlined) < maxInlineDepth && (fn.calls <= maxPlainCalls || f.hasOrder || f.inUnorderedLoop() || f.work <= maxWork/64)
+	return len(f.inlined) < maxInlineDepth && (fn.calls <= maxPlainCalls || f.work <= maxWork/64 || (f.hasOrder || f.inUnorderedLoop()) && f.work <= maxWork/8)
 }
 
 // inOwnUnorderedLoop reports whether the running function is in a loop of its own over a known order.

@@ -134,7 +134,7 @@ func (c *codec) summary(s *summary) {
 	from := c.Module
 	c.string(&from)
 	c.foreign = from != c.Module
-	c.flags(&s.exits, &s.opaque, &s.concrete, &s.partial, &s.makesError, &s.bodiless)
+	c.flags(&s.exits, &s.opaque, &s.concrete, &s.sure, &s.partial, &s.makesError, &s.bodiless)
 	list(c, &s.role, func(claim *directive.Claim) {
 		number(c, &claim.Effect)
 		number(c, &claim.Index)

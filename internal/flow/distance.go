@@ -20,6 +20,8 @@ const (
 	// maxFrailHops bounds the calls that a frail mark comes through.
 	maxFrailHops = 2
 
+	// maxFreeDepth bounds the calls that a stored mark comes out of for free, if each only hands its own parameter on.
+	maxFreeDepth = 2
 	// maxDepthCounted is as far as the calls that a mark has come out of are counted.
 	maxDepthCounted = 4
 

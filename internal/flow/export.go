@@ -14,6 +14,7 @@ type exporter struct {
 	copies   map[*loc]*loc // nil while a cell is being copied
 	left     int
 	concrete bool // has kept a concrete mark
+	sure     bool // and one with no doubt
 	entries  bool // keeps entry marks, for the arguments of a callback
 }
 
@@ -57,7 +58,7 @@ func (x *exporter) value(v *value, depth int) *value {
 	fields := v
 	for _, l := range v.from {
 		if l.isInput() {
-			if len(out.from) < max(maxTargets, x.symbolsAt(depth)/3) {
+			if l.parent == nil || len(out.from) < max(maxTargets, x.symbolsAt(depth)/3) {
 				out.from = append(out.from, l)
 			} else {
 				l.loseDetail(true)
@@ -215,7 +216,7 @@ func (x *exporter) marks(ms marks) marks {
 				return nil
 			}
 		}
-		x.concrete = x.concrete || m.src != nil
+		x.concrete, x.sure = x.concrete || m.src != nil, x.sure || m.src != nil && m.isSure()
 		if told := x.told[m.src]; told&^m.told != 0 {
 			return m.with(func(c *mark) { c.told, c.teller = c.told|told, cmp.Or(c.teller, x.fn) })
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/comparator"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 )
@@ -410,6 +411,7 @@ func (f *frame) selecting(index *value, e *ast.IndexExpr) marks {
 	if len(ms) == 0 {
 		return nil
 	}
+	ms = ms.dismissedIf(Doubt{guess.FoundByIndex, e}, func(m *mark) bool { return m.src != nil && m.src.Kind == Seed }) // a hash table
 	return ms.only(func(m *mark) bool { return m.state != running && m.state != folded && m.how != Numbered }).indexing(keypath.Lookup(comparator.NameOf(e.X)))
 }
 

@@ -94,7 +94,7 @@ func repeat(n int, text string) string {
 
 const start = "func F(m map[string]int, c bool) string {\n"
 
-// Each shape has one leak, and grows in one direction.
+// Each shape leaks, and grows in one direction.
 var shapes = []struct {
 	name   string
 	size   int
@@ -112,6 +112,10 @@ var shapes = []struct {
 	{"recursive cycle", 100, func(n int) string {
 		return start + "return join(f0(keys(m))) }\n" + repeat(n, "func f#(l []string) []string { if len(l) > 9 { return l }; return f@(l) }\n") + fmt.Sprintf("func f%d(l []string) []string { return f0(l) }", n)
 	}},
+	{"cycle that appends", 1000, func(n int) string {
+		return start + "return join(f0(nil, m)) }\n" + repeat(n, "func f#(l []string, m map[string]int) []string { for k := range m { l = append(l, k) }; if len(l) > 9 { return l }; return f@(l, m) }\n") +
+			fmt.Sprintf("func f%d(l []string, m map[string]int) []string { return f0(l, m) }", n)
+	}},
 	{"nested loops", 20, func(n int) string {
 		return start + "text, n := \"\", 0\nfor k := range m { text += k\n" + repeat(n, "for _, v := range m { n += v\n") + repeat(n+1, "}") + "\nreturn text }"
 	}},
@@ -122,21 +126,23 @@ var shapes = []struct {
 
 func TestLargeInputKeepsItsFinding(t *testing.T) {
 	for _, shape := range shapes {
-		if found := findingsOf(newPass(t, keysSource+joinSource+shape.source(10*shape.size))); len(found.Leaks) != 1 || len(found.Failures) > 0 {
+		if found := findingsOf(newPass(t, keysSource+joinSource+shape.source(10*shape.size))); len(found.Leaks) == 0 || len(found.Failures) > 0 {
 			t.Errorf("%s: %d leaks, failures %v", shape.name, len(found.Leaks), found.Failures)
 		}
 	}
 }
 
 func TestPastABoundOnlyThatFunctionIsQuiet(t *testing.T) {
-	for name, source := range map[string]string{
-		"cells": shapes[1].source(maxCells),
-		"work":  start + "l := keys(m)\nf0 := func() { l = append(l, \"\") }\n" + repeat(7, "f@ := func() {"+strings.Repeat("f#();", 20)+"}\n") + "f7(); return join(l) }",
-	} {
-		found := findingsOf(newPass(t, keysSource+joinSource+source+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
-		if len(found.Leaks) != 1 || len(found.Failures) > 0 {
-			t.Errorf("%s: %d leaks, failures %v", name, len(found.Leaks), found.Failures)
-		}
+	found := findingsOf(newPass(t, keysSource+joinSource+shapes[1].source(maxCells)+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
+	if len(found.Leaks) != 1 || len(found.Gaps) != 1 || len(found.Failures) > 0 {
+		t.Errorf("%d leaks, %d gaps, failures %v", len(found.Leaks), len(found.Gaps), found.Failures)
+	}
+}
+
+func TestLiteralsThatCallEachOtherEnd(t *testing.T) {
+	source := start + "l := keys(m)\nf0 := func() { l = append(l, \"\") }\n" + repeat(7, "f@ := func() {"+strings.Repeat("f#();", 20)+"}\n") + "f7(); return join(l) }"
+	if found := findingsOf(newPass(t, keysSource+joinSource+source)); len(found.Leaks) != 1 || len(found.Failures) > 0 {
+		t.Errorf("%d leaks, failures %v", len(found.Leaks), found.Failures)
 	}
 }
 

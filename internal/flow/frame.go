@@ -23,7 +23,7 @@ func (f *frame) hasHadItsShare() bool {
 	if f.fn.cycleHead != nil { // it is interpreted several times
 		return f.work > 400+6*f.fn.size
 	}
-	return f.work > 2000+16*f.fn.size
+	return f.work > 3000+6*f.fn.size
 }
 
 var errBound = errors.New("bound reached")

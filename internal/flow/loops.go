@@ -116,12 +116,15 @@ func (f *frame) rounds(l *loop, round func()) {
 	}
 	l.trial = true
 	pass(nil)
-	needsMore := f.leavesMore(l, start)
-	for n := 1; needsMore && !isHurried && n < maxPasses; n++ {
-		start = f.widened(l, start)
-		pass(nil)
-		needsMore = f.leavesMore(l, start)
+	needsMore := !l.rough && f.leavesMore(l, start)
+	converge := func(seeds []seed) {
+		for n := 1; needsMore && !isHurried && n < maxPasses; n++ {
+			start = f.widened(l, start)
+			pass(seeds)
+			needsMore = !l.rough && f.leavesMore(l, start) // what a rough pass leaves may be wrong
+		}
 	}
+	converge(nil)
 	var seeds []seed
 	if l.unordered {
 		seeds = f.carried(l, start)
@@ -133,8 +136,12 @@ func (f *frame) rounds(l *loop, round func()) {
 			outer.rough = outer.rough || outer.trial
 		}
 	case again:
-		l.trial, l.again, l.completes = false, l.unordered, f.mem != nil
-		pass(seeds)
+		wasRough := l.rough
+		l.trial, l.rough, l.again, l.completes = false, false, l.unordered, f.mem != nil
+		if pass(seeds); wasRough {
+			needsMore = f.leavesMore(l, start)
+			converge(seeds)
+		}
 	}
 	if needsMore && !isHurried {
 		f.endCarried(l, start)

@@ -248,10 +248,13 @@ func (f *frame) sibling(header, content *value) *value {
 // no earlier round has added to it. What is appended to a common start stays apart:
 //
 //	for k := range m { visit(append(path, k)) }
-func (f *frame) forThisRound(header *value) *value {
+func (f *frame) forThisRound(header *value, call *ast.CallExpr) *value {
 	for _, l := range slices.Backward(f.loops) {
 		if !l.unordered || !slices.ContainsFunc(header.targets(), l.outlives) {
 			continue
+		}
+		if f.extendsOlderVariable(call, l) && slices.ContainsFunc(f.loops, func(outer *loop) bool { return outer.unordered && outer.start < l.start }) {
+			continue // the round that appends may leave this loop, and still not be an outer one's last
 		}
 		if l.appends = true; l.again && l.completes && !header.marks.has(filling, l) && !f.contents(header).marks.has(filling, l) {
 			own := f.sibling(header, f.contents(header))
@@ -260,6 +263,15 @@ func (f *frame) forThisRound(header *value) *value {
 		}
 	}
 	return header
+}
+
+// extendsOlderVariable reports whether a call is that of x = append(x, …), where x is from before a loop.
+func (f *frame) extendsOlderVariable(call *ast.CallExpr, l *loop) bool {
+	s, ok := f.statementAt.(*ast.AssignStmt)
+	if !ok || s.Rhs[0] != ast.Expr(call) || !sameExpr(s.Lhs[0], call.Args[0]) {
+		return false
+	}
+	return !slices.ContainsFunc(f.locate(s.Lhs[0]).locs, l.inRound)
 }
 
 // appendTo returns the result of appending to a slice: one item, or the

@@ -29,6 +29,7 @@ type summary struct {
 	role       directive.Role
 	exits      bool // never returns
 	concrete   bool // holds a source
+	sure       bool // and has no doubt about it
 	partial    bool // some calls in it were passed over, and may sort
 	opaque     bool // reached a bound
 	bodiless   bool // is not written in Go; set only when tracing
@@ -92,7 +93,7 @@ func (f *frame) summarize(results []*value) *summary {
 	}
 	x := f.newExporter()
 	s := &summary{exits: f.mem == nil, effects: x.effects(), callbacks: f.mergedCallbacks(), sorts: f.sorts, partial: f.skipped}
-	defer func() { s.concrete, s.ends = x.concrete, f.inputEnds() }()
+	defer func() { s.concrete, s.sure, s.ends = x.concrete, x.sure, f.inputEnds() }()
 	if s.exits {
 		return s
 	}

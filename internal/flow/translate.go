@@ -58,7 +58,7 @@ func (a *application) bring(m *mark) *mark {
 	if a.storeDepth > shallowStore {
 		m = m.flagged(stored)
 	}
-	if m.isFrail() && (!a.handsOn || m.isChoice() || m.isForeignText()) {
+	if m.isFrail() && (!a.handsOn || m.depth >= maxFreeDepth || m.isChoice() || m.isForeignText()) {
 		m = m.with(func(c *mark) { c.hops++ })
 	}
 	m = a.traced(m, Returned, a.at)

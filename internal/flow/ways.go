@@ -115,6 +115,7 @@ func (e *engine) gaps(functions []*function, leaks []Leak) (gaps []Gap) {
 			if src := end.src; end.Kind == AtBound && end.history.IsSure() && !reported[src.Site] && src.Kind < CallerOrder &&
 				(src.Node == nil || e.directives.IgnoreAt(src.Node.Pos()) == nil) {
 				add(end.Node, src)
+				reported[src.Site] = true // once is enough
 			}
 		}
 	}

@@ -224,3 +224,13 @@ func CleanTextOutOfAnInterface() in.Result {
 func LeakyTimeOutOfAnInterface() in.Result {
 	return in.Hash(timeOf(setting("started")).Format(time.RFC3339)) // want `time zone`
 }
+
+func LeakyMonthAddedInLocalTime() in.Result {
+	end := time.Unix(1706745600, 0).AddDate(0, 1, 0) // want `time zone.* reaches the hash`
+	return in.Hash(fmt.Sprint(end.Unix()))
+}
+
+func CleanMonthAddedInUTC() in.Result {
+	end := time.Unix(1706745600, 0).UTC().AddDate(0, 1, 0)
+	return in.Hash(fmt.Sprint(end.Unix()))
+}
