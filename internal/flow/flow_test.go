@@ -40,6 +40,7 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 }
 
 func findingsOf(pass *analysis.Pass) Findings {
+	pass = new(*pass)
 	result, _ := run(pass)
 	pass.AllObjectFacts, pass.AllPackageFacts = nil, nil // a driver need not answer once the pass has ended
 	return result.(*Result).Findings(false)
