@@ -138,6 +138,11 @@ func (f *frame) invoke(c callee, operands []operand, at ast.Node) (results []*va
 	return out, exits
 }
 
+func (f *frame) callMethod(fn *types.Func, operands []operand, at ast.Node) []*value {
+	results, _ := f.invoke(callee{fn: fn, sig: fn.Signature()}, operands, at)
+	return results
+}
+
 // coerce gives a result the form that values of its type have.
 func (f *frame) coerce(v *value, t types.Type, at ast.Node) *value {
 	switch v = narrowedTo(v, t); {

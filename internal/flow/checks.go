@@ -20,7 +20,7 @@ func (f *frame) isCheckedForOne(s *ast.RangeStmt) (isChecked bool) {
 	if _, isGroup := s.X.(*ast.IndexExpr); !isGroup && f.soleMaps[f.info.Uses[nameIn(s.X)]] {
 		return true
 	}
-	tested := f.fn.shape(f.info).testedForOne
+	tested := f.shape().testedForOne
 	if len(tested) == 0 {
 		return false
 	}

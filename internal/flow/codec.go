@@ -27,7 +27,7 @@ type codec struct {
 	strings   []string
 	locs      []*loc
 	sources   []*Source
-	ties      []*Tie
+	ties      []*sortTie
 	histories []*History
 }
 
@@ -335,7 +335,7 @@ func (c *codec) source(p **Source) {
 	})
 }
 
-func (c *codec) tie(p **Tie) {
+func (c *codec) tie(p **sortTie) {
 	once(c, &c.ties, p, func() {
 		t := fresh(c, p)
 		c.site(&t.Site)

@@ -194,7 +194,7 @@ func (f *frame) smallGuards(list ast.Expr) (guards []guard) {
 	}
 	lists := []ast.Expr{list}
 	if name, ok := list.(*ast.Ident); ok && f.hasOrder {
-		lists = append(lists, f.fn.shape(f.info).parallelTo(f.info, f.info.Uses[name])...)
+		lists = append(lists, f.shape().parallelTo(f.info, f.info.Uses[name])...)
 	}
 	for _, list := range lists {
 		g := guard{kind: small, node: list}
@@ -240,7 +240,7 @@ func (f *frame) testsOrder(e *ast.CallExpr, mayRead bool) (found bool) {
 // compared with 0 may hold the length from before x grew, unless x is a parameter.
 func (f *frame) measured(e ast.Expr, withOne bool) ast.Expr {
 	if name, ok := e.(*ast.Ident); ok {
-		if list := f.fn.shape(f.info).lengths[f.info.Uses[name]]; withOne || list != nil && f.isParam(list) {
+		if list := f.shape().lengths[f.info.Uses[name]]; withOne || list != nil && f.isParam(list) {
 			return list
 		}
 	}
@@ -328,5 +328,5 @@ func (f *frame) isCountBound(e ast.Expr) bool {
 	// A bound that has itself been counted is a total.
 	b, isBinary := ast.Unparen(e).(*ast.BinaryExpr)
 	name, _ := e.(*ast.Ident)
-	return e != nil && !f.fn.shape(f.info).positions[f.info.Uses[name]] && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
+	return e != nil && !f.shape().positions[f.info.Uses[name]] && model.HasInfo(f.info.TypeOf(e), types.IsInteger) && lenOf(e) == nil && !(isBinary && lenOf(b.X) != nil)
 }

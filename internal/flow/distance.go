@@ -133,7 +133,7 @@ func (s Sink) isForeignWrite(m *mark) bool {
 }
 
 // isOfOtherModule reports whether t is a named type from outside the module, or a pointer to one.
-func (e *engine) isOfOtherModule(t types.Type) bool {
+func (e *Package) isOfOtherModule(t types.Type) bool {
 	named := model.Named(t)
 	if named == nil || named.Obj().Pkg() == nil || e.module == "" {
 		return false
@@ -141,6 +141,6 @@ func (e *engine) isOfOtherModule(t types.Type) bool {
 	return !e.isInModule(named.Obj().Pkg())
 }
 
-func (e *engine) isInModule(pkg *types.Package) bool {
+func (e *Package) isInModule(pkg *types.Package) bool {
 	return pkg != nil && e.module != "" && strings.HasPrefix(pkg.Path()+"/", e.module+"/")
 }

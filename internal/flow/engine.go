@@ -17,25 +17,23 @@ import (
 	"github.com/detvet/detvet/internal/model"
 )
 
-// An engine analyses the functions of one package, each before its callers.
-type engine struct {
+// A Package holds what is known about the functions of one package, and about those that they call.
+type Package struct {
 	pass       *analysis.Pass
 	pkg        *types.Package
 	info       *types.Info
 	module     string
-	tracing    bool // it records all that becomes of each order
 	format     Format
 	directives *directive.Set
-	facts      importedFacts
-	files      map[*token.File]fileKind
+	// analyze makes sure that a function has been interpreted, or is waiting for that.
+	analyze func(*function)
 
+	files        map[*token.File]fileKind
 	order        []*function   // as declared
 	bodiless     []*types.Func // exported, and not written in Go
 	functions    map[*types.Func]*function
 	initializers map[*types.Var]*function
-	stale        []*function // have read a summary that has changed since
-	depth        int
-	failures     []Failure
+	facts        importedFacts
 
 	targets       map[*types.Func]*target
 	sourcesAt     map[ast.Node][]*Source
@@ -46,6 +44,14 @@ type engine struct {
 	typeCache     map[typeQuery]typeFacts
 	methodCache   map[typeQuery]*types.Func
 	writerCache   map[*types.Named]model.Trait
+}
+
+// An engine analyses the functions of one package, each before its callers.
+type engine struct {
+	*Package
+	stale    []*function // have read a summary that has changed since
+	depth    int
+	failures []Failure
 }
 
 type fileKind struct{ test, generated bool }
@@ -72,15 +78,13 @@ type function struct {
 	cycleHead *function // the first to be analysed of a cycle that it is in, or nil
 	early     bool      // its summary was read before it was complete
 
-	makesError  *bool // nil until it is asked
-	syntaxShape *shape
-	unread      map[ast.Node]bool
-	hits        []hit
-	withheld    []hit
-	handed      marks // when tracing: the orders that its callers get
-	ends        []end // of concrete marks
-	leftovers   []leftover
-	ignores     []*directive.Ignore // that have kept something out of its summary
+	makesError *bool // nil until it is asked
+	hits       []hit
+	withheld   []hit
+	handed     marks // when tracing: the orders that its callers get
+	ends       []end // of concrete marks
+	leftovers  []leftover
+	ignores    []*directive.Ignore // that have kept something out of its summary
 }
 
 // A target is what the engine knows about a function that is called.
@@ -109,9 +113,15 @@ const (
 var emptySummary = new(summary)
 
 func newEngine(pass *analysis.Pass, tracing bool) *engine {
-	e := &engine{
-		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo, tracing: tracing,
-		directives:    directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct),
+	e := &engine{Package: newPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, canAct), tracing)}
+	e.analyze = e.start
+	return e
+}
+
+// newPackage finds the functions of a package. It does not look into them.
+func newPackage(pass *analysis.Pass, directives *directive.Set, tracing bool) *Package {
+	e := &Package{
+		pass: pass, pkg: pass.Pkg, info: pass.TypesInfo, directives: directives,
 		facts:         importFacts(pass),
 		files:         map[*token.File]fileKind{},
 		functions:     map[*types.Func]*function{},
@@ -164,7 +174,7 @@ func isGenerated(file *ast.File) bool {
 	return false
 }
 
-func (e *engine) declare(decl ast.Decl, kind fileKind) {
+func (e *Package) declare(decl ast.Decl, kind fileKind) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if obj, ok := e.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
@@ -189,7 +199,7 @@ func (e *engine) declare(decl ast.Decl, kind fileKind) {
 }
 
 // initialValue returns what the package-level variable x is declared with, or nil.
-func (e *engine) initialValue(x ast.Expr) ast.Expr {
+func (e *Package) initialValue(x ast.Expr) ast.Expr {
 	v, _ := e.info.Uses[nameIn(x)].(*types.Var)
 	if init := e.initializers[v]; init != nil {
 		spec := init.node.(*ast.ValueSpec)
@@ -257,7 +267,7 @@ func (fn *function) awaited() *function {
 	return fn
 }
 
-func (e *engine) isImportable() bool { return e.pkg.Name() != "main" }
+func (e *Package) isImportable() bool { return e.pkg.Name() != "main" }
 
 // complete analyses a function, and again all that has read a summary too early.
 func (e *engine) complete(fn *function) {
@@ -269,7 +279,8 @@ func (e *engine) complete(fn *function) {
 	}
 }
 
-func (e *engine) analyze(fn *function) {
+// start interprets a function for the first time, at once or when it is its turn.
+func (e *engine) start(fn *function) {
 	switch {
 	case fn.runs > 0 || fn.queued:
 	case e.depth < maxCallDepth:
@@ -286,7 +297,7 @@ func (e *engine) interpret(fn *function) {
 	}
 	fn.running = true
 	e.depth++
-	if !e.protect(fn, func() { e.newFrame(fn).interpret() }) {
+	if !e.protect(fn, func() { Interpret(e.Package, fn) }) {
 		fn.summary, fn.runs = &summary{opaque: true}, maxRuns
 		fn.hits, fn.withheld, fn.ends, fn.leftovers = nil, nil, nil, nil
 	}
@@ -322,8 +333,10 @@ func (e *engine) protect(fn *function, run func()) (ok bool) {
 	return true
 }
 
-func (f *frame) interpret() {
-	fn := f.fn
+// Interpret interprets a function once, with the summaries that its callees have so far.
+// It leaves the function's own summary in fn, with its leaks.
+func Interpret(p *Package, fn *function) {
+	f := newFrame(p, fn)
 	fn.ignores = nil
 	var results []*value
 	switch node := fn.node.(type) {
@@ -362,7 +375,7 @@ func (f *frame) initialize(spec *ast.ValueSpec) {
 	}
 }
 
-func (e *engine) target(fn *types.Func) *target {
+func (e *Package) target(fn *types.Func) *target {
 	t := e.targets[fn]
 	if t != nil {
 		return t
@@ -385,7 +398,7 @@ func (e *engine) target(fn *types.Func) *target {
 }
 
 // summaryOf returns what a call does, or nil for an interface's method.
-func (e *engine) summaryOf(t *target, reader *function) *summary {
+func (e *Package) summaryOf(t *target, reader *function) *summary {
 	switch fn := t.local; {
 	case t.abstract:
 		return nil
@@ -407,9 +420,9 @@ func (e *engine) summaryOf(t *target, reader *function) *summary {
 }
 
 // canStand reports whether a finding from this frame may be placed at n.
-func (f *frame) canStand(n ast.Node) bool { return f.engine.canStand(n, f.fn) }
+func (f *frame) canStand(n ast.Node) bool { return f.canStandFor(n, f.fn) }
 
-func (e *engine) canStand(n ast.Node, from *function) bool {
+func (e *Package) canStandFor(n ast.Node, from *function) bool {
 	if n == nil {
 		return false
 	}

@@ -15,7 +15,7 @@ import (
 
 // isNewError reports whether an expression of type error is one that is never
 // nil: a literal, a package's variable, or the result of a function that makes one.
-func (e *engine) isNewError(x ast.Expr) bool {
+func (e *Package) isNewError(x ast.Expr) bool {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.UnaryExpr:
 		return x.Op == token.AND
@@ -30,7 +30,7 @@ func (e *engine) isNewError(x ast.Expr) bool {
 }
 
 // makesError reports whether the last result of a function is an error that is never nil.
-func (e *engine) makesError(t *target) bool {
+func (e *Package) makesError(t *target) bool {
 	switch fn := t.local; {
 	case !t.readable:
 		return guess.SaysError(t.fn.Name())
@@ -43,7 +43,7 @@ func (e *engine) makesError(t *target) bool {
 	return *t.local.makesError
 }
 
-func (e *engine) returnsOnlyNewErrors(fn *function) bool {
+func (e *Package) returnsOnlyNewErrors(fn *function) bool {
 	results := fn.obj.Signature().Results()
 	if results.Len() != 1 || !model.HasMethod(results.At(0).Type(), "Error") {
 		return false

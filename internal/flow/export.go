@@ -218,7 +218,7 @@ func (x *exporter) marks(ms marks) marks {
 		}
 		x.concrete, x.sure = x.concrete || m.src != nil, x.sure || m.src != nil && m.isSure()
 		if told := x.told[m.src]; told&^m.told != 0 {
-			return m.with(func(c *mark) { c.told, c.teller = c.told|told, cmp.Or(c.teller, x.fn) })
+			return m.with(func(c *mark) { c.told, c.teller = c.told|told, cmp.Or(c.teller, x.fn.node) })
 		}
 		return m
 	})

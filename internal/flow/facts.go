@@ -124,7 +124,7 @@ func (e *engine) exportFacts() {
 		}
 	}
 	for _, fn := range e.bodiless {
-		export(fn, summary{bodiless: e.tracing})
+		export(fn, summary{bodiless: e.format.Tracing})
 	}
 	for _, d := range e.directives.Roles {
 		if !exported[d.Func] { // it has no body, or is in a test file
@@ -172,7 +172,7 @@ func (e *engine) comparatorKeys(fn *function) []comparator.Key {
 		!model.HasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
 		return nil
 	}
-	reader, syntax := e.newFrame(fn).comparators(), comparator.FuncOf(fn.node)
+	reader, syntax := comparator.Reader{Info: e.info, Source: e.declaredSource}, comparator.FuncOf(fn.node)
 	var ordering comparator.Ordering
 	switch {
 	case n == 3 && fn.obj.Name() == "Less":

@@ -166,7 +166,7 @@ func (e *engine) readLeftovers(functions []*function) {
 		if len(fields) > 0 || len(byOwner[nil]) > 0 && fn.runs > 0 {
 			e.complete(fn)
 			e.protect(fn, func() {
-				for _, h := range e.newFrame(fn).replay(fields, byOwner[nil]) {
+				for _, h := range Replay(e.Package, fn, fields, byOwner[nil]) {
 					if h.leftover = true; h.m.isSure() {
 						fn.hits = append(fn.hits, h)
 					} else {
@@ -178,8 +178,9 @@ func (e *engine) readLeftovers(functions []*function) {
 	}
 }
 
-// replay applies a function's summary to a receiver and to variables that hold leftovers.
-func (f *frame) replay(fields, globals []leftover) []hit {
+// Replay applies a function's summary to a receiver and to variables that hold leftovers, and returns the leaks.
+func Replay(p *Package, fn *function, fields, globals []leftover) []hit {
+	f := newFrame(p, fn)
 	decl, sig := f.fn.node.(*ast.FuncDecl), f.fn.obj.Signature()
 	a := &application{frame: f, summary: emptySummary, at: decl.Name}
 	var own []*Source

@@ -14,7 +14,10 @@ import (
 
 func (h hit) flow() Flow {
 	m := h.m
-	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, Tie: m.tie, How: m.how, Cut: m.cut, Sink: h.sink, Owner: MapIter, told: m.told}
+	f := Flow{Source: m.src, Gather: m.gather, Call: m.call, How: m.how, Cut: m.cut, Sink: h.sink, Owner: MapIter, told: m.told}
+	if m.tie != nil {
+		f.Tie = &m.tie.Tie
+	}
 	if m.flags&thinned != 0 && m.tie == nil && m.how == Joined { // a sort of what is left would hide the leak, and not cure it
 		f.How = Deduped
 	}
@@ -49,7 +52,7 @@ func (e *engine) stand(f Flow, fn *function) ast.Node {
 		candidates = slices.Insert(candidates, 0, f.Tie.Node)
 	}
 	for _, n := range candidates {
-		if e.canStand(n, fn) {
+		if e.canStandFor(n, fn) {
 			return n
 		}
 	}
@@ -110,7 +113,7 @@ func (e *engine) place(h hit, fn *function, ways map[way]starts) (flow Flow, at 
 	if at = e.stand(flow, fn); at == nil || fn.generated {
 		return flow, nil, nil
 	}
-	if ignore = e.ignoreFor(at, flow); ignore == nil && ways[h.way()].areMany() && e.canStand(flow.Source.Node, fn) {
+	if ignore = e.ignoreFor(at, flow); ignore == nil && ways[h.way()].areMany() && e.canStandFor(flow.Source.Node, fn) {
 		flow.Call = nil
 		at = e.stand(flow, fn)
 	}

@@ -208,7 +208,7 @@ func (r *flattener) part(v *value, t types.Type, step step, counts bool) {
 
 // holdsStream reports whether a part of a reader may hold what it gives. The
 // others, such as the header of a gzip.Reader, are about the stream.
-func (e *engine) holdsStream(t types.Type) bool {
+func (e *Package) holdsStream(t types.Type) bool {
 	return t != nil && (model.IsText(t) || e.isReader(t) || is[*types.Slice](t) && e.isReader(typeAt(t, stepElem)))
 }
 
@@ -221,13 +221,13 @@ func (r *flattener) ownText(v *value, t types.Type) bool {
 	if method == nil {
 		return false
 	}
-	fn, recv := r.method(operand{v: v, typ: t}, nil, method.Name())
+	fn, recv := r.caller.method(operand{v: v, typ: t}, nil, method.Name())
 	if r.tagsOnly || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.format == model.FmtOther && !r.hasOrder {
 		r.out = r.out.union(r.dependence(v))
 		return true
 	}
 	r.formatting++
-	results, _ := r.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv}, r.at)
+	results := r.caller.callMethod(fn, []operand{recv}, r.at)
 	r.formatting--
 	if len(results) > 0 {
 		r.add(results[0].content())
@@ -254,7 +254,7 @@ func (r *flattener) typeSources(t types.Type) {
 
 // leavesMapsOut reports whether e is a struct literal that sets no field with a map in it.
 func (r *flattener) leavesMapsOut(e ast.Expr) bool {
-	lit := r.fn.shape(r.info).literalOf(r.info, e)
+	lit := r.shape().literalOf(r.info, e)
 	if lit == nil || !is[*types.Struct](r.info.TypeOf(lit)) {
 		return false
 	}
@@ -280,7 +280,7 @@ type typeFacts struct {
 	addressPath   string
 }
 
-func (e *engine) typeFacts(t types.Type, r reading, nested bool) typeFacts {
+func (e *Package) typeFacts(t types.Type, r reading, nested bool) typeFacts {
 	query := typeQuery{t, r.format, r.maps, nested}
 	facts, ok := e.typeCache[query]
 	if !ok {
@@ -291,7 +291,7 @@ func (e *engine) typeFacts(t types.Type, r reading, nested bool) typeFacts {
 	return facts
 }
 
-func (e *engine) ownMethod(format model.Format, t types.Type) *types.Func {
+func (e *Package) ownMethod(format model.Format, t types.Type) *types.Func {
 	if format == model.Raw {
 		return nil
 	}
@@ -304,7 +304,7 @@ func (e *engine) ownMethod(format model.Format, t types.Type) *types.Func {
 	return fn
 }
 
-func (e *engine) writerTrait(t types.Type) model.Trait {
+func (e *Package) writerTrait(t types.Type) model.Trait {
 	named := model.Named(t)
 	if named == nil {
 		return model.NoTrait
@@ -317,7 +317,7 @@ func (e *engine) writerTrait(t types.Type) model.Trait {
 	return trait
 }
 
-func (e *engine) isReader(t types.Type) bool {
+func (e *Package) isReader(t types.Type) bool {
 	named := model.Named(t)
 	if named == nil {
 		return false

@@ -105,7 +105,7 @@ func (f *frame) isLimit(cond, counter ast.Expr) bool {
 	return ok && (b.Op == token.LSS || b.Op == token.LEQ) && sameExpr(b.X, counter) && f.isBound(b.Y)
 }
 
-func (f *frame) isBound(e ast.Expr) bool { return f.fn.shape(f.info).isBound(f.info, e) }
+func (f *frame) isBound(e ast.Expr) bool { return f.shape().isBound(f.info, e) }
 
 func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 	t := f.info.TypeOf(s.X)
@@ -160,7 +160,7 @@ func (f *frame) assignRound(lhs ast.Expr, v *value, s *ast.RangeStmt) (isKept bo
 	}
 	name, _ := lhs.(*ast.Ident)
 	if obj, ok := f.info.Uses[name].(*types.Var); ok && obj.Kind() == types.LocalVar {
-		if isKept = f.fn.shape(f.info).lastUses[obj] > s.End(); !isKept || !mayJump(s.Body) {
+		if isKept = f.shape().lastUses[obj] > s.End(); !isKept || !mayJump(s.Body) {
 			f.put(f.variable(obj), v)
 			return isKept
 		}
@@ -214,6 +214,6 @@ func (f *frame) mapOrder(header *value, subject ast.Expr, at ast.Node) marks {
 
 // isTiny reports whether e is nil, or a literal map or slice of one element at most.
 func (f *frame) isTiny(e ast.Expr) bool {
-	lit := f.fn.shape(f.info).literalOf(f.info, e)
+	lit := f.shape().literalOf(f.info, e)
 	return lit != nil && len(lit.Elts) <= 1 && (is[*types.Map](f.info.TypeOf(lit)) || is[*types.Slice](f.info.TypeOf(lit))) || f.info.Types[e].IsNil()
 }

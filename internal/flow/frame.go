@@ -28,60 +28,125 @@ func (f *frame) hasHadItsShare() bool {
 
 var errBound = errors.New("bound reached")
 
-// A frame interprets one declared function, with the closures inside it.
-type frame struct {
-	*engine
-	fn *function
-
+// A Heap holds the objects of one function, and the memory of the path that is being interpreted.
+type Heap struct {
 	mem         *memory
 	cells       []*loc // by slot
-	vars        map[*types.Var]*loc
-	locals      []*loc // the variables, in the order of their declarations
-	params      []*loc // the inputs, receiver first
-	act         *activation
-	loops       []*loop
-	tick        int32 // counts cells and loops, to tell which is older
+	tick        int32  // counts cells and loops, to tell which is older
 	walks       int32
-	skipped     bool // has passed over a call to save work
 	work        int
-	branches    int             // the bodies of if statements and clauses that are running
-	formatting  int             // String methods that are running for fmt
-	inlined     []*ast.FuncLit  // the literals that are running
-	statementAt ast.Node        // the statement that was begun last
-	ending      ast.Stmt        // the end of the block, if nothing branches on the way there
-	spare       []resolvedInput // room for the next application
+	hasOrder    bool     // some value has a concrete source
+	statementAt ast.Node // the statement that was begun last
 
-	journal
-	addresses    map[*loc]marks            // for input cells: the inputs that chose where they were written
-	resets       []*loc                    // writers that have been emptied
-	consumers    []func()                  // goroutines that wait for a channel to be closed
-	unresolvedAt ast.Node                  // when tracing: the last call that could not be resolved
-	ranged       map[*Source][]*loc        // when tracing: the maps that orders are of
-	borrowed     []*value                  // when tracing: what code that is not followed may have pointers to
-	labels       map[types.Object]arrival  // how the path last came to each
-	carries      carries                   // of the gotos that lead backwards
-	goroutine    ast.Node                  // the go statement that is running, if it is in no loop
-	told         map[*Source]model.Classes // the sinks that each source has been reported at
-	hasOrder     bool                      // some value has a concrete source
-	hasCuts      bool                      // some value may be a cut
-	hasSorted    bool                      // it has called a library's sort
-	maySort      bool                      // it has a branch that sorts if the caller asks for that
-	inImports    bool                      // the last constant text opened an import block
+	tracing bool // all that becomes of each order is recorded
+	ends    []end
 }
 
-// A journal holds all that interpreting adds to a frame, other than memory.
-// It only grows, so a copy is a checkpoint to go back to.
+// A Reader recognises idioms in the syntax of one function.
+type Reader struct {
+	*Package
+	fn     *function
+	charge func(work int) // is told of the nodes that are visited
+
+	cachedShape *shape
+}
+
+// Rules decide what becomes of orders in the loops and the sorts of one function.
+type Rules struct {
+	Reader
+	Heap
+	interpreter Evaluator
+
+	vars      map[*types.Var]*loc
+	params    []*loc // the inputs, receiver first
+	act       *activation
+	loops     []*loop
+	sorted    []sortedCell
+	sorts     []sortedInput
+	addresses map[*loc]marks     // for input cells: the inputs that chose where they were written
+	ranged    map[*Source][]*loc // when tracing: the maps that orders are of
+	hasCuts   bool               // some value may be a cut
+	inImports bool               // the last constant text opened an import block
+}
+
+// An Evaluator is all that the rules ask of the interpreter.
+type Evaluator interface {
+	// eval returns the value of an expression.
+	eval(ast.Expr) *value
+	// locate returns the place that an expression names.
+	locate(ast.Expr) place
+}
+
+// A Watcher follows the data of one function into sinks.
+type Watcher struct {
+	Rules
+	caller Caller
+
+	hits       []hit
+	withheld   []hit
+	effects    []effect
+	resets     []*loc   // writers that have been emptied
+	formatting int      // String methods that are running for fmt
+	ending     ast.Stmt // the end of the block, if nothing branches on the way there
+	unread     map[ast.Node]bool
+}
+
+// A Caller is all that a watcher asks of the interpreter: to run a String or a Write method.
+type Caller interface {
+	// method returns the method of a value's type, and the receiver to call it with.
+	method(x operand, pkg *types.Package, name string) (*types.Func, operand)
+	// callMethod interprets a call of a method, and returns its results.
+	callMethod(fn *types.Func, operands []operand, at ast.Node) []*value
+}
+
+// A frame interprets one declared function, with the closures inside it.
+type frame struct {
+	Watcher
+
+	locals    []*loc // the variables, in the order of their declarations
+	jumps     []jump
+	defers    []deferred
+	closures  []*closure
+	callbacks []callback
+	labels    map[types.Object]arrival  // how the path last came to each
+	carries   carries                   // of the gotos that lead backwards
+	inlined   []*ast.FuncLit            // the literals that are running
+	branches  int                       // the bodies of if statements and clauses that are running
+	consumers []func()                  // goroutines that wait for a channel to be closed
+	goroutine ast.Node                  // the go statement that is running, if it is in no loop
+	spare     []resolvedInput           // room for the next application
+	told      map[*Source]model.Classes // the sinks that each source has been reported at
+	skipped   bool                      // has passed over a call to save work
+	hasSorted bool                      // it has called a library's sort
+	maySort   bool                      // it has a branch that sorts if the caller asks for that
+
+	unresolvedAt ast.Node // when tracing: the last call that could not be resolved
+	borrowed     []*value // when tracing: what code that is not followed may have pointers to
+}
+
+// A journal is all that interpreting has added to a frame, other than memory.
+// Its lists only grow, so it is a checkpoint to go back to.
 type journal struct {
 	jumps     []jump
 	defers    []deferred
 	closures  []*closure
+	callbacks []callback
 	hits      []hit
 	withheld  []hit
-	ends      []end
 	effects   []effect
-	callbacks []callback
+	ends      []end
 	sorted    []sortedCell
 	sorts     []sortedInput
+}
+
+func (f *frame) checkpoint() journal {
+	return journal{f.jumps, f.defers, f.closures, f.callbacks, f.hits, f.withheld, f.effects, f.ends, f.sorted, f.sorts}
+}
+
+func (f *frame) goBackTo(j *journal) {
+	f.jumps, f.defers, f.closures, f.callbacks = j.jumps, j.defers, j.closures, j.callbacks
+	f.hits, f.withheld, f.effects = j.hits, j.withheld, j.effects
+	f.ends, f.sorted, f.sorts = j.ends, j.sorted, j.sorts
 }
 
 // An activation is a running function body.
@@ -115,8 +180,12 @@ type deferred struct {
 	call     *ast.CallExpr
 }
 
-func (e *engine) newFrame(fn *function) *frame {
-	return &frame{engine: e, fn: fn, mem: new(memory), vars: map[*types.Var]*loc{}}
+func newFrame(p *Package, fn *function) *frame {
+	f := new(frame)
+	f.Reader = Reader{Package: p, fn: fn, charge: f.spend}
+	f.Heap = Heap{mem: new(memory), tracing: p.format.Tracing}
+	f.vars, f.interpreter, f.caller = map[*types.Var]*loc{}, f, f
+	return f
 }
 
 func (f *frame) spend(n int) {

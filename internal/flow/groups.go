@@ -48,7 +48,7 @@ func (f *frame) fieldHolding(key, owner ast.Expr) string {
 	}
 	lit := literalIn(owner)
 	if name, ok := bare(owner).(*ast.Ident); ok {
-		lit = f.fn.shape(f.info).built[f.info.Uses[name]]
+		lit = f.shape().built[f.info.Uses[name]]
 	}
 	if lit == nil || !is[*types.Struct](f.info.TypeOf(lit)) {
 		return ""

@@ -119,7 +119,7 @@ func (f *frame) neverReturns(t *target) bool {
 // isFailure reports whether x is an error, or what recover has given.
 func (f *frame) isFailure(x operand) bool {
 	return isError(x.typ) || is[*types.Interface](x.typ) && x.e != nil &&
-		(isBuiltin(f.info, x.e, "recover") || f.fn.shape(f.info).recovered[f.info.Uses[nameIn(x.e)]])
+		(isBuiltin(f.info, x.e, "recover") || f.shape().recovered[f.info.Uses[nameIn(x.e)]])
 }
 
 // asksVerbosity matches if debug, if p.trace && x, if verbose > 1, and their negations.

@@ -56,7 +56,7 @@ type loop struct {
 	ranking   comparator.Ordering // what a best-so-far test compares
 	nested    []keypath.Path      // parts of the entry that are tested as prefixes of one thing
 	best      []*loc              // what is assigned under that test, or folded
-	tie       *Tie                // the ties that it may leave
+	tie       *sortTie            // the ties that it may leave
 	ties      bool                // and whether it does
 	whyNoTies Doubt               // if it does not
 }
@@ -107,10 +107,11 @@ func (l *loop) counter() *value {
 // rounds runs a loop whose one round is given. It leaves in f.mem the path
 // that has completed a round, and in f.jumps those that left early.
 func (f *frame) rounds(l *loop, round func()) {
-	start, journal, isHurried := f.mem, f.journal, f.isHurried()
+	start, journal, isHurried := f.mem, f.checkpoint(), f.isHurried()
 	f.loops = append(f.loops, l)
 	pass := func(seeds []seed) {
-		f.journal, f.mem = journal, start.fork()
+		f.goBackTo(&journal)
+		f.mem = start.fork()
 		f.seed(seeds)
 		round()
 	}

@@ -52,7 +52,7 @@ func (f *frame) isOpen(entries marks) bool {
 		}
 		name, _ := subject.(*ast.Ident)
 		return m.src.Kind == Goroutines ||
-			m.call == nil && name != nil && (f.isParam(name) || f.fn.shape(f.info).filled[f.info.Uses[name]])
+			m.call == nil && name != nil && (f.isParam(name) || f.shape().filled[f.info.Uses[name]])
 	})
 }
 
@@ -178,7 +178,7 @@ func (f *frame) claim(cond ast.Expr) []guard {
 	}
 	call, _ := cond.(*ast.CallExpr)
 	if name, ok := cond.(*ast.Ident); ok {
-		call = f.fn.shape(f.info).answered[name]
+		call = f.shape().answered[name]
 	} else if call != nil && !isError(f.info.TypeOf(call)) { // a predicate, which has been judged
 		return nil
 	}

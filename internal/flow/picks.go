@@ -89,7 +89,7 @@ func (f *frame) isOwnPick(m *mark) bool {
 // isHeaderRow reports whether s[0].F is a list or a map that the function also reads in each
 // element of s. The first row of a table is then asked for the columns that all have.
 func (f *frame) isHeaderRow(first *ast.IndexExpr) bool {
-	shape := f.fn.shape(f.info)
+	shape := f.shape()
 	field := shape.columns[first]
 	return field != nil && slices.ContainsFunc(shape.ranges, func(s *ast.RangeStmt) bool {
 		return sameExpr(s.X, first.X) && s.Value != nil && f.hasInBody(s, &ast.SelectorExpr{X: s.Value, Sel: field})

@@ -72,7 +72,7 @@ func (f *frame) isPrefixIn(body *ast.BlockStmt, name *ast.Ident) (found bool) {
 }
 
 // isByLength reports whether the length of a text is one of a tie's keys.
-func (t *Tie) isByLength() bool {
+func (t *sortTie) isByLength() bool {
 	return slices.ContainsFunc(t.keys, func(key keypath.Path) bool { return key.Last() == keypath.Length })
 }
 

@@ -64,7 +64,7 @@ func (l *loop) rank(key comparator.Key, at ast.Node) {
 		l.ranking.Keys = append(l.ranking.Keys, key)
 	}
 	if l.tie == nil {
-		l.tie = &Tie{Site: Site{Node: at}, Kind: BestSoFar}
+		l.tie = &sortTie{Tie: Tie{Site: Site{Node: at}, Kind: BestSoFar}}
 	}
 }
 

@@ -33,7 +33,7 @@ func (f *frame) settingOf(cond ast.Expr, outcome bool) setting {
 			return f.settingOf(e.X, outcome)
 		}
 	case *ast.Ident:
-		if f.fn.obj == nil || !f.isParam(e) || f.fn.shape(f.info).changed[f.info.Uses[e]] {
+		if f.fn.obj == nil || !f.isParam(e) || f.shape().changed[f.info.Uses[e]] {
 			break
 		}
 		params := f.fn.obj.Signature().Params()

@@ -41,10 +41,14 @@ type literal struct {
 	uses  int
 }
 
-func (fn *function) shape(info *types.Info) *shape {
-	if fn.syntaxShape != nil {
-		return fn.syntaxShape
+func (f *frame) shape() *shape {
+	if f.cachedShape == nil {
+		f.cachedShape = newShape(f.info, f.fn.node)
 	}
+	return f.cachedShape
+}
+
+func newShape(info *types.Info, decl ast.Node) *shape {
 	s := &shape{positions: map[types.Object]bool{}, bounds: map[types.Object]bool{}, literals: map[types.Object]*literal{},
 		built: map[types.Object]*ast.CompositeLit{}, lengths: map[types.Object]ast.Expr{},
 		filled: map[types.Object]bool{}, testedForOne: map[types.Object]token.Pos{}, rejoined: map[*ast.SliceExpr]bool{},
@@ -58,7 +62,7 @@ func (fn *function) shape(info *types.Info) *shape {
 			s.positions[info.ObjectOf(sel.Sel)] = true
 		}
 	}
-	ast.Inspect(fn.node, func(n ast.Node) bool {
+	ast.Inspect(decl, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
 			if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.LocalVar {
@@ -128,13 +132,12 @@ func (fn *function) shape(info *types.Info) *shape {
 		}
 		return true
 	})
-	fn.syntaxShape = s
 	return s
 }
 
 // searchShape returns the shape, for a search of its lists.
 func (f *frame) searchShape() *shape {
-	s := f.fn.shape(f.info)
+	s := f.shape()
 	f.spend((len(s.indexes) + len(s.tails) + len(s.shifted) + len(s.receives) + len(s.ranges)) / 16)
 	return s
 }

@@ -59,7 +59,7 @@ func (f *frame) report(m *mark, sink Sink) {
 		cut.Class = model.Cut
 		f.report(m, cut)
 	}
-	if m.teller == f.fn {
+	if m.teller == f.fn.node {
 		m = m.with(func(c *mark) { c.told = 0 }) // by this very function, which is recursive
 	}
 	hits := &f.hits

@@ -107,7 +107,7 @@ func (f *frame) takeAsSorted(s sortedCell, byOption, isGuess bool) {
 // isOption reports whether a condition is up to the caller: a flag, or a size that is
 // not tiny. A flag that is tested again is taken to choose the use as well as the sort.
 func (f *frame) isOption(cond ast.Expr) bool {
-	if f.fn.shape(f.info).conditions[f.info.Uses[nameIn(cond)]] > 1 {
+	if f.shape().conditions[f.info.Uses[nameIn(cond)]] > 1 {
 		return false
 	}
 	switch e := ast.Unparen(cond).(type) {

@@ -28,7 +28,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 	if yield := yieldOf(list.typ); yield != nil && yield.Params().Len() == 1 {
 		elem = yield.Params().At(0).Type()
 	}
-	var tie *Tie
+	var tie *sortTie
 	if c.With != 0 {
 		kind := SortTie
 		if c.Op == model.Extreme {
@@ -56,7 +56,7 @@ func (f *frame) sorting(c *libraryCall) *value {
 }
 
 // sort sorts a slice in place.
-func (f *frame) sort(header *value, tie *Tie, list ast.Expr) {
+func (f *frame) sort(header *value, tie *sortTie, list ast.Expr) {
 	for _, cell := range header.targets() {
 		content := f.get(cell)
 		order := f.tied(content, tie)
@@ -137,7 +137,7 @@ func (f *frame) sortAll(v *value, t types.Type, why Doubt) {
 }
 
 // compact keeps one element of each run that a function calls equal.
-func (f *frame) compact(header *value, equal *Tie, at ast.Node) *value {
+func (f *frame) compact(header *value, equal *sortTie, at ast.Node) *value {
 	content := f.contents(header)
 	if equal.delegate != nil {
 		return header
@@ -193,7 +193,7 @@ func (f *frame) sortingByLess(c *libraryCall) *value {
 }
 
 // byLess returns where the slice behind a sort.Interface is, and what its Less method compares.
-func (f *frame) byLess(x operand) (place, *Tie) {
+func (f *frame) byLess(x operand) (place, *sortTie) {
 	t := x.v.dynamicType()
 	if t == nil {
 		return place{}, nil
@@ -201,10 +201,10 @@ func (f *frame) byLess(x operand) (place, *Tie) {
 	tie, field := unreadTie(), ""
 	if less := model.Method(t, "Less"); less != nil {
 		if fn := f.sourceOf(less); fn != nil {
-			tie = &Tie{Ordering: f.comparators().Indexes(fn, nil)}
+			tie = &sortTie{Tie: Tie{Ordering: f.comparators().Indexes(fn, nil)}}
 			field = tie.Ordering.Field
 		} else if s := f.summaryOf(f.target(less.Origin()), f.fn); s != nil && len(s.keys) > 0 {
-			tie = &Tie{Ordering: comparator.Ordering{Keys: s.keys}}
+			tie = &sortTie{Tie: Tie{Ordering: comparator.Ordering{Keys: s.keys}}}
 		}
 	}
 	var p place

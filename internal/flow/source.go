@@ -100,7 +100,7 @@ func (f *frame) source(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
 	return f.sourceAt(kind, at, subject)
 }
 
-func (e *engine) sourceAt(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
+func (e *Package) sourceAt(kind SourceKind, at ast.Node, subject ast.Expr) *Source {
 	for _, s := range e.sourcesAt[at] {
 		if s.Kind == kind {
 			return s
@@ -154,8 +154,13 @@ type Tie struct {
 	By       string     // names the keys
 	Elem     types.Type // set if the ordering is in this package
 
-	keys     []keypath.Path // the parts of an entry that tied elements agree on
-	delegate *loc           // the input that is the comparator, if one is
+	keys []keypath.Path // the parts of an entry that tied elements agree on
+}
+
+// A sortTie is a Tie as the engine holds it.
+type sortTie struct {
+	Tie
+	delegate *loc // the input that is the comparator, if one is
 }
 
 // A Sink is where a leak ends.

@@ -111,12 +111,12 @@ type mark struct {
 	hops   uint8         // the calls that it has come through while it was frail
 	age    uint8         // the calls that it has come through while it was doubted
 	told   model.Classes // the sinks at which a callee has reported it
-	teller *function     // that callee, if it is in this package
+	teller ast.Node      // that callee, if it is in this package
 
 	src   *Source
 	input *loc
 	read  *reading // for takeAll
-	tie   *Tie
+	tie   *sortTie
 	loop  *loop
 	slot  *loc // for running: where it is kept between rounds; for added: the input
 

@@ -82,7 +82,7 @@ func endsInReturn(body *ast.BlockStmt) bool {
 }
 
 // endsInError reports whether a block ends by returning an error.
-func (e *engine) endsInError(body *ast.BlockStmt) bool {
+func (e *Package) endsInError(body *ast.BlockStmt) bool {
 	exit, _ := lastOf(body).(*ast.ReturnStmt)
 	return exit != nil && len(exit.Results) > 0 && isError(e.info.TypeOf(exit.Results[len(exit.Results)-1]))
 }

@@ -14,15 +14,15 @@ import (
 // This file finds the comparator of a sort, and what it leaves of an order.
 
 // readComparator returns the ties that a comparator may leave.
-func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
+func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *sortTie {
 	for _, fn := range v.funcs {
 		fn.calls++
 	}
 	if len(v.funcs) == 0 && len(v.from) == 1 && v.from[0].isInput() && !byIndex {
 		if global := v.from[0].global; global == nil {
-			return &Tie{delegate: v.from[0]}
+			return &sortTie{delegate: v.from[0]}
 		} else if fn := f.sourceOf(global); fn != nil && v.from[0].depth == 0 {
-			return &Tie{Ordering: f.comparators().Elements(fn)}
+			return &sortTie{Tie: Tie{Ordering: f.comparators().Elements(fn)}}
 		}
 	}
 	if len(v.funcs) != 1 {
@@ -32,13 +32,13 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 	switch {
 	case fn == nil && v.funcs[0].fn != nil && !byIndex: // in another package
 		if s := f.summaryOf(f.target(v.funcs[0].fn.Origin()), f.fn); s != nil && len(s.keys) > 0 {
-			return &Tie{Ordering: comparator.Ordering{Keys: s.keys}}
+			return &sortTie{Tie: Tie{Ordering: comparator.Ordering{Keys: s.keys}}}
 		}
 		return unreadTie()
 	case fn == nil, byIndex && list == nil:
 		return unreadTie()
 	}
-	tie := new(Tie)
+	tie := new(sortTie)
 	if byIndex && fn.Recv == nil {
 		tie.Ordering = f.comparators().Indexes(fn, list)
 	} else if byIndex {
@@ -55,32 +55,38 @@ func (f *frame) readComparator(v *value, list ast.Expr, byIndex bool) *Tie {
 }
 
 // unreadTie stands for a comparator that cannot be read.
-func unreadTie() *Tie { return &Tie{Ordering: comparator.Ordering{Opaque: true}} }
+func unreadTie() *sortTie { return &sortTie{Tie: Tie{Ordering: comparator.Ordering{Opaque: true}}} }
 
 func (f *frame) comparators() comparator.Reader {
 	return comparator.Reader{Info: f.info, Source: f.sourceOf}
 }
 
-// sourceOf returns the code of a function, or of the literal that a variable holds.
-func (f *frame) sourceOf(obj types.Object) *comparator.Func {
+// declaredSource returns the code of a function, or of the literal that a package-level variable is declared with, or nil.
+func (e *Package) declaredSource(obj types.Object) *comparator.Func {
 	switch obj := obj.(type) {
 	case *types.Func:
-		if fn := f.functions[obj.Origin()]; fn != nil {
+		if fn := e.functions[obj.Origin()]; fn != nil {
 			return comparator.FuncOf(fn.node)
 		}
 	case *types.Var:
-		if init := f.initializers[obj]; init != nil {
+		if init := e.initializers[obj]; init != nil {
 			if spec := init.node.(*ast.ValueSpec); len(spec.Values) == 1 {
 				return comparator.FuncOf(spec.Values[0])
 			}
 		}
-		if l := f.vars[obj]; l != nil {
-			if funcs := f.mem.get(l).funcs; len(funcs) == 1 && funcs[0].lit != nil {
-				return comparator.FuncOf(funcs[0].lit)
-			}
-		}
 	}
 	return nil
+}
+
+// sourceOf returns the code of a function, or of the literal that a variable holds, or nil.
+func (f *frame) sourceOf(obj types.Object) *comparator.Func {
+	source := f.declaredSource(obj)
+	if v, ok := obj.(*types.Var); ok && source == nil && f.vars[v] != nil {
+		if funcs := f.mem.get(f.vars[v]).funcs; len(funcs) == 1 && funcs[0].lit != nil {
+			return comparator.FuncOf(funcs[0].lit)
+		}
+	}
+	return source
 }
 
 func (f *frame) calleeSource(c callee) *comparator.Func {
@@ -122,7 +128,7 @@ func (f *frame) roleAt(elem *value, path keypath.Path) comparator.Role {
 
 // judge reports whether an ordering leaves ties among the given elements and, if
 // not, whether that is a guess. It completes the tie.
-func (f *frame) judge(tie *Tie, elem *value) (whyNot Doubt, ties bool) {
+func (f *frame) judge(tie *sortTie, elem *value) (whyNot Doubt, ties bool) {
 	if tie.delegate != nil || tie.Kind == BestSoFar {
 		return Doubt{}, true
 	}
@@ -152,13 +158,13 @@ func guessAbout(o comparator.Ordering) guess.Doubt {
 }
 
 // ignoresCase reports whether the last key is a text in one case.
-func (t *Tie) ignoresCase() bool {
+func (t *sortTie) ignoresCase() bool {
 	keys := t.Ordering.Keys
 	return len(keys) > 0 && slices.Contains([]string{"ToLower", "ToUpper"}, keys[len(keys)-1].Label())
 }
 
 // tied returns the order that is left of a sequence's after a sort. A nil tie is the elements' natural order.
-func (f *frame) tied(content *value, tie *Tie) marks {
+func (f *frame) tied(content *value, tie *sortTie) marks {
 	order := content.order()
 	if len(order) == 0 || tie == nil {
 		f.endMarks(Sorted, f.statementAt, order)
@@ -179,7 +185,7 @@ func (f *frame) tied(content *value, tie *Tie) marks {
 }
 
 // keysMayRepeat reports whether an ordering rests on the keys of fewer maps than have filled the list.
-func (f *frame) keysMayRepeat(tie *Tie, elem *value, order marks) bool {
+func (f *frame) keysMayRepeat(tie *sortTie, elem *value, order marks) bool {
 	var maps []*Source
 	for _, m := range order {
 		if m.src != nil && m.src.Kind == MapOrder && !slices.Contains(maps, m.src) {
@@ -196,7 +202,7 @@ func (f *frame) keysMayRepeat(tie *Tie, elem *value, order marks) bool {
 }
 
 // untied returns what is left of an order after a sort that is taken to leave no ties.
-func (m *mark) untied(tie *Tie, why Doubt) *mark {
+func (m *mark) untied(tie *sortTie, why Doubt) *mark {
 	if m = m.dismissed(why); m == nil || m.state == added || m.tie == tie || len(tie.keys) == 0 {
 		return m
 	}
@@ -204,7 +210,7 @@ func (m *mark) untied(tie *Tie, why Doubt) *mark {
 }
 
 // tieUp returns what a sort with ties makes of one order.
-func (f *frame) tieUp(m *mark, tie *Tie, elem *value) *mark {
+func (f *frame) tieUp(m *mark, tie *sortTie, elem *value) *mark {
 	if m.state == added {
 		return m
 	}

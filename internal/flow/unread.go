@@ -17,10 +17,10 @@ import (
 //	b, _ := json.Marshal(x)
 //	log.Printf("%s", b)
 func (f *frame) isUnread(call ast.Node) bool {
-	if f.fn.unread == nil {
-		f.fn.unread = f.unreadCalls()
+	if f.unread == nil {
+		f.unread = f.unreadCalls()
 	}
-	return f.fn.unread[call]
+	return f.unread[call]
 }
 
 func (f *frame) unreadCalls() map[ast.Node]bool {

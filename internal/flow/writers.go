@@ -244,7 +244,7 @@ func (f *frame) writeThrough(to operand, data marks, sink Sink) bool {
 	if sink.direct || to.typ == nil || types.IsInterface(to.typ) || f.formatting >= maxFormatting {
 		return false
 	}
-	fn, recv := f.method(to, nil, "Write")
+	fn, recv := f.caller.method(to, nil, "Write")
 	if fn == nil || fn.Signature().Params().Len() != 1 {
 		return false
 	}
@@ -262,7 +262,7 @@ func (f *frame) writeThrough(to operand, data marks, sink Sink) bool {
 		}
 	}
 	data = data.dismissedIf(Doubt{guess.OtherModule, sink.call()}, sink.isForeignWrite)
-	f.invoke(callee{fn: fn, sig: fn.Signature()}, []operand{recv, {v: scalar(data)}}, sink.Node)
+	f.caller.callMethod(fn, []operand{recv, {v: scalar(data)}}, sink.Node)
 	if sink.Class == model.Encode {
 		f.reach(data, sink)
 	}
