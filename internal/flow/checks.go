@@ -93,7 +93,7 @@ func (f *frame) rejectsASecond(s *ast.RangeStmt) (rejects bool) {
 				return slices.ContainsFunc(n.Lhs, func(lhs ast.Expr) bool { return sameExpr(name, lhs) })
 			})
 		}
-		return !rejects && len(tested) < maxGuards
+		return !rejects && len(tested) < maxNames
 	})
 	return rejects
 }
@@ -109,3 +109,6 @@ func (f *frame) askedIfSet(cond ast.Expr) *ast.Ident {
 	}
 	return nil
 }
+
+// maxNames bounds the variables that one idiom is about.
+const maxNames = 32

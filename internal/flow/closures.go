@@ -32,7 +32,6 @@ type callback struct {
 // Bounds on interpreting literals. Past them, a call counts as one that cannot be resolved.
 const (
 	maxInlineDepth = 8
-	maxFormatting  = 4 // String and Write methods that run inside each other
 	maxPlainCalls  = 4 // of one literal, outside loops and with nothing to follow
 )
 

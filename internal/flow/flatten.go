@@ -330,3 +330,6 @@ func (e *Package) isReader(t types.Type) bool {
 	}
 	return fn != nil
 }
+
+// maxFormatting bounds the String and Write methods that run inside each other.
+const maxFormatting = 4

@@ -49,6 +49,7 @@ type Reader struct {
 	charge func(work int) // is told of the nodes that are visited
 
 	cachedShape *shape
+	placed      int // the sinks whose conditions have been looked at
 }
 
 // Rules decide what becomes of orders in the loops and the sorts of one function.

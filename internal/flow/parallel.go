@@ -50,7 +50,7 @@ func (s *shape) parallelTo(info *types.Info, list types.Object) (others []ast.Ex
 			others = nil
 		case info.Uses[name] == list:
 			found = true
-		case s.grownIn[info.Uses[name]] == block && info.Uses[name].Parent() == list.Parent() && len(others) < maxGuards:
+		case s.grownIn[info.Uses[name]] == block && info.Uses[name].Parent() == list.Parent() && len(others) < maxNames:
 			others = append(others, name)
 		}
 	}

@@ -39,7 +39,7 @@ func (f *frame) settingOf(cond ast.Expr, outcome bool) setting {
 		params := f.fn.obj.Signature().Params()
 		for i := range params.Len() {
 			if params.At(i) == f.info.Uses[e] {
-				return setting{len(f.params) - params.Len() + i + 1, !outcome}
+				return setting{len(operandTypes(f.fn.obj.Signature())) - params.Len() + i + 1, !outcome}
 			}
 		}
 	}
@@ -140,7 +140,7 @@ const maxPlacedSinks = 64
 // pathTo returns the nodes of the function that enclose a sink or the call that leads to it, from the outside in.
 func (f *frame) pathTo(sink Sink) (path []ast.Node) {
 	at := sink.call()
-	if at == nil || len(f.effects) > maxPlacedSinks {
+	if f.placed++; at == nil || f.placed > maxPlacedSinks {
 		return nil
 	}
 	ast.Inspect(f.fn.node, func(n ast.Node) bool {

@@ -83,7 +83,7 @@ func (f *frame) sortBytes(list operand, at ast.Node) {
 	f.fill(list, list.v.content().ofRound(), at)
 	f.noteSortedBytes(list)
 	for _, l := range list.v.from {
-		if l.param != 0 && l.parent == nil && is[*types.Slice](list.typ) && len(f.sorts) < maxStores {
+		if l.param != 0 && l.parent == nil && is[*types.Slice](list.typ) && len(f.sorts) < maxSorts {
 			f.sorts = append(f.sorts, sortedInput{at: l})
 		}
 	}
@@ -127,7 +127,7 @@ func (f *frame) sortAll(v *value, t types.Type, why Doubt) {
 	}
 	f.walk(v, nil, func(v *value) *value {
 		for _, l := range slices.Concat(v.from, v.refs) {
-			if l.isInput() && len(f.sorts) < maxStores {
+			if l.isInput() && len(f.sorts) < maxSorts {
 				f.sorts = append(f.sorts, sortedInput{l, why.Reason})
 				f.noteSortedName(l)
 			}
@@ -246,3 +246,6 @@ func withoutSortKey(v *value, function string) *value {
 		})
 	}))
 }
+
+// maxSorts bounds the inputs that a summary lists as sorted.
+const maxSorts = 32
