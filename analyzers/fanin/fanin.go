@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -15,7 +15,7 @@ var doc string
 var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Name:    "fanin",
 	Doc:     doc,
-	Owner:   flow.FanIn,
+	Owner:   leak.FanIn,
 	Problem: problem,
 })
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 //go:embed doc.go
@@ -15,12 +15,12 @@ var doc string
 var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Name:    "jsonkeys",
 	Doc:     doc,
-	Owner:   flow.JSONKeys,
+	Owner:   leak.JSONKeys,
 	Problem: problem,
 })
 
 func problem(f finding.Finding) string {
-	if f.Source.Kind != flow.Encoder {
+	if f.Source.Kind != leak.Encoder {
 		return f.Leaks()
 	}
 	maps := "maps"

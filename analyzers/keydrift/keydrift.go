@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 //go:embed doc.go
@@ -15,18 +15,18 @@ var doc string
 var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Name:    "keydrift",
 	Doc:     doc,
-	Owner:   flow.KeyDrift,
+	Owner:   leak.KeyDrift,
 	Problem: problem,
 })
 
 func problem(f finding.Finding) string {
 	subject, where := finding.Short(f.Source.Subject()), f.Elsewhere(f.Source.Site)
 	switch f.Source.Kind {
-	case flow.Zone:
+	case leak.Zone:
 		return fmt.Sprintf("the machine's time zone, from %s%s, reaches %s", subject, where, f.Target())
-	case flow.Seed:
+	case leak.Seed:
 		return fmt.Sprintf("%s%s has a new seed in each process, and its sum reaches %s", subject, where, f.Target())
-	case flow.Build:
+	case leak.Build:
 		return fmt.Sprintf("the output of %s%s changes from build to build, and reaches %s", subject, where, f.Target())
 	}
 	if subject == "" {

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 //go:embed doc.go
@@ -14,6 +14,6 @@ var doc string
 var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Name:    "mapiter",
 	Doc:     doc,
-	Owner:   flow.MapIter,
+	Owner:   leak.MapIter,
 	Problem: finding.Finding.Leaks,
 })

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -16,32 +16,32 @@ var doc string
 var Analyzer = finding.NewAnalyzer(finding.Spec{
 	Name:    "tiesort",
 	Doc:     doc,
-	Owner:   flow.TieSort,
+	Owner:   leak.TieSort,
 	Problem: problem,
 })
 
 func problem(f finding.Finding) string {
 	verb := "sorting"
 	switch f.Tie.Kind {
-	case flow.ExtremeTie, flow.BestSoFar:
+	case leak.ExtremeTie, leak.BestSoFar:
 		verb = "choosing"
-	case flow.HeapTie:
+	case leak.HeapTie:
 		verb = "ordering a heap"
 	}
 	order, when := "map order", "on each run"
 	switch f.Source.Kind {
-	case flow.CallerOrder:
+	case leak.CallerOrder:
 		order, when = "an unspecified order", "as the caller's order or the Go release changes"
-	case flow.Declared:
+	case leak.Declared:
 		order = "the order of " + f.Source.Subject()
 	}
 	ties := fmt.Sprintf("%s by %s%s leaves ties in %s", verb, f.Tie.By, f.Elsewhere(f.Tie.Site), order)
 	switch {
 	case !f.Selects() && f.Sink.Class != model.Cut:
 		return fmt.Sprintf("%s, which reaches %s", ties, f.Target())
-	case f.Tie.Kind == flow.ExtremeTie || f.Tie.Kind == flow.BestSoFar:
+	case f.Tie.Kind == leak.ExtremeTie || f.Tie.Kind == leak.BestSoFar:
 		return fmt.Sprintf("%s, so a different entry wins %s", ties, when)
-	case f.How == flow.Picked:
+	case f.How == leak.Picked:
 		return fmt.Sprintf("%s, so %s takes a different entry %s", ties, cutName(f), when)
 	}
 	return fmt.Sprintf("%s, so %s keeps different entries %s", ties, cutName(f), when)

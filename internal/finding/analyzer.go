@@ -15,22 +15,23 @@ import (
 
 	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // A Spec says what sets one analyzer apart.
 type Spec struct {
 	Name  string
 	Doc   string // the source of its doc.go
-	Owner flow.Owner
+	Owner leak.Owner
 	// Problem says what goes wrong.
 	Problem func(Finding) string
 }
 
 // A Finding is the flow by which a leak is reported.
 type Finding struct {
-	flow.Flow
+	leak.Flow
 	Pass *analysis.Pass
-	Leak flow.Leak
+	Leak leak.Leak
 }
 
 // NewAnalyzer returns an analyzer that reports the leaks of one owner.
@@ -54,11 +55,11 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 			})
 		}
 		fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, found.Leaks) })
-		for _, leak := range found.Leaks {
-			counted := slices.DeleteFunc(slices.Clone(leak.Flows), func(f flow.Flow) bool { return !f.Counts(sinks) })
-			if leak.Owner == spec.Owner && len(counted) > 0 {
-				worst := slices.MinFunc(counted, func(a, b flow.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
-				pass.Report(spec.diagnostic(Finding{counted[0], pass, leak}, Finding{worst, pass, leak}, fixer().Fix(leak, sinks)))
+		for _, l := range found.Leaks {
+			counted := slices.DeleteFunc(slices.Clone(l.Flows), func(f leak.Flow) bool { return !f.Counts(sinks) })
+			if l.Owner == spec.Owner && len(counted) > 0 {
+				worst := slices.MinFunc(counted, func(a, b leak.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
+				pass.Report(spec.diagnostic(Finding{counted[0], pass, l}, Finding{worst, pass, l}, fixer().Fix(l, sinks)))
 			}
 		}
 		return nil, nil

@@ -27,7 +27,7 @@ func Fates(pass *analysis.Pass, analyzers []*analysis.Analyzer, tests bool) []le
 	// An order from another module is explained at the call that brings it in.
 	type key struct {
 		source, entry leak.Place
-		kind          flow.SourceKind
+		kind          leak.SourceKind
 	}
 	var best []*narration
 	index := map[key]int{}
@@ -60,14 +60,14 @@ func Gaps(pass *analysis.Pass) (steps []leak.Step) {
 		if src := gap.Source; src != nil {
 			message = fmt.Sprintf("%s (%s) is not followed past here, as the code is too large or too deep", sourceName(src), src.Where(pass.Fset))
 		}
-		steps = append(steps, leak.Step{Place: flow.Site{Node: gap.At}.Place(pass.Fset, pass.Pkg.Path()), Message: OneLine(message)})
+		steps = append(steps, leak.Step{Place: leak.Site{Node: gap.At}.Place(pass.Fset, pass.Pkg.Path()), Message: OneLine(message)})
 	}
 	return steps
 }
 
 // A narration is a way that is being put into words.
 type narration struct {
-	flow.Way
+	leak.Way
 	pass *analysis.Pass
 	fate leak.Fate
 }
@@ -81,7 +81,7 @@ func (n *narration) rank() []int {
 }
 
 // add adds a step at a site. One with no place of its own stays at the step before.
-func (n *narration) add(site flow.Site, step leak.Step) {
+func (n *narration) add(site leak.Site, step leak.Step) {
 	step.Place, step.Message = site.Place(n.pass.Fset, n.pass.Pkg.Path()), OneLine(step.Message)
 	if steps := n.fate.Steps; step.Line == 0 && len(steps) > 0 {
 		step.Place = steps[len(steps)-1].Place
@@ -91,7 +91,7 @@ func (n *narration) add(site flow.Site, step leak.Step) {
 	}
 }
 
-func (n *narration) step(site flow.Site, message string) { n.add(site, leak.Step{Message: message}) }
+func (n *narration) step(site leak.Site, message string) { n.add(site, leak.Step{Message: message}) }
 
 // tell fills in the fate. It reports false for a way that a callee's finding covers.
 func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
@@ -122,23 +122,23 @@ func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
 	switch {
 	case n.fate.Outcome == leak.Withheld:
 	case n.Stands == nil:
-		n.doubt(flow.Site{}, guess.Generated)
+		n.doubt(leak.Site{}, guess.Generated)
 	case n.Ignore != nil:
-		n.silence(flow.Site{Node: n.Ignore})
+		n.silence(leak.Site{Node: n.Ignore})
 	case f.Counts(sinks):
-		n.fate.Analyzer, n.fate.Stands = f.Owner.String(), flow.Site{Node: n.Stands}.Place(n.pass.Fset, n.pass.Pkg.Path())
+		n.fate.Analyzer, n.fate.Stands = f.Owner.String(), leak.Site{Node: n.Stands}.Place(n.pass.Fset, n.pass.Pkg.Path())
 	case sinks.Has(f.Sink.Class):
 		return false
 	case f.Sink.Class == model.Log && f.Sink.Demoted != 0:
-		n.doubt(flow.Site{}, f.Sink.Demoted)
+		n.doubt(leak.Site{}, f.Sink.Demoted)
 	default:
-		n.step(flow.Site{}, fmt.Sprintf("held back, as %s is not asked to report sinks of the class %s", f.Owner, f.Sink.Class))
+		n.step(leak.Site{}, fmt.Sprintf("held back, as %s is not asked to report sinks of the class %s", f.Owner, f.Sink.Class))
 		n.withhold("flag", fmt.Sprintf("To see it, pass -%s.sinks=%s.", f.Owner, new(sinks|model.Classes(f.Sink.Class))))
 	}
 	return true
 }
 
-func sinksOf(owner flow.Owner, analyzers []*analysis.Analyzer) model.Classes {
+func sinksOf(owner leak.Owner, analyzers []*analysis.Analyzer) model.Classes {
 	for _, a := range analyzers {
 		if a.Name == owner.String() {
 			return *a.Flags.Lookup("sinks").Value.(*model.Classes)
@@ -147,29 +147,29 @@ func sinksOf(owner flow.Owner, analyzers []*analysis.Analyzer) model.Classes {
 	return owner.DefaultSinks()
 }
 
-func (n *narration) events(history *flow.History) {
+func (n *narration) events(history *leak.History) {
 	for _, e := range history.Events() {
 		switch call := Short(e.Text()); e.Kind {
-		case flow.Gathered:
+		case leak.Gathered:
 			n.step(e.Site, "entries are gathered in that order")
-		case flow.Returned:
+		case leak.Returned:
 			n.add(e.Site, leak.Step{Message: "it comes out of " + cmp.Or(call, "this call"), IsPassage: true})
-		case flow.Passed:
+		case leak.Passed:
 			n.add(e.Site, leak.Step{Message: "it goes into " + cmp.Or(call, "this call"), IsPassage: true})
-		case flow.Silenced:
+		case leak.Silenced:
 			n.silence(e.Site)
-		case flow.Doubted:
+		case leak.Doubted:
 			n.doubt(e.Site, e.Reason)
 		}
 	}
 }
 
-func (n *narration) doubt(at flow.Site, why guess.Doubt) {
+func (n *narration) doubt(at leak.Site, why guess.Doubt) {
 	n.step(at, fmt.Sprintf("held back by the doubt %s: %s", why, why.Entry().Reason))
 	n.withhold(why.String(), why.Entry().Advice)
 }
 
-func (n *narration) silence(at flow.Site) {
+func (n *narration) silence(at leak.Site) {
 	n.step(at, "held back by //detvet:ignore")
 	n.withhold("ignore", "If the directive's reason no longer holds, remove it.")
 }
@@ -182,24 +182,24 @@ func (n *narration) withhold(why, advice string) {
 }
 
 // sourceName names what differs from run to run.
-func sourceName(s *flow.Source) string {
+func sourceName(s *leak.Source) string {
 	subject := Short(s.Subject())
 	switch s.Kind {
-	case flow.Declared:
+	case leak.Declared:
 		return "the unspecified order of " + subject
-	case flow.Goroutines:
+	case leak.Goroutines:
 		return "the order in which goroutines finish"
-	case flow.CallerOrder:
+	case leak.CallerOrder:
 		return "the order in which an unstable sort leaves ties"
-	case flow.Encoder:
+	case leak.Encoder:
 		return "the order in which " + cmp.Or(s.Detail, "an encoder") + " writes a map"
-	case flow.Zone:
+	case leak.Zone:
 		return "the machine's time zone"
-	case flow.Address:
+	case leak.Address:
 		return "an address"
-	case flow.Seed:
+	case leak.Seed:
 		return "the per-process seed of " + subject
-	case flow.Build:
+	case leak.Build:
 		return "the per-build output of " + subject
 	}
 	return strings.TrimSuffix("map order of "+subject, " of ")
@@ -208,31 +208,31 @@ func sourceName(s *flow.Source) string {
 const checkByRunning = "To check by running, use detvet locate."
 
 var ends = [...]struct{ name, message, advice string }{
-	flow.Unresolved: {"unresolved-call", "the trail ends at a call whose code detvet cannot read",
+	leak.Unresolved: {"unresolved-call", "the trail ends at a call whose code detvet cannot read",
 		"If the order matters there, sort first, or mark the function or the interface's method with //detvet:sink. " + checkByRunning},
-	flow.AtBound: {"bound", "the trail ends here, as the code is too large or too deep",
+	leak.AtBound: {"bound", "the trail ends here, as the code is too large or too deep",
 		"Sort at the source, or split the function. " + checkByRunning},
-	flow.Escaped: {"unseen-callers", "it is handed to callers that detvet may not see",
+	leak.Escaped: {"unseen-callers", "it is handed to callers that detvet may not see",
 		"If a caller may rely on the order, sort before you return. If callers are meant to sort, say so with //detvet:unordered."},
-	flow.Shared: {"shared-memory", "it is left in memory that other code can reach",
+	leak.Shared: {"shared-memory", "it is left in memory that other code can reach",
 		"Check what reads that memory, or sort before you store. " + checkByRunning},
-	flow.InError: {"error", "it decides which error there is, or what the error says",
+	leak.InError: {"error", "it decides which error there is, or what the error says",
 		"If errors are compared or stored, range over the sorted keys."},
-	flow.StopsEarly: {"stops-early", "the loop may stop before it has dealt with every entry",
+	leak.StopsEarly: {"stops-early", "the loop may stop before it has dealt with every entry",
 		"If it matters which entries come before the stop, range over the sorted keys."},
-	flow.EarlierRounds: {"earlier-rounds", "what this round does may depend on the rounds before it",
+	leak.EarlierRounds: {"earlier-rounds", "what this round does may depend on the rounds before it",
 		"If it does, range over the sorted keys. " + checkByRunning},
-	flow.ChangesMap: {"changes-map", "the loop may change other entries of the map, so what a round finds depends on the order",
+	leak.ChangesMap: {"changes-map", "the loop may change other entries of the map, so what a round finds depends on the order",
 		"Range over the sorted keys, or collect the changes and make them after the loop."},
-	flow.Paired: {"paired", "its elements are paired with those of another list, by their positions",
+	leak.Paired: {"paired", "its elements are paired with those of another list, by their positions",
 		"Check that both lists are in the same order, or sort them."},
-	flow.Varies: {"content", "it has become the content of a value, which reaches no sink but may steer the program",
+	leak.Varies: {"content", "it has become the content of a value, which reaches no sink but may steer the program",
 		"Check what this value decides. " + checkByRunning},
-	flow.Faded: {"faded", "the trail ends here, as it is too faint to be followed further",
+	leak.Faded: {"faded", "the trail ends here, as it is too faint to be followed further",
 		checkByRunning},
-	flow.Unread: {"not-interpreted", "detvet has found no path that leads here",
+	leak.Unread: {"not-interpreted", "detvet has found no path that leads here",
 		checkByRunning},
-	flow.Sorted:   {message: "a sort with no ties gives the entries one order"},
-	flow.OneEntry: {message: "the map has one entry at most"},
-	flow.Unused:   {message: "nothing that is kept or written depends on it"},
+	leak.Sorted:   {message: "a sort with no ties gives the entries one order"},
+	leak.OneEntry: {message: "the map has one entry at most"},
+	leak.Unused:   {message: "nothing that is kept or written depends on it"},
 }

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -32,10 +32,10 @@ func Short(code string) string {
 }
 
 // Where returns "(file.go:12)".
-func (f Finding) Where(s flow.Site) string { return "(" + s.Where(f.Pass.Fset) + ")" }
+func (f Finding) Where(s leak.Site) string { return "(" + s.Where(f.Pass.Fset) + ")" }
 
 // Elsewhere returns " (file.go:12)", or "" if the finding stands there.
-func (f Finding) Elsewhere(s flow.Site) string {
+func (f Finding) Elsewhere(s leak.Site) string {
 	if s.Node == f.Leak.At {
 		return ""
 	}
@@ -46,9 +46,9 @@ func (f Finding) Elsewhere(s flow.Site) string {
 func (f Finding) Order() string {
 	subject := Short(f.Source.Subject())
 	switch f.Source.Kind {
-	case flow.Declared:
+	case leak.Declared:
 		return "the unspecified order of " + subject + f.Elsewhere(f.Source.Site)
-	case flow.Goroutines:
+	case leak.Goroutines:
 		return "the order in which goroutines finish" + f.Elsewhere(f.Source.Site)
 	}
 	if subject == "" {
@@ -61,13 +61,13 @@ func (f Finding) Order() string {
 func (f Finding) Leaks() string {
 	verb := "reaches"
 	switch f.How {
-	case flow.Picked:
+	case leak.Picked:
 		verb = "decides which entry reaches"
-	case flow.Limited, flow.Deduped:
+	case leak.Limited, leak.Deduped:
 		verb = "decides which entries reach"
-	case flow.Numbered:
+	case leak.Numbered:
 		verb = "decides the numbers that reach"
-	case flow.Rounded:
+	case leak.Rounded:
 		verb = "changes the rounding of a sum that reaches"
 	}
 	return fmt.Sprintf("%s %s %s", f.Order(), verb, f.Target())
@@ -76,7 +76,7 @@ func (f Finding) Leaks() string {
 // Target names the sink and its place.
 func (f Finding) Target() string { return sinkName(f.Sink) + " " + f.Where(f.Sink.Site) }
 
-func sinkName(s flow.Sink) string {
+func sinkName(s leak.Sink) string {
 	if text := s.Text(); text != "" && text == Short(text) {
 		s.Name = text // h.Write says more than io.Writer.Write
 	}
@@ -120,7 +120,7 @@ func (f Finding) related() []analysis.RelatedInformation {
 			steps = append(steps, analysis.RelatedInformation{Pos: pos, End: end, Message: OneLine(message)})
 		}
 	}
-	if f.Source.Kind != flow.CallerOrder {
+	if f.Source.Kind != leak.CallerOrder {
 		add(f.Source.Node, "it starts here")
 	}
 	add(f.Gather, "entries are gathered in that order")

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -54,14 +54,14 @@ func (f Fix) overlaps(other Fix) bool {
 // A Fixer makes the fixes of one package.
 type Fixer struct {
 	pass    *analysis.Pass
-	flows   map[origin][]flow.Flow
+	flows   map[origin][]leak.Flow
 	origins map[ast.Node][]origin // by the function whose output they reach
 	made    map[origin]Fix
 }
 
 // An origin is a source, and the call that brings it to the function of a sink, if one does.
 type origin struct {
-	source *flow.Source
+	source *leak.Source
 	call   ast.Node
 }
 
@@ -72,13 +72,13 @@ func (o origin) pos() token.Pos {
 	return token.NoPos
 }
 
-func originOf(f flow.Flow) origin { return origin{f.Source, f.Call} }
+func originOf(f leak.Flow) origin { return origin{f.Source, f.Call} }
 
 // NewFixer returns a Fixer for all the leaks of a package.
-func NewFixer(pass *analysis.Pass, leaks []flow.Leak) *Fixer {
-	x := &Fixer{pass: pass, flows: map[origin][]flow.Flow{}, origins: map[ast.Node][]origin{}, made: map[origin]Fix{}}
-	for _, leak := range leaks {
-		for _, f := range leak.Flows {
+func NewFixer(pass *analysis.Pass, leaks []leak.Leak) *Fixer {
+	x := &Fixer{pass: pass, flows: map[origin][]leak.Flow{}, origins: map[ast.Node][]origin{}, made: map[origin]Fix{}}
+	for _, found := range leaks {
+		for _, f := range found.Flows {
 			x.flows[originOf(f)] = append(x.flows[originOf(f)], f)
 			if varies(f) && !slices.Contains(x.origins[f.In], originOf(f)) {
 				x.origins[f.In] = append(x.origins[f.In], originOf(f))
@@ -90,8 +90,8 @@ func NewFixer(pass *analysis.Pass, leaks []flow.Leak) *Fixer {
 
 // varies reports whether a flow is known to make a function's output differ between runs.
 // A caller's order may be steady, a log is no output, and a printed time is meant to be local.
-func varies(f flow.Flow) bool {
-	return f.Source.Kind != flow.CallerOrder && f.Sink.Class != model.Log && (f.Source.Kind < flow.Zone || f.Sink.Class == model.Hash)
+func varies(f leak.Flow) bool {
+	return f.Source.Kind != leak.CallerOrder && f.Sink.Class != model.Log && (f.Source.Kind < leak.Zone || f.Sink.Class == model.Hash)
 }
 
 // maxJoined bounds the origins that one fix repairs. Past it, each is left to its
@@ -101,14 +101,14 @@ const maxJoined = 12
 // Fix returns the fix for the flows of a leak that reach the chosen sinks, of
 // which there is at least one. A function's output is steady only when all of its
 // sources are, so the fix repairs all of them or none.
-func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
+func (x *Fixer) Fix(found leak.Leak, sinks model.Classes) Fix {
 	var own, others []origin
-	for _, f := range leak.Flows {
+	for _, f := range found.Flows {
 		if f.Counts(sinks) {
 			own, others = append(own, originOf(f)), append(others, x.origins[f.In]...)
 		}
 	}
-	if i := slices.IndexFunc(own, func(o origin) bool { return o.source.Kind != flow.CallerOrder }); i > 0 {
+	if i := slices.IndexFunc(own, func(o origin) bool { return o.source.Kind != leak.CallerOrder }); i > 0 {
 		own = own[i:]
 	}
 	first := x.fixOf(own[0])
@@ -116,11 +116,11 @@ func (x *Fixer) Fix(leak flow.Leak, sinks model.Classes) Fix {
 		return first
 	}
 	all := Fix{Advice: first.Advice}
-	if at := own[0].source; at.Node != nil && at.Node != leak.At && (leak.At != own[0].call || !x.editsAround(first, leak.At)) {
+	if at := own[0].source; at.Node != nil && at.Node != found.At && (found.At != own[0].call || !x.editsAround(first, found.At)) {
 		all.Advice += " at " + at.Where(x.pass.Fset)
 	}
 	// Drivers merge the same edits of two fixes only if they come in the same order.
-	joined := slices.DeleteFunc(slices.Concat(own, others), func(o origin) bool { return o.source.Kind == flow.CallerOrder })
+	joined := slices.DeleteFunc(slices.Concat(own, others), func(o origin) bool { return o.source.Kind == leak.CallerOrder })
 	slices.SortStableFunc(joined, func(a, b origin) int { return cmp.Compare(a.pos(), b.pos()) })
 	joined = slices.Compact(joined)
 	for _, o := range joined {
@@ -153,34 +153,34 @@ func (x *Fixer) fixOf(o origin) Fix {
 }
 
 // repair returns the fix for the flows of one origin.
-func repair(pass *analysis.Pass, flows []flow.Flow) Fix {
+func repair(pass *analysis.Pass, flows []leak.Flow) Fix {
 	f := flows[0]
 	switch f.Source.Kind {
-	case flow.MapOrder:
+	case leak.MapOrder:
 		return mapOrder(pass, flows)
-	case flow.Goroutines:
+	case leak.Goroutines:
 		return arrival(pass, flows)
-	case flow.Zone:
+	case leak.Zone:
 		return zone(pass, flows)
-	case flow.Declared:
+	case leak.Declared:
 		return refusal("only you know whether its elements belong together, so give them a fixed order before they are used")
-	case flow.CallerOrder:
+	case leak.CallerOrder:
 		return refusal("the order comes from the caller, so break ties by something unique")
-	case flow.Encoder:
+	case leak.Encoder:
 		return refusal("another encoder may write other bytes, so choose an option or an encoder that sorts map keys")
-	case flow.Seed:
+	case leak.Seed:
 		return refusal("another hash gives other sums, so choose one with no seed, such as FNV or SHA-256")
-	case flow.Build:
+	case leak.Build:
 		return refusal("another encoding gives other bytes, so choose the fields to hash, or a canonical encoding of them")
 	}
 	return refusal("any repair changes the text, so choose to print what it points to, or to encode the value as JSON")
 }
 
 // mapOrder repairs the source of a map's order or, if that cannot be done, sorts where it comes in.
-func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
+func mapOrder(pass *analysis.Pass, flows []leak.Flow) Fix {
 	f := flows[0]
 	fix := refusal("the order starts in another package, so range over sorted keys at " + f.Source.Where(pass.Fset))
-	if !slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.How != flow.Joined }) {
+	if !slices.ContainsFunc(flows, func(f leak.Flow) bool { return f.How != leak.Joined }) {
 		fix.Advice += ", or sort the result if no element belongs with another"
 	}
 	switch source := f.Source.Node.(type) {
@@ -199,7 +199,7 @@ func mapOrder(pass *analysis.Pass, flows []flow.Flow) Fix {
 
 // sortLoop repairs a range over a map. Other lists may be in the order of the
 // keys, so a list of anything else is sorted afterwards only as a last resort.
-func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []flow.Flow) Fix {
+func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []leak.Flow) Fix {
 	e := newEditor(pass, loop)
 	if e == nil {
 		return refusal(notEditable)
@@ -207,7 +207,7 @@ func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []flow.Flow) Fix {
 	r, _ := e.mapRangeOf(loop)
 	c, collects := e.collectorAt(0)
 	collects = collects && isExact(c.elem)
-	selects := slices.ContainsFunc(flows, flow.Flow.Selects)
+	selects := slices.ContainsFunc(flows, leak.Flow.Selects)
 	if e.takesFirstMatch(loop) || selects && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
 		return refusal(severalMatch)
 	}

@@ -9,24 +9,24 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // arrival sorts results that are gathered as goroutines finish. That obeys the
 // law only if they could have come in any order: each goroutine gives at most
 // one, and none waits for another or changes what another reads.
-func arrival(pass *analysis.Pass, flows []flow.Flow) Fix {
+func arrival(pass *analysis.Pass, flows []leak.Flow) Fix {
 	f := flows[0]
 	switch {
-	case slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.Tie != nil }):
+	case slices.ContainsFunc(flows, func(f leak.Flow) bool { return f.Tie != nil }):
 		return refusal("the ordering leaves ties, so store each result at its own index before they are ordered")
-	case slices.ContainsFunc(flows, flow.Flow.Selects):
+	case slices.ContainsFunc(flows, leak.Flow.Selects):
 		return refusal("timing decides what is kept, so store each result at its own index before any is dropped")
 	}
 	unproved := refusal("a sort afterwards could give an order that no run has, so store each result at its own index")
 	e, spawn := newEditor(pass, f.Gather), newEditor(pass, f.Source.Node)
 	if e == nil || spawn == nil || e.declaration() != spawn.declaration() ||
-		slices.ContainsFunc(flows, func(o flow.Flow) bool { return o.Gather != f.Gather || o.How != flow.Joined }) {
+		slices.ContainsFunc(flows, func(o leak.Flow) bool { return o.Gather != f.Gather || o.How != leak.Joined }) {
 		return unproved
 	}
 	c, ok := e.onlyAppend(e.path[1])

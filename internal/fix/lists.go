@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // sortEntries repairs a call of a library that is the source of a map's order.
-func sortEntries(pass *analysis.Pass, call *ast.CallExpr, flows []flow.Flow) Fix {
+func sortEntries(pass *analysis.Pass, call *ast.CallExpr, flows []leak.Flow) Fix {
 	e := newEditor(pass, call)
 	if e == nil {
 		return refusal(notEditable)
@@ -28,7 +28,7 @@ func sortEntries(pass *analysis.Pass, call *ast.CallExpr, flows []flow.Flow) Fix
 	switch loop, isRanged := e.path[1].(*ast.RangeStmt); {
 	case e.calls(call, "maps.Keys", "maps.Values", "maps.All") && isRanged:
 		return sortLoop(pass, loop, flows)
-	case slices.ContainsFunc(flows, flow.Flow.Selects) && e.matchesPatterns(flows[0].In):
+	case slices.ContainsFunc(flows, leak.Flow.Selects) && e.matchesPatterns(flows[0].In):
 		return refusal(severalMatch)
 	case e.calls(call, "maps.Keys", "maps.Values"):
 		return e.sortSequence(call)
@@ -39,9 +39,9 @@ func sortEntries(pass *analysis.Pass, call *ast.CallExpr, flows []flow.Flow) Fix
 }
 
 // sortListed sorts the result of a function that does nothing but list the keys or the values of a map.
-func sortListed(pass *analysis.Pass, call *ast.CallExpr, flows []flow.Flow) Fix {
+func sortListed(pass *analysis.Pass, call *ast.CallExpr, flows []leak.Flow) Fix {
 	e := newEditor(pass, call)
-	if e == nil || !e.isLister(e.staticCallee(call)) || slices.ContainsFunc(flows, flow.Flow.Selects) && e.matchesPatterns(flows[0].In) {
+	if e == nil || !e.isLister(e.staticCallee(call)) || slices.ContainsFunc(flows, leak.Flow.Selects) && e.matchesPatterns(flows[0].In) {
 		return Fix{}
 	}
 	return e.sortResult(call)

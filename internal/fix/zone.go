@@ -8,13 +8,13 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
 // zone puts a time that is made in the machine's zone into UTC, if the hash is
 // all that it is for. Anything else that reads it may need the local zone.
-func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
+func zone(pass *analysis.Pass, flows []leak.Flow) Fix {
 	f := flows[0]
 	at := f.Call
 	if at == nil {
@@ -26,7 +26,7 @@ func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
 	if !ok || e == nil {
 		return elsewhere
 	}
-	if slices.ContainsFunc(flows, func(f flow.Flow) bool { return f.How == flow.Shifted }) ||
+	if slices.ContainsFunc(flows, func(f leak.Flow) bool { return f.How == leak.Shifted }) ||
 		f.Source.Subject() == "time.Date" || f.Source.Subject() == "time.ParseInLocation" {
 		return refusal("the zone decides which instant the date is, so choose the zone that it is meant in")
 	}
@@ -36,7 +36,7 @@ func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
 			continue
 		}
 		t.sinks = append(t.sinks, f.Sink.Node, f.Sink.Via)
-		if slices.ContainsFunc(flows, func(o flow.Flow) bool { return isShownToo(f.Sink, o.Sink) }) {
+		if slices.ContainsFunc(flows, func(o leak.Flow) bool { return isShownToo(f.Sink, o.Sink) }) {
 			return elsewhere
 		}
 	}
@@ -62,7 +62,7 @@ func zone(pass *analysis.Pass, flows []flow.Flow) Fix {
 }
 
 // isShownToo reports whether the callee that hashes a value may also write it, and not only its sum.
-func isShownToo(hash, other flow.Sink) bool {
+func isShownToo(hash, other leak.Sink) bool {
 	return (other.Class == model.Write || other.Class == model.Log) && hash.Via != nil && other.Via == hash.Via &&
 		(other.Node == nil || !contains(other.Node, hash.Node))
 }

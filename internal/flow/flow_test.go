@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // newPass type-checks a package that has no imports.
@@ -39,7 +41,7 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 	}
 }
 
-func findingsOf(pass *analysis.Pass) Findings {
+func findingsOf(pass *analysis.Pass) leak.Findings {
 	pass = new(*pass)
 	result, _ := run(pass)
 	pass.AllObjectFacts, pass.AllPackageFacts = nil, nil // a driver need not answer once the pass has ended
@@ -68,9 +70,9 @@ func TestFactsNeedOnlyWhatExportedFunctionsCall(t *testing.T) {
 	result, _ := run(newPass(t, keysSource+joinSource+"func Keys(m map[string]int) []string { return keys(m) }\nfunc hidden(m map[string]int) string { return join(keys(m)) }"))
 	r := result.(*Result)
 	interpreted := func() (names []string) {
-		for _, fn := range r.engine.order {
-			if fn.runs > 0 {
-				names = append(names, fn.obj.Name())
+		for _, fn := range r.engine.Order {
+			if fn.Runs > 0 {
+				names = append(names, fn.Obj.Name())
 			}
 		}
 		return names
@@ -134,7 +136,7 @@ func TestLargeInputKeepsItsFinding(t *testing.T) {
 }
 
 func TestPastABoundOnlyThatFunctionIsQuiet(t *testing.T) {
-	found := findingsOf(newPass(t, keysSource+joinSource+shapes[1].source(maxCells)+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
+	found := findingsOf(newPass(t, keysSource+joinSource+shapes[1].source(1<<15)+"\nfunc G(m map[string]int) string { return join(keys(m)) }"))
 	if len(found.Leaks) != 1 || len(found.Gaps) != 1 || len(found.Failures) > 0 {
 		t.Errorf("%d leaks, %d gaps, failures %v", len(found.Leaks), len(found.Gaps), found.Failures)
 	}

@@ -2,11 +2,30 @@ package flow
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/idiom"
+	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
+
+// noteSoleMap records the variable or the field that is allowed only one entry by a test that fails the function:
+//
+//	if len(c.Backends) > 1 && c.Default == "" { return errors.New("…") }
+func (e *engine) noteSoleMap(cond ast.Expr) {
+	switch test, ok := cond.(*ast.BinaryExpr); {
+	case !ok || test.Op == token.EQL:
+	case test.Op == token.LAND || test.Op == token.LOR:
+		e.noteSoleMap(test.X)
+		e.noteSoleMap(test.Y)
+	case idiom.TestsForOne(test) != nil:
+		e.SoleMaps[e.Info.Uses[idiom.TestsForOne(test)]] = true
+	}
+}
 
 // maxMethods bounds the methods of one name that a call through an interface is taken to reach.
 const maxMethods = 48
@@ -14,57 +33,57 @@ const maxMethods = 48
 // survey finds, from syntax alone, the functions in which a leak may start or
 // into which a callee may bring one. Only those can have findings. The others
 // are analysed if and when a summary of them is needed.
-func (e *engine) survey(functions []*function) {
-	callers := map[*function][]*function{}
-	methods := map[string][]*function{}
-	for _, fn := range e.order {
-		if fn.obj != nil && fn.obj.Signature().Recv() != nil {
-			methods[fn.obj.Name()] = append(methods[fn.obj.Name()], fn)
+func (e *engine) survey(functions []*program.Function) {
+	callers := map[*program.Function][]*program.Function{}
+	methods := map[string][]*program.Function{}
+	for _, fn := range e.Order {
+		if fn.Obj != nil && fn.Obj.Signature().Recv() != nil {
+			methods[fn.Obj.Name()] = append(methods[fn.Obj.Name()], fn)
 		}
 	}
-	var queue []*function
+	var queue []*program.Function
 	for _, fn := range functions {
-		edge := func(callee *function) {
+		edge := func(callee *program.Function) {
 			if list := callers[callee]; len(list) == 0 || list[len(list)-1] != fn {
 				callers[callee] = append(list, fn)
 			}
-			fn.suspect = fn.suspect || callee.suspect
+			fn.Suspect = fn.Suspect || callee.Suspect
 		}
 		refer := func(x ast.Expr, call *ast.CallExpr) {
-			obj, ok := e.info.Uses[nameIn(x)].(*types.Func)
+			obj, ok := e.Info.Uses[syntax.NameIn(x)].(*types.Func)
 			if !ok {
 				return
 			}
-			t := e.target(obj.Origin())
-			fn.suspect = fn.suspect || e.mayBeSource(t, call)
-			fn.sorts = fn.sorts || t.isSort()
-			if t.local != nil {
-				t.local.called = t.local.called || t.local != fn
-				edge(t.local)
-			} else if t.abstract {
+			t := e.Target(obj.Origin())
+			fn.Suspect = fn.Suspect || e.mayBeSource(t, call)
+			fn.Sorts = fn.Sorts || t.IsSort()
+			if t.Local != nil {
+				t.Local.Called = t.Local.Called || t.Local != fn
+				edge(t.Local)
+			} else if t.Abstract {
 				for _, method := range methods[obj.Name()][:min(len(methods[obj.Name()]), maxMethods)] {
-					method.dynamic = true
+					method.Dynamic = true
 					edge(method)
 				}
 			}
 		}
-		ast.Inspect(fn.node, func(n ast.Node) bool {
+		ast.Inspect(fn.Node, func(n ast.Node) bool {
 			var values []ast.Expr
 			switch n := n.(type) {
 			case nil, *ast.CommentGroup:
 				return false
 			case *ast.RangeStmt:
-				fn.suspect = fn.suspect || is[*types.Map](e.info.TypeOf(n.X))
+				fn.Suspect = fn.Suspect || syntax.Is[*types.Map](e.Info.TypeOf(n.X))
 			case *ast.IfStmt:
-				if e.endsInError(n.Body) {
+				if e.EndsInError(n.Body) {
 					e.noteSoleMap(n.Cond)
 				}
 			case *ast.IncDecStmt:
 				if field, ok := n.X.(*ast.SelectorExpr); ok {
-					e.cursors[e.info.Uses[field.Sel]] = true
+					e.Cursors[e.Info.Uses[field.Sel]] = true
 				}
 			case *ast.GoStmt:
-				fn.suspect = true
+				fn.Suspect = true
 			case *ast.CallExpr:
 				refer(n.Fun, n)
 				values = n.Args
@@ -73,38 +92,38 @@ func (e *engine) survey(functions []*function) {
 			case *ast.ValueSpec:
 				values = n.Values
 			}
-			fn.size++
+			fn.Size++
 			for _, x := range values {
 				refer(x, nil)
 			}
 			return true
 		})
-		if fn.suspect {
+		if fn.Suspect {
 			queue = append(queue, fn)
 		}
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, caller := range callers[queue[i]] {
-			if !caller.suspect {
-				caller.suspect, queue = true, append(queue, caller)
+			if !caller.Suspect {
+				caller.Suspect, queue = true, append(queue, caller)
 			}
 		}
 	}
 }
 
 // mayBeSource reports whether a call may yield a concrete mark, whatever its operands bear.
-func (e *engine) mayBeSource(t *target, call *ast.CallExpr) bool {
-	row := t.row
-	if t.role.IsSource() {
+func (e *engine) mayBeSource(t *program.Target, call *ast.CallExpr) bool {
+	row := t.Row
+	if t.Role.IsSource() {
 		return true
 	}
 	if row == nil {
 		// A callee that prints or encodes its operand finds sources in the operand's type.
-		if s := t.imported; s != nil && s.concrete {
+		if s := t.Imported; s != nil && s.Concrete {
 			return true
 		}
-		return call != nil && takesAny(t.fn.Signature()) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			return !isScalar(e.info.TypeOf(arg))
+		return call != nil && syntax.TakesAny(t.Fn.Signature()) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			return !syntax.IsScalar(e.Info.TypeOf(arg))
 		})
 	}
 	switch row.Op {
@@ -117,24 +136,10 @@ func (e *engine) mayBeSource(t *target, call *ast.CallExpr) bool {
 			return false
 		}
 		return row.Trait != model.NoTrait || call == nil || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			t := e.info.TypeOf(arg)
-			return t != nil && !isScalar(t) && (is[*types.Interface](t) && !isError(t) && !model.HasMethod(t, "Write") ||
-				e.typeFacts(t, reading{format: model.FmtGo}, true).printsAddress && !model.HasMethod(t, "Write"))
+			t := e.Info.TypeOf(arg)
+			return t != nil && !syntax.IsScalar(t) && (syntax.Is[*types.Interface](t) && !syntax.IsError(t) && !model.HasMethod(t, "Write") ||
+				e.TypeFacts(t, heap.Reading{Format: model.FmtGo}, true).PrintsAddress && !model.HasMethod(t, "Write"))
 		})
-	}
-	return false
-}
-
-// takesAny reports whether a function has a parameter that accepts any type.
-func takesAny(sig *types.Signature) bool {
-	for param := range sig.Params().Variables() {
-		t := param.Type()
-		if slice, ok := t.(*types.Slice); ok {
-			t = slice.Elem()
-		}
-		if iface, ok := t.Underlying().(*types.Interface); ok && (iface.Empty() || model.HasMethod(t, "ProtoReflect")) {
-			return true
-		}
 	}
 	return false
 }

@@ -5,44 +5,37 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/detvet/detvet/internal/flow/program"
+	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // This file lists all that has become of the orders in a package.
 
-// A Way is one path of an order, up to a sink or to an end.
-type Way struct {
-	Source  *Source
-	History *History
-	End     End // if it has no Flow
-
-	Flow   *Flow
-	Stands ast.Node // where it is reported, or would be; nil in generated code
-	Ignore ast.Node // the code that a directive silences, or nil
-}
-
 // Ways returns at least one way for each source in the package, and those of other
 // packages' sources that end here. It leaves out test files unless tests is set, and is complete only after [Trace].
-func (r *Result) Ways(tests bool) []Way {
+func (r *Result) Ways(tests bool) []leak.Way {
 	r.Findings(tests)
 	e := r.engine
-	var ways []Way
-	functions := slices.DeleteFunc(slices.Clone(e.order), func(fn *function) bool { return fn.test && !tests })
+	var ways []leak.Way
+	functions := slices.DeleteFunc(slices.Clone(e.Order), func(fn *program.Function) bool { return fn.Test && !tests })
 	starts := startsOf(functions)
 	for _, fn := range functions {
-		for _, h := range slices.Concat(fn.hits, fn.withheld) {
+		for _, h := range slices.Concat(fn.Hits, fn.Withheld) {
 			flow, at, ignore := e.place(h, fn, starts)
-			way := Way{Source: h.m.src, History: h.m.history, Flow: &flow, Stands: at}
+			way := leak.Way{Source: h.M.Src, History: h.M.History, Flow: &flow, Stands: at}
 			if ignore != nil {
 				way.Ignore = at
 			}
 			ways = append(ways, way)
 		}
-		for _, end := range fn.ends {
-			ways = append(ways, Way{Source: end.src, History: end.history, End: end.End})
+		for _, end := range fn.Ends {
+			ways = append(ways, leak.Way{Source: end.Src, History: end.History, End: end.End})
 		}
 		if e.hasUnseenCallers(fn) {
-			for _, m := range fn.handed {
-				ways = append(ways, Way{Source: m.src, History: m.history, End: End{Site{Node: fn.name()}, Escaped}})
+			for _, m := range fn.Handed {
+				ways = append(ways, leak.Way{Source: m.Src, History: m.History, End: leak.End{Site: leak.Site{Node: fn.Name()}, Kind: leak.Escaped}})
 			}
 		}
 		ways = append(ways, e.lastResorts(fn)...)
@@ -51,69 +44,63 @@ func (r *Result) Ways(tests bool) []Way {
 }
 
 // hasUnseenCallers reports whether code that the engine does not follow may get a function's results.
-func (e *engine) hasUnseenCallers(fn *function) bool {
+func (e *engine) hasUnseenCallers(fn *program.Function) bool {
 	switch {
-	case fn.obj == nil, fn.dynamic, fn.obj.Exported() && fn.obj.Signature().Recv() != nil:
+	case fn.Obj == nil, fn.Dynamic, fn.Obj.Exported() && fn.Obj.Signature().Recv() != nil:
 		return true
-	case fn.obj.Exported() && e.isImportable(): // the rest of the user's module is analysed too
-		return e.module == "" || e.pass.Module.Version != "" || !strings.Contains("/"+e.pkg.Path()+"/", "/internal/")
+	case fn.Obj.Exported() && e.IsImportable(): // the rest of the user's module is analysed too
+		return e.Module == "" || e.Pass.Module.Version != "" || !strings.Contains("/"+e.Pkg.Path()+"/", "/internal/")
 	}
-	return !fn.called
+	return !fn.Called
 }
 
 // lastResorts returns a way for each source in a function, which counts if it has no other.
-func (e *engine) lastResorts(fn *function) (ways []Way) {
-	if !fn.suspect && fn.runs == 0 {
+func (e *engine) lastResorts(fn *program.Function) (ways []leak.Way) {
+	if !fn.Suspect && fn.Runs == 0 {
 		return nil
 	}
-	for n := range ast.Preorder(fn.node) {
-		sources := e.sourcesAt[n]
-		end := End{Site{Node: n}, Unused}
-		if loop, ok := n.(*ast.RangeStmt); ok && len(sources) == 0 && is[*types.Map](e.info.TypeOf(loop.X)) {
-			sources, end.Kind = []*Source{e.sourceAt(MapOrder, loop, loop.X)}, Unread
+	for n := range ast.Preorder(fn.Node) {
+		sources := e.SourcesAt[n]
+		end := leak.End{Site: leak.Site{Node: n}, Kind: leak.Unused}
+		if loop, ok := n.(*ast.RangeStmt); ok && len(sources) == 0 && syntax.Is[*types.Map](e.Info.TypeOf(loop.X)) {
+			sources, end.Kind = []*leak.Source{e.SourceAt(leak.MapOrder, loop, loop.X)}, leak.Unread
 		}
 		for _, src := range sources {
 			switch {
-			case fn.summary.opaque || src.dropped:
-				end = End{Site{Node: fn.name()}, AtBound}
-			case src.merged:
-				end.Kind = Faded
+			case fn.Summary.Opaque || src.Dropped:
+				end = leak.End{Site: leak.Site{Node: fn.Name()}, Kind: leak.AtBound}
+			case src.Merged:
+				end.Kind = leak.Faded
 			}
-			ways = append(ways, Way{Source: src, End: end})
+			ways = append(ways, leak.Way{Source: src, End: end})
 		}
 	}
 	return ways
 }
 
-// A Gap is a place where a bound has made the engine drop a known order, or give up on a function.
-type Gap struct {
-	At     ast.Node
-	Source *Source // nil for a whole function
-}
-
 // gaps returns the gaps in some functions, other than those of orders which are reported anyway.
-func (e *engine) gaps(functions []*function, leaks []Leak) (gaps []Gap) {
-	reported, listed := map[Site]bool{}, map[ast.Node]bool{}
-	for _, leak := range leaks {
-		for _, flow := range leak.Flows {
+func (e *engine) gaps(functions []*program.Function, leaks []leak.Leak) (gaps []leak.Gap) {
+	reported, listed := map[leak.Site]bool{}, map[ast.Node]bool{}
+	for _, found := range leaks {
+		for _, flow := range found.Flows {
 			reported[flow.Source.Site] = reported[flow.Source.Site] || flow.Counts(flow.Owner.DefaultSinks())
 		}
 	}
 	for _, fn := range functions {
-		add := func(at ast.Node, src *Source) {
-			if at == nil || at.Pos() < fn.node.Pos() || fn.node.End() < at.End() {
-				at = fn.name()
+		add := func(at ast.Node, src *leak.Source) {
+			if at == nil || at.Pos() < fn.Node.Pos() || fn.Node.End() < at.End() {
+				at = fn.Name()
 			}
-			if !listed[at] && !fn.generated && e.directives.IgnoreAt(at.Pos()) == nil {
-				listed[at], gaps = true, append(gaps, Gap{at, src})
+			if !listed[at] && !fn.Generated && e.Directives.IgnoreAt(at.Pos()) == nil {
+				listed[at], gaps = true, append(gaps, leak.Gap{At: at, Source: src})
 			}
 		}
-		if fn.summary.opaque && fn.suspect {
+		if fn.Summary.Opaque && fn.Suspect {
 			add(nil, nil)
 		}
-		for _, end := range fn.ends {
-			if src := end.src; end.Kind == AtBound && end.history.IsSure() && !reported[src.Site] && src.Kind < CallerOrder &&
-				(src.Node == nil || e.directives.IgnoreAt(src.Node.Pos()) == nil) {
+		for _, end := range fn.Ends {
+			if src := end.Src; end.Kind == leak.AtBound && end.History.IsSure() && !reported[src.Site] && src.Kind < leak.CallerOrder &&
+				(src.Node == nil || e.Directives.IgnoreAt(src.Node.Pos()) == nil) {
 				add(end.Node, src)
 				reported[src.Site] = true // once is enough
 			}

@@ -1,0 +1,96 @@
+package program
+
+import (
+	"encoding/binary"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/model"
+)
+
+// A SummariesFact carries summaries to the packages that import this one. There
+// is one for the functions of a package, and one for the methods of each type.
+// A fact for each function would cost the driver several times as much. Facts
+// about a type travel on with it, to packages that import it indirectly.
+type SummariesFact struct{ data []byte }
+
+func (*SummariesFact) AFact() {}
+
+func (f *SummariesFact) String() string { return fmt.Sprintf("summaries of %d bytes", len(f.data)) }
+
+func (f *SummariesFact) GobEncode() ([]byte, error) { return f.data, nil }
+
+func (f *SummariesFact) GobDecode(data []byte) error {
+	f.data = slices.Clone(data)
+	return nil
+}
+
+func (f *SummariesFact) Add(name string, summary []byte) {
+	for _, part := range [][]byte{[]byte(name), summary} {
+		f.data = append(binary.AppendUvarint(f.data, uint64(len(part))), part...)
+	}
+}
+
+// find returns the encoded summary of a function, or nil.
+func (f *SummariesFact) find(name string) []byte {
+	data := f.data
+	next := func() (part []byte) {
+		n, size := binary.Uvarint(data)
+		part, data = data[size:][:n], data[size:][n:]
+		return part
+	}
+	for len(data) > 0 {
+		if key, summary := next(), next(); string(key) == name {
+			return summary
+		}
+	}
+	return nil
+}
+
+// Holder returns the object whose fact holds a method's summary, or nil for a
+// function. That is the receiver's type or, if other packages cannot name that,
+// the method itself. It reports whether there can be such a fact.
+func Holder(fn *types.Func) (types.Object, bool) {
+	recv := fn.Signature().Recv()
+	if recv == nil || fn.Pkg() == nil {
+		return nil, fn.Pkg() != nil
+	}
+	named := model.Named(recv.Type())
+	if named == nil || named.Obj().Pkg() == nil || named.Obj().Parent() != named.Obj().Pkg().Scope() {
+		return fn, true
+	}
+	return named.Obj(), true
+}
+
+// importedFacts holds the facts of a package's dependencies. Findings are worked
+// out after the pass has ended, when it may no longer be asked for a fact.
+type importedFacts struct {
+	methods   map[types.Object]*SummariesFact // by their holder
+	functions map[*types.Package]*SummariesFact
+}
+
+func importFacts(pass *analysis.Pass) importedFacts {
+	facts := importedFacts{map[types.Object]*SummariesFact{}, map[*types.Package]*SummariesFact{}}
+	for _, f := range pass.AllObjectFacts() {
+		facts.methods[f.Object], _ = f.Fact.(*SummariesFact)
+	}
+	for _, f := range pass.AllPackageFacts() {
+		facts.functions[f.Package], _ = f.Fact.(*SummariesFact)
+	}
+	return facts
+}
+
+// find returns the encoded summary of a function of another package, or nil.
+func (facts importedFacts) find(fn *types.Func) []byte {
+	fact := facts.functions[fn.Pkg()]
+	if owner, _ := Holder(fn); owner != nil {
+		fact = facts.methods[owner]
+	}
+	if fact == nil {
+		return nil
+	}
+	return fact.find(fn.Name())
+}

@@ -1,0 +1,252 @@
+package sinks
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
+)
+
+// A Flattener collects the marks of the text that a reading makes of a value.
+type Flattener struct {
+	*Watcher
+	heap.Reading
+	At      ast.Node
+	Subject ast.Expr
+	// tagsOnly limits it to the fields that have a json tag.
+	tagsOnly bool
+
+	root     *heap.Value
+	out      heap.Marks
+	inReader bool // the value is being read as a stream
+	Depth    int
+	left     int
+	read     []readCell
+}
+
+// A readCell is a cell that a flattener has been to, and all that decides what it finds there.
+type readCell struct {
+	cell             *heap.Loc
+	typ              types.Type
+	counts, inReader bool
+}
+
+// maxFlatten bounds the parts of one value that are read.
+const maxFlatten = heap.MaxParts
+
+func (w *Watcher) Flatten(v *heap.Value, t types.Type, read heap.Reading, at ast.Node) heap.Marks {
+	r := Flattener{Watcher: w, Reading: read, At: at}
+	return r.Run(v, t)
+}
+
+func (r *Flattener) Run(v *heap.Value, t types.Type) heap.Marks {
+	if v.Typ == nil && syntax.IsScalar(t) && len(v.Refs)+len(v.Fields) == 0 && (r.Format == model.Raw || model.Named(t) == nil) {
+		return v.Content()
+	}
+	r.left, r.root = maxFlatten, v
+	r.visit(v, t, !r.tagsOnly)
+	return r.out
+}
+
+func (r *Flattener) visit(v *heap.Value, t types.Type, counts bool) {
+	if r.left--; r.left < 0 {
+		if r.left == -1 {
+			r.EndValue(leak.AtBound, r.At, r.root)
+		}
+		return
+	}
+	r.Spend(1)
+	if dynamic := v.DynamicType(); dynamic != nil {
+		t = dynamic
+		r.typeSources(t)
+	}
+	if v.IsBlank() || syntax.IsError(t) || syntax.Is[*types.Chan](t) || r.Format >= model.JSON && holdsFuncs(t) {
+		return
+	}
+	if t != nil && r.ownText(v, t) {
+		return
+	}
+	if r.Depth > 0 && (r.Format == model.Fmt || r.Format == model.FmtGo) && syntax.Is[*types.Pointer](t) {
+		r.out = r.out.Union(v.Marks.OfRound()) // only its address is printed
+		return
+	}
+	if counts {
+		r.add(v.Marks)
+	}
+	if r.Format == model.Raw && !r.inReader && r.IsReader(t) {
+		r.inReader = true
+		defer func() { r.inReader = false }()
+	}
+
+	var steps []heap.Step
+	for _, field := range v.Fields {
+		steps = append(steps, field.Step)
+	}
+	for _, l := range v.From {
+		for _, kid := range l.Kids {
+			if kid.Dirty && !slices.Contains(steps, kid.Step) {
+				steps = append(steps, kid.Step)
+			}
+		}
+	}
+	if counts {
+		steps = r.inputs(v, t, steps)
+	}
+	for _, l := range v.Refs {
+		r.pointee(l, t, counts)
+	}
+	for _, step := range steps {
+		if step != heap.StepDeref {
+			r.part(v, t, step, counts)
+			continue
+		}
+		for _, l := range v.From {
+			if cell := l.Child(heap.StepDeref); cell != nil {
+				r.pointee(cell, t, counts)
+			}
+		}
+	}
+}
+
+// holdsFuncs reports whether t is a container of functions, which no encoder writes.
+func holdsFuncs(t types.Type) bool {
+	elem := heap.TypeAt(t, heap.StepElem)
+	return syntax.Is[*types.Signature](elem) || model.IsNamed(elem, "text/template", "FuncMap")
+}
+
+func (r *Flattener) add(ms heap.Marks) {
+	for _, m := range ms {
+		switch {
+		case m.State == heap.Member || m.State == heap.Tagged || m.State == heap.Sent || m.State == heap.Added || m.Hidden() && m.State != heap.Entry:
+		case m.IsOrder() && r.Maps == model.SortsSlices:
+		case m.State == heap.Shuffled && r.InImports:
+			r.out = r.out.Add(m.Vary(leak.Joined).Flagged(heap.ImportLine))
+		case m.IsOrder():
+			r.out = r.out.Add(m.Vary(leak.Joined))
+		default:
+			r.out = r.out.Add(m)
+		}
+	}
+}
+
+// inputs adds the symbols for what v is a copy of. If parts of it have been
+// changed, it returns the steps to all of its parts instead.
+func (r *Flattener) inputs(v *heap.Value, t types.Type, changed []heap.Step) []heap.Step {
+	if !slices.ContainsFunc(v.From, (*heap.Loc).IsInput) {
+		return changed
+	}
+	if len(changed) == 0 {
+		read := r.Reading
+		for _, l := range v.From {
+			if l.IsInput() {
+				r.out = r.out.Add(&heap.Mark{State: heap.Derived, Take: heap.TakeAll, Input: l, Read: &read})
+			}
+		}
+		return nil
+	}
+	var all []heap.Step
+	if s, ok := syntax.Core(t).(*types.Struct); ok {
+		for i := range s.NumFields() {
+			all = append(all, heap.FieldStep(s.Field(i).Name()))
+		}
+	} else if slices.ContainsFunc(changed, func(step heap.Step) bool { return step.IsEntries() || step.IsConstant() }) {
+		r.add(v.Symbols(heap.TakeOrder).Union(v.Symbols(heap.TakeMembers)))
+		all = []heap.Step{heap.StepKey, heap.StepElem}
+	}
+	for _, step := range all {
+		if !slices.Contains(changed, step) {
+			changed = append(changed, step)
+		}
+	}
+	return changed
+}
+
+func (r *Flattener) pointee(l *heap.Loc, t types.Type, counts bool) {
+	if r.Spend(len(r.read) / 32); slices.Contains(r.read, readCell{l, t, counts, r.inReader}) {
+		return
+	}
+	r.read = append(r.read, readCell{l, t, counts, r.inReader})
+	r.Depth++
+	r.visit(r.Load(l), heap.TypeAt(t, heap.StepDeref), counts)
+	r.Depth--
+}
+
+func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts bool) {
+	if step == heap.StepWriter || step == heap.StepResult || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
+		return
+	}
+	if s, ok := syntax.Core(t).(*types.Struct); ok {
+		i := heap.FieldIndex(s, step)
+		if i < 0 || !r.Format.ReadsIn(r.Name, s, i) {
+			return
+		}
+		counts = counts || model.HasJSONTag(s, i)
+	} else if step.IsField() && r.Format >= model.JSON && !ast.IsExported(step.Name) {
+		return
+	}
+	r.Depth++
+	r.visit(v.Raw(step), heap.TypeAt(t, step), counts)
+	r.Depth--
+}
+
+// ownText reads a value through its String or Marshal method, if the format calls one.
+func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
+	if types.IsInterface(t) {
+		return false // a caller may know the type
+	}
+	method := r.OwnMethod(r.Format, t)
+	if method == nil {
+		return false
+	}
+	fn, recv := r.Caller.Method(heap.Operand{V: v, Typ: t}, nil, method.Name())
+	if r.tagsOnly || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.Format == model.FmtOther && !r.HasOrder {
+		r.out = r.out.Union(r.Dependence(v))
+		return true
+	}
+	r.formatting++
+	results := r.Caller.CallMethod(fn, []heap.Operand{recv}, r.At)
+	r.formatting--
+	if len(results) > 0 {
+		r.add(results[0].Content())
+	}
+	return true
+}
+
+// typeSources adds the sources that come from the type alone: a map that an
+// encoder does not sort, and an address that fmt prints.
+func (r *Flattener) typeSources(t types.Type) {
+	if r.tagsOnly || r.Format == model.Raw && r.Maps == model.NoTrait {
+		return
+	}
+	facts := r.TypeFacts(t, r.Reading, r.Depth > 0)
+	if facts.WritesMap && !r.leavesMapsOut(r.Subject) {
+		m := r.Drifting(leak.Encoder, r.At, r.Subject, r.Name)
+		m.Src.JSON = r.Format == model.JSON
+		r.out = r.out.Add(m)
+	}
+	if facts.PrintsAddress {
+		r.out = r.out.Add(r.Drifting(leak.Address, r.At, r.Subject, facts.AddressPath))
+	}
+}
+
+// leavesMapsOut reports whether e is a struct literal that sets no field with a map in it.
+func (r *Flattener) leavesMapsOut(e ast.Expr) bool {
+	lit := r.Shape().LiteralOf(r.Info, e)
+	if lit == nil || !syntax.Is[*types.Struct](r.Info.TypeOf(lit)) {
+		return false
+	}
+	return !slices.ContainsFunc(lit.Elts, func(field ast.Expr) bool {
+		if pair, ok := field.(*ast.KeyValueExpr); ok {
+			field = pair.Value
+		}
+		t := r.Info.TypeOf(field)
+		return !r.Info.Types[field].IsNil() && (types.IsInterface(t) || r.TypeFacts(t, r.Reading, true).WritesMap) && !r.leavesMapsOut(field)
+	})
+}
+
+// maxFormatting bounds the String and Write methods that run inside each other.
+const maxFormatting = 4
