@@ -204,7 +204,7 @@ func (f *frame) mergedCallbacks() []summary.Callback {
 // effects returns one effect for each kind of sink and each writer that an input reaches.
 func (x *exporter) effects() []summary.Effect {
 	all := slices.Clone(x.frame.Effects)
-	slices.SortStableFunc(all, func(a, b summary.Effect) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(all, func(a, b summary.Effect) int { return cmp.Compare(rankOfEffect(a), rankOfEffect(b)) })
 	var sure, doubted []summary.Effect
 	for _, e := range all {
 		x.Spend(len(sure) + len(doubted))
@@ -300,7 +300,7 @@ func (f *frame) isChecksumOfStream(sink leak.Sink) bool {
 	return model.HasMethod(recv, "Write") && model.HasMethod(recv, "Close")
 }
 
-func rank(e summary.Effect) int {
+func rankOfEffect(e summary.Effect) int {
 	switch {
 	case e.Sink.Class == model.Log:
 		return 2
