@@ -2,6 +2,7 @@ package heap
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"github.com/detvet/detvet/internal/guess"
@@ -132,17 +133,20 @@ const (
 // of the function instead, and says what becomes of the order of whatever a
 // caller passes there.
 type Mark struct {
-	State  state
-	How    leak.How
-	Take   take
-	Ops    Ops
+	State state
+	How   leak.How
+	Take  take
+	Ops   Ops
+	Trait model.Trait
+	Depth uint8         // the calls that it has come out of, up to maxDepthCounted
+	Hops  uint8         // the calls that it has come through while it was frail
+	Age   uint8         // the calls that it has come through while it was doubted
+	Told  model.Classes // the sinks at which a callee has reported it
+	// Via is, in a symbolic mark that is no order, the kind of step that leads
+	// from the input to the value and says most about it.
+	Via    keypath.Kind
 	Flags  flags
-	Trait  model.Trait
-	Depth  uint8         // the calls that it has come out of, up to maxDepthCounted
-	Hops   uint8         // the calls that it has come through while it was frail
-	Age    uint8         // the calls that it has come through while it was doubted
-	Told   model.Classes // the sinks at which a callee has reported it
-	Teller ast.Node      // that callee, if it is in this package
+	Teller token.Pos // the callee that has reported it, if that is in this package
 
 	Src   *leak.Source
 	Input *Loc
@@ -152,9 +156,6 @@ type Mark struct {
 	Slot  *Loc // for running: where it is kept between rounds; for added: the input
 
 	Part keypath.Path // which part of the entry this is
-	// Via is, in a symbolic mark that is no order, the kind of step that leads
-	// from the input to the value and says most about it.
-	Via keypath.Kind
 
 	Cut    *leak.Site // where only some elements were kept
 	Gather ast.Node   // where entries were put one after another

@@ -218,7 +218,7 @@ func (x *exporter) marks(ms heap.Marks) heap.Marks {
 		}
 		x.concrete, x.sure = x.concrete || m.Src != nil, x.sure || m.Src != nil && m.IsSure()
 		if told := x.told[m.Src]; told&^m.Told != 0 {
-			return m.With(func(c *heap.Mark) { c.Told, c.Teller = c.Told|told, cmp.Or(c.Teller, x.Fn.Node) })
+			return m.With(func(c *heap.Mark) { c.Told, c.Teller = c.Told|told, cmp.Or(c.Teller, x.Fn.Node.Pos()) })
 		}
 		return m
 	})

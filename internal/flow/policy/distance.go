@@ -24,7 +24,7 @@ const (
 	// MaxDepthCounted is as far as the calls that a mark has come out of are counted.
 	MaxDepthCounted = 4
 
-	// A source or a sink that is so many calls deep in another module is dropped.
+	// A source or a sink that is so many calls deep in another module gets a doubt.
 	maxForeignDepth     = 2
 	MaxForeignSinkDepth = 5
 )

@@ -49,7 +49,7 @@ func (w *Watcher) report(m *heap.Mark, sink leak.Sink) {
 		cut.Class = model.Cut
 		w.report(m, cut)
 	}
-	if m.Teller == w.Fn.Node {
+	if m.Teller == w.Fn.Node.Pos() {
 		m = m.With(func(c *heap.Mark) { c.Told = 0 }) // by this very function, which is recursive
 	}
 	hits := &w.Hits
