@@ -111,7 +111,11 @@ func (e *engine) interpret(fn *program.Function) {
 	fn.Reach = max(reach, fn.Reach)
 	changes := sync.OnceValue(func() bool { return !bytes.Equal(e.Format.Encode(old), e.Format.Encode(fn.Summary)) })
 	for _, reader := range fn.Readers {
-		if !reader.Queued && (gains && reader.Runs < maxRuns || reader.Runs < someRuns && changes()) {
+		forGain, forChange := maxRuns, someRuns
+		if reader.Summary.Partial { // it has had more than its share of work
+			forGain, forChange = someRuns, someRuns-1
+		}
+		if !reader.Queued && (gains && reader.Runs < forGain || reader.Runs < forChange && changes()) {
 			e.stale, reader.Queued = append(e.stale, reader), true
 		}
 	}
