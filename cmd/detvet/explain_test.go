@@ -169,3 +169,48 @@ func TestReportCountsWhatABoundDrops(t *testing.T) {
 		t.Errorf("ordinary code has a gap:\n%s", out)
 	}
 }
+
+func TestWhatVariesIsNotCalledHarmless(t *testing.T) {
+	const loop, keys = "for k, v := range m { _, _ = k, v; %s }", "list = slices.Collect(maps.Keys(m)); %s"
+	cases := []struct {
+		form, code string
+		isHarmless bool
+	}{
+		{loop, "n = n - v; n++", true},
+		{loop, "n = v - n", false},
+		{loop, "n = max(n, v)", true},
+		{loop, "n = max(n, v); n--", false},
+		{loop, "n = min(n, v*3); n = max(n, v*2)", false},
+		{loop, "if v == 3 { n = 0 }; n++", false},
+		{loop, "if v > 2 { n++ } else { n-- }", true},
+		{loop, "if v > 2 { n++ } else if n > 0 { n-- }", false},
+		{loop, "if v > n { n = v }", true},
+		{loop, "if v > n { n = v % 3 }", false},
+		{loop, `if k == "a" { n = v }`, true},
+		{loop, `if k == "a" { n = v }; if k == "b" { n = v }`, false},
+		{loop, "set[v] = true", true},
+		{loop, "set[v] = true; delete(set, v+1)", false},
+		{loop, "clear(set); set[v] = true", false},
+		{loop, "delete(m, k); n++", true},
+		{loop, `delete(m, k+"s"); n++`, false},
+		{loop, "list = slices.Concat(list, []string{k})", false},
+		{loop, "list = append(slices.Clone(list), k)", false},
+		{loop, "chain = &link{k, chain}", false},
+		{keys, "slices.Sort(list)", true},
+		{keys, `for i := range list { if list[i] == "a" { n = i } }; list = nil`, false},
+		{keys, "two := make([]string, 2); copy(two, list); slices.Sort(two); list = two", false},
+		{keys, "all := make([]string, len(list)); copy(all, list); slices.Sort(all); list = all", true},
+		{keys, strings.Repeat("func() {", 9) + "fmt.Println(list)" + strings.Repeat("}();", 9) + "list = nil", false},
+	}
+	source := "package a\nimport (\"fmt\"; \"maps\"; \"slices\")\ntype link struct{ name string; next *link }\n"
+	for i, c := range cases {
+		source += fmt.Sprintf("func F%d(m map[string]int) { n, set := 0, map[int]bool{}; var list []string; var chain *link; %s; fmt.Println(n, set, list, chain.name) }\n", i, fmt.Sprintf(c.form, c.code))
+	}
+	dir := filepath.Join(testtool.Module(t, "-- _m/go.mod --\nmodule m\ngo 1.26\n-- _m/a.go --\n"+source), "_m")
+	suspects := testtool.Run(t, dir, detvet, "explain").Expect(t, 0).Stdout + testtool.Run(t, dir, detvet, "report").Stdout
+	for i, c := range cases {
+		if strings.Contains("\n"+suspects, fmt.Sprintf("\na.go:%d:", i+4)) == c.isHarmless {
+			t.Errorf("%s: want harmless to be %t", c.code, c.isHarmless)
+		}
+	}
+}

@@ -74,8 +74,9 @@ func run(ctx context.Context, analyzers []*analysis.Analyzer, args []string, std
 			return err
 		}
 	}
+	dir, _ := os.Getwd() // without it, paths stay absolute
 	inTest := line != nil && strings.HasSuffix(line.File, "_test.go")
-	driver, err := vet.Load(ctx, options.With(mainModules(named.Packages)...).Traced(inTest), progress)
+	driver, err := vet.Load(ctx, options.With(mainModules(named.Packages, dir)...).Traced(inTest), progress)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,6 @@ func run(ctx context.Context, analyzers []*analysis.Analyzer, args []string, std
 	if len(result.Failures) > 0 {
 		err = fmt.Errorf("not all packages could be analysed, so an outcome may be worse than it is shown:\n%s", strings.Join(result.Failures, "\n"))
 	}
-	dir, _ := os.Getwd() // without it, paths stay absolute
 	out := output{stdout, dir, driver.Go.ReadFile, *asJSON}
 	stories := tell(driver, result)
 	if line == nil {
@@ -133,10 +133,17 @@ func checkBuilt(file string, p *gocmd.Package) error {
 }
 
 // mainModules returns a pattern for each of the user's modules that some packages are in. An order may leak anywhere in those.
-func mainModules(packages []*gocmd.Package) (patterns []string) {
+func mainModules(packages []*gocmd.Package, dir string) (patterns []string) {
 	for _, p := range packages {
-		if p.InMainModule() && !p.IsFileList() && !slices.Contains(patterns, filepath.Join(p.Module.Dir, "...")) {
-			patterns = append(patterns, filepath.Join(p.Module.Dir, "..."))
+		if !p.InMainModule() || p.IsFileList() {
+			continue
+		}
+		root := p.Module.Dir
+		if rel, err := filepath.Rel(dir, root); err == nil { // a pattern does not match a folder like _build that it names
+			root = "./" + filepath.ToSlash(rel)
+		}
+		if !slices.Contains(patterns, root+"/...") {
+			patterns = append(patterns, root+"/...")
 		}
 	}
 	return patterns

@@ -218,7 +218,7 @@ var ends = [...]struct{ name, message, advice string }{
 		"Check what reads that memory, or sort before you store. " + checkByRunning},
 	leak.InError: {"error", "it decides which error there is, or what the error says",
 		"If errors are compared or stored, range over the sorted keys."},
-	leak.StopsEarly: {"stops-early", "the loop may stop before it has dealt with every entry",
+	leak.StopsEarly: {"stops-early", "the code may stop before it has dealt with every entry",
 		"If it matters which entries come before the stop, range over the sorted keys."},
 	leak.EarlierRounds: {"earlier-rounds", "what this round does may depend on the rounds before it",
 		"If it does, range over the sorted keys. " + checkByRunning},

@@ -63,12 +63,12 @@ type Loop struct {
 	Orders     Marks // of what it ranges over
 
 	// What interpreting the round finds out.
-	Stop      ast.Node                 // where it stops after some rounds
-	Sorts     Operand                  // the slice that an inner loop rearranges
-	Resets    []*Loc                   // writers that each round empties
-	Writes    map[ast.Node]BranchWrite // the first write under each test
-	Constants map[*Loc]ast.Node        // when tracing: the first statement that stores no part of the entry at a place
-	Stores    map[*Loc]int             // assignments to each table
+	Stop    ast.Node                 // where it stops after some rounds
+	Sorts   Operand                  // the slice that an inner loop rearranges
+	Resets  []*Loc                   // writers that each round empties
+	Writes  map[ast.Node]BranchWrite // the first write under each test
+	Changes map[*Loc]Change          // when tracing: how the pass has first changed each place
+	Stores  map[*Loc]int             // assignments to each table
 
 	Indexed      ast.Expr // when tracing: the first list whose elements it takes by position
 	IndexedOrder Marks
@@ -124,4 +124,12 @@ const (
 type BranchWrite struct {
 	At    ast.Node
 	Guard *Guard
+}
+
+// A Change is a kind of store. Those of one kind may commute, and two kinds do not.
+type Change struct {
+	Ops     Ops          // of a fold
+	Step    keypath.Step // of a fold with no operator, such as max
+	At      ast.Node     // any other statement is a kind of its own
+	Removes bool         // entries from a map
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/keypath"
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // Container returns the content of a new slice, map or iterator.
@@ -50,6 +51,9 @@ func (h *Heap) Sibling(header, content *Value) *Value {
 
 // Size returns the marks of the length of a string or a container.
 func (h *Heap) Size(content *Value) Marks {
+	if h.Tracing {
+		h.EndMarks(leak.Varies, h.StatementAt, content.Marks.Only(func(m *Mark) bool { return m.State == Varying }))
+	}
 	return content.Marks.Each(func(m *Mark) *Mark {
 		switch {
 		case m.State == Filling && m.Flags&ofElement == 0:

@@ -73,3 +73,13 @@ func (r *Reader) IsTinyLiteral(e ast.Expr) bool {
 func (r *Reader) isConstantText(e *ast.CallExpr) bool {
 	return r.Info.Types[e.Fun].IsType() && r.HasConstant(e.Args)
 }
+
+// TakesLengthOf reports whether the function has len(list) anywhere.
+func (r *Reader) TakesLengthOf(list ast.Expr) bool {
+	for n := range ast.Preorder(r.Fn.Node) {
+		if e, ok := n.(ast.Expr); ok && syntax.SameExpr(list, syntax.LenOf(e)) {
+			return true
+		}
+	}
+	return false
+}

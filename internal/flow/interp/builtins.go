@@ -58,6 +58,7 @@ func (f *frame) builtin(e *ast.CallExpr) (*heap.Value, bool) {
 		f.closed()
 	case "clear":
 		f.Reset(first.V)
+		f.TraceRemoval(first.V, e)
 		f.TraceChange(first.V.Targets(), nil, heap.Trail{End: leak.End{Site: leak.Site{Node: e}, Kind: leak.ChangesMap}})
 	case "delete":
 		f.Use(args[len(args)-1].V, e)
@@ -108,6 +109,9 @@ func (f *frame) copy(dst, src heap.Operand, at ast.Node) {
 		return
 	}
 	content := f.Deref(src.V)
+	if f.Tracing && src.E != nil && !f.TakesLengthOf(src.E) {
+		f.EndMarks(leak.StopsEarly, at, content.Order()) // the destination may be shorter
+	}
 	for _, cell := range cells {
 		f.Store(heap.Place{Locs: []*heap.Loc{cell}, Via: dst.V.Marks, Bulk: true}, content, at)
 	}

@@ -132,6 +132,9 @@ func (f *frame) callClosure(fn *heap.Closure, c order.Callee, operands []heap.Op
 			kind = leak.Faded
 		}
 		f.EndOperands(kind, at, operands)
+		if kind == leak.AtBound && f.Work < heap.MaxWork/8 || f.Tracing {
+			f.endCaptured(kind, fn.Lit)
+		}
 		return f.computed(c, f.dependenceOf(operands), at), false
 	}
 	if f.isRunning(fn.Lit) { // the outer call goes on with its own variables
@@ -227,7 +230,7 @@ func (f *frame) runUncalled() {
 			}
 			fn.Result = f.newExporter().value(results[0], 0)
 		}
-		f.traceCaptured(fn.Lit)
+		f.endCaptured(leak.Shared, fn.Lit)
 	}
 	f.Mem = exit
 }

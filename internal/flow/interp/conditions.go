@@ -3,6 +3,7 @@ package interp
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/flow/heap"
@@ -108,6 +109,9 @@ func (f *frame) comparison(op token.Token, x, y heap.Operand, e ast.Expr) (yes, 
 		case token.NEQ:
 			no = append(no, f.FoundBy(x, y)...)
 		}
+	}
+	if f.Tracing && !slices.ContainsFunc(yes, func(g heap.Guard) bool { return g.Kind == heap.BetterEntry || g.Kind == heap.UnseenEntry }) {
+		f.TraceRunning(x.V.Marks.Union(y.V.Marks), e)
 	}
 	list, holds := f.LengthTest(op, x.E, y.E)
 	if holds {

@@ -265,7 +265,10 @@ func (f *frame) arithmetic(op token.Token, x, y *heap.Value, t types.Type) heap.
 		return ms.Then(keypath.Call("+")).Through(heap.OpFloat)
 	}
 	switch op {
-	case token.ADD, token.SUB:
+	case token.SUB:
+		ms = x.Content().Union(y.Content().Through(heap.OpMul)) // total = n - total changes its sign in each round
+		fallthrough
+	case token.ADD:
 		return ms.Then(keypath.Call("+")).Through(heap.OpAdd)
 	case token.MUL:
 		return ms.Then(keypath.Call("*")).Through(heap.OpMul)

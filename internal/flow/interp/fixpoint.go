@@ -29,21 +29,14 @@ func (f *frame) isHurried() bool {
 	return len(f.Loops) > order.FreeLoopDepth && slices.ContainsFunc(f.Loops[order.FreeLoopDepth:], func(l *heap.Loop) bool { return l.Trial })
 }
 
-// leavesMore reports whether the round that has just run leaves something new for the next.
-func (f *frame) leavesMore(l *heap.Loop, start *heap.Memory) bool {
-	if f.Mem == nil || l.Concurrent || l.Muted {
-		return false
+// leftForNext returns what is new in what the round that has just run leaves for the next.
+func (f *frame) leftForNext(l *heap.Loop, start *heap.Memory) heap.Marks {
+	if f.Mem == nil || l.Concurrent || l.Muted || l.Rough { // what a rough pass leaves may be wrong
+		return nil
 	}
 	hasTime := !f.HasHadItsShare()
 	ignore := func(m *heap.Mark) bool { return l.Owns(m) || !hasTime && !m.IsSure() }
-	return len(f.gains(start, l.Start, ignore, hasTime && f.ReadsBeforeItAssigns(l.Node), &l.Carries)) > 0
-}
-
-// endCarried notes the orders that a loop still hands on after its last pass.
-func (f *frame) endCarried(l *heap.Loop, start *heap.Memory) {
-	if f.Mem != nil {
-		f.EndMarks(leak.AtBound, l.Node, f.gains(start, l.Start, l.Owns, true, &l.Carries))
-	}
+	return f.gains(start, l.Start, ignore, hasTime && f.ReadsBeforeItAssigns(l.Node), &l.Carries)
 }
 
 // gains returns the marks that cells from before a tick have now, and did not have in an earlier
@@ -93,7 +86,7 @@ func (f *frame) widened(l *heap.Loop, start *heap.Memory) *heap.Memory {
 		}
 	})
 	f.Tick++
-	l.Start, l.Stores, l.Writes, l.Constants, l.Best = f.Tick, nil, nil, nil, nil
+	l.Start, l.Stores, l.Writes, l.Best = f.Tick, nil, nil, nil
 	both := f.Merge(start.Fork(), end)
 	both.Guards = start.Guards
 	return both

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
@@ -244,6 +245,10 @@ func (f *frame) copyOf(c *libraryCall) *heap.Value {
 	if syntax.IsScalar(c.resultType()) {
 		return f.derive(c, f.data(c).Through(heap.OpJoin))
 	}
+	if first := c.operand(0); c.Op == model.Copy && !c.callee.Spread && syntax.Is[*types.Slice](first.Typ) && syntax.Is[*types.Slice](c.resultType()) &&
+		slices.ContainsFunc(f.Loops, func(l *heap.Loop) bool { return l.Unordered && slices.ContainsFunc(first.V.Targets(), l.Outlives) }) {
+		return f.continued(c)
+	}
 	content := heap.Stable
 	for i, o := range c.operands {
 		if i > 0 && !c.Data.Has(i) {
@@ -263,6 +268,21 @@ func (f *frame) copyOf(c *libraryCall) *heap.Value {
 		content = f.Reorder(content, nil).WithField(heap.StepKey, content.Raw(heap.StepKey))
 	}
 	return f.Alloc(content)
+}
+
+// continued returns a copy of a list that is older than the round, which may go on in its place:
+//
+//	list = slices.Concat(list, more)
+func (f *frame) continued(c *libraryCall) *heap.Value {
+	header := c.operand(0).V
+	header = f.Sibling(header, f.Contents(header))
+	call, _ := c.at.(*ast.CallExpr)
+	for i, o := range c.operands[1:] {
+		if c.Data.Has(i+1) && call != nil {
+			header = f.AppendTo(f.ForThisRound(header, call), nil, f.sequence(o, c.at), c.at)
+		}
+	}
+	return header
 }
 
 // insert interprets slices.Insert. An index that is not an end was searched

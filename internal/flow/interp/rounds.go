@@ -13,18 +13,18 @@ func (f *frame) rounds(l *heap.Loop, round func()) {
 	f.Loops = append(f.Loops, l)
 	pass := func(seeds []order.Seed) {
 		f.goBackTo(&journal)
-		f.Mem = start.Fork()
+		f.Mem, l.Changes = start.Fork(), nil
 		f.Seed(seeds)
 		round()
 	}
 	l.Trial = true
 	pass(nil)
-	needsMore := !l.Rough && f.leavesMore(l, start)
+	more := f.leftForNext(l, start)
 	converge := func(seeds []order.Seed) {
-		for n := 1; needsMore && !isHurried && n < order.MaxPasses; n++ {
+		for n := 1; len(more) > 0 && !isHurried && n < order.MaxPasses; n++ {
 			start = f.widened(l, start)
 			pass(seeds)
-			needsMore = !l.Rough && f.leavesMore(l, start) // what a rough pass leaves may be wrong
+			more = f.leftForNext(l, start)
 		}
 	}
 	converge(nil)
@@ -34,7 +34,7 @@ func (f *frame) rounds(l *heap.Loop, round func()) {
 	}
 	again := l.Rough || l.Unordered && (len(seeds)+len(l.Resets) > 0 || l.Stop != nil || l.Undecided || l.Appends && f.Mem != nil)
 	switch {
-	case isHurried && (again || needsMore):
+	case isHurried && (again || len(more) > 0):
 		for _, outer := range f.Loops[order.FreeLoopDepth:] {
 			outer.Rough = outer.Rough || outer.Trial
 		}
@@ -42,12 +42,12 @@ func (f *frame) rounds(l *heap.Loop, round func()) {
 		wasRough := l.Rough
 		l.Trial, l.Rough, l.Again, l.Completes = false, false, l.Unordered, f.Mem != nil
 		if pass(seeds); wasRough {
-			needsMore = f.leavesMore(l, start)
+			more = f.leftForNext(l, start)
 			converge(seeds)
 		}
 	}
-	if needsMore && !isHurried {
-		f.endCarried(l, start)
+	if !isHurried {
+		f.EndMarks(leak.AtBound, l.Node, more)
 	}
 	if l.Muted && len(f.Loops) > order.MaxLoopDepth {
 		f.EndMarks(leak.AtBound, l.Node, l.Orders)

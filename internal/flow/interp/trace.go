@@ -114,17 +114,18 @@ func (f *frame) traceMemory() {
 	}
 }
 
-// traceCaptured ends the orders in the variables that a literal captures, if only code elsewhere calls it.
-func (f *frame) traceCaptured(lit *ast.FuncLit) {
-	if !f.Tracing || f.Mem == nil {
+// endCaptured ends the orders in the variables that a literal captures.
+func (f *frame) endCaptured(kind leak.EndKind, lit *ast.FuncLit) {
+	if f.Mem == nil || !f.Tracing && (kind != leak.AtBound || !f.HasOrder) {
 		return
 	}
-	defer f.Refund(f.Work, leak.Shared)
+	defer f.Refund(f.Work, kind)
 	for n := range ast.Preorder(lit.Body) {
 		name, _ := n.(*ast.Ident)
 		if v, ok := f.Info.Uses[name].(*types.Var); ok && f.Vars[v] != nil && (v.Pos() < lit.Body.Pos() || v.Pos() > lit.End()) {
-			f.EndValue(leak.Shared, lit, f.Mem.Get(f.Vars[v]))
+			f.EndValue(kind, lit, f.Mem.Get(f.Vars[v]))
 		}
+		f.Spend(1)
 	}
 }
 

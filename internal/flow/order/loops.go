@@ -162,7 +162,7 @@ func (r *Rules) Settle(l *heap.Loop, start *heap.Memory, end Jump, completes boo
 				return r.Selection(m, leak.Picked, nil, nil)
 			case m.State == heap.Grown:
 				return m.With(func(c *heap.Mark) { c.State, c.Loop, c.Part = heap.Shuffled, nil, nil })
-			case m.State == heap.Folded && m.Flags&heap.Unproved != 0 && l.Outlives(cell):
+			case m.State == heap.Folded && m.Flags&heap.Unproved != 0:
 				return m.Vary(leak.Mixed)
 			case m.State != heap.Entry:
 				return nil

@@ -105,7 +105,7 @@ func (r *Rules) keep(l *heap.Loop, p heap.Place, v *heap.Value, at ast.Node) *he
 	fold, isFold := foldOf(own, p)
 	whyOne, isOne := r.OnlyOne(l)
 	whyAny, isAny := r.whyNoChoice(l)
-	if r.Tracing && !(isOne && whyOne.IsFact()) {
+	if r.Tracing {
 		r.traceStore(l, p, own, at)
 	}
 

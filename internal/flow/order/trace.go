@@ -21,6 +21,7 @@ func (r *Rules) TraceDelete(table heap.Operand, call *ast.CallExpr) {
 		return
 	}
 	r.TraceChange(table.V.Targets(), call.Args[len(call.Args)-1], heap.Trail{End: leak.End{Site: leak.Site{Node: call}, Kind: leak.ChangesMap}})
+	r.TraceRemoval(table.V, call)
 	for _, l := range r.Loops {
 		if l.Deletes = true; r.dependsOnEarlierRounds(l, nil) {
 			r.EndMarks(leak.EarlierRounds, call, l.Orders)
@@ -81,21 +82,37 @@ func (r *Rules) traceStore(l *heap.Loop, p heap.Place, own heap.Marks, at ast.No
 	isOther := func(m *heap.Mark) bool { // what earlier rounds have left elsewhere
 		return m.State == heap.Running && !isKeptAt(m, p) || m.State == heap.Filling && !isFold && syntax.IsScalar(p.Typ)
 	}
-	switch _, isReturn := at.(*ast.ReturnStmt); {
+	_, isReturn := at.(*ast.ReturnStmt)
+	why, isOne := r.OnlyOne(l)
+	best := r.Guard(heap.BetterEntry, l)
+	switch {
+	case len(address) == 0 && !isFold && own.Any(isOther) && len(entries) == 0 && (isOne || r.Guard(heap.OnEntry, l) != nil), // if found { at = len(list) }
+		best != nil && !keepsWhatItCompares(best.Node, at):
+		r.EndMarks(leak.EarlierRounds, at, l.Orders)
+	case isOne && why.IsFact():
 	case syntax.IsError(p.Typ) && !isReturn:
 		r.EndMarks(leak.InError, at, l.Orders)
-	case len(address) > 0 && (own.Any(isOther) || r.dependsOnEarlierRounds(l, entries.Union(address))):
+	case len(address) > 0 && (own.Any(isOther) || r.dependsOnEarlierRounds(l, entries.Union(address))),
+		isFold && (own.Any(isOther) || len(entries) > 0 && r.dependsOnEarlierRounds(l, entries) && through != 0):
 		r.EndMarks(leak.EarlierRounds, at, l.Orders)
-	case len(address) == 0 && !isFold && own.Any(isOther) && len(entries) == 0 && r.Guard(heap.OnEntry, l) != nil: // if found { at = len(list) }
-		r.EndMarks(leak.EarlierRounds, at, l.Orders)
-	case isFold && (own.Any(isOther) || len(entries) > 0 && r.dependsOnEarlierRounds(l, entries) && through != 0):
-		r.EndMarks(leak.EarlierRounds, at, l.Orders)
-	case len(entries) == 0 && !isReturn && !(isFold && through == heap.OpAdd) && !address.Any(func(m *heap.Mark) bool { return m.Flags&heap.Shared == 0 }):
-		r.traceConstant(l, p.Locs[0], at)
 	}
+
+	place, change := p.Locs[0], heap.Change{Ops: through}
+	switch {
+	case isReturn, own.Has(heap.Filling, l) && !syntax.IsScalar(p.Typ): // a list that grows has rules of its own
+		return
+	case isFold && through == 0 && len(entries) > 0:
+		change.Step = entries[0].Part.Last()
+	case !isFold && !address.Any(func(m *heap.Mark) bool { return m.Flags&heap.Shared == 0 }):
+		change.At = at
+	}
+	if p.Key != nil {
+		place = place.Parent // a computed key may be any constant one
+	}
+	r.traceKind(l, place, change, at)
 }
 
-// TraceRunning ends the order of a loop that gathers something which earlier rounds have changed.
+// TraceRunning ends the order of a loop that gathers or tests something which earlier rounds have changed.
 func (r *Rules) TraceRunning(deps heap.Marks, at ast.Node) {
 	for _, m := range deps {
 		if r.Tracing && m.State == heap.Running && m.Slot != nil && m.Live() {
@@ -107,20 +124,47 @@ func (r *Rules) TraceRunning(deps heap.Marks, at ast.Node) {
 // traceAppend looks at an append of something that does not seem to come from the entry.
 func (r *Rules) traceAppend(l *heap.Loop, at ast.Node) {
 	if call, ok := at.(*ast.CallExpr); ok && len(call.Args) == 2 && r.Info.Types[call.Args[1]].Value != nil {
-		r.traceConstant(l, nil, at)
+		r.traceKind(l, nil, heap.Change{At: at}, at)
 	} else {
 		r.EndMarks(leak.EarlierRounds, cmp.Or(at, l.Node), l.Orders)
 	}
 }
 
-// traceConstant ends the order of a loop in which two statements put different things in one place.
-func (r *Rules) traceConstant(l *heap.Loop, place *heap.Loc, at ast.Node) {
-	if l.Constants == nil {
-		l.Constants = map[*heap.Loc]ast.Node{}
+// traceKind ends the order of a loop that changes one place in two ways: n++ and n = 0.
+func (r *Rules) traceKind(l *heap.Loop, place *heap.Loc, change heap.Change, at ast.Node) {
+	if l.Changes == nil {
+		l.Changes = map[*heap.Loc]heap.Change{}
 	}
-	if first, ok := l.Constants[place]; !ok {
-		l.Constants[place] = at
-	} else if first != at {
+	if first, ok := l.Changes[place]; !ok {
+		l.Changes[place] = change
+	} else if first != change {
 		r.EndMarks(leak.EarlierRounds, at, l.Orders)
 	}
+}
+
+// TraceRemoval notes that a round deletes from a map, or clears it.
+func (r *Rules) TraceRemoval(table *heap.Value, at ast.Node) {
+	for _, l := range r.Loops {
+		for _, cell := range table.Targets() {
+			if r.Tracing && l.Outlives(cell) {
+				r.traceKind(l, cell, heap.Change{Removes: true}, at)
+			}
+		}
+	}
+}
+
+// keepsWhatItCompares reports whether a statement is no assignment to an operand of a test, or is x = y under x < y.
+func keepsWhatItCompares(test, at ast.Node) bool {
+	compare, isTest := test.(*ast.BinaryExpr)
+	assign, isAssignment := at.(*ast.AssignStmt)
+	if !isTest || !isAssignment || len(assign.Lhs) != len(assign.Rhs) {
+		return true
+	}
+	for i, lhs := range assign.Lhs {
+		kept := types.ExprString(assign.Rhs[i])
+		if syntax.SameExpr(lhs, compare.X) && kept != types.ExprString(compare.Y) || syntax.SameExpr(lhs, compare.Y) && kept != types.ExprString(compare.X) {
+			return false
+		}
+	}
+	return true
 }

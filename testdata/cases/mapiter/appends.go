@@ -107,3 +107,19 @@ func CleanInsertedOrAppendedByAHelper() string {
 	}
 	return fmt.Sprint(list)
 }
+
+func LeakyGrownByConcat() in.Result {
+	var list []string
+	for name := range in.Counts() { // want `map order of .* reaches the hash in sha256\.Sum256`
+		list = slices.Concat(list, []string{name})
+	}
+	return in.Hash(list...)
+}
+
+func CleanCommonStartCopied() in.Result {
+	start, paths := in.Names()[:2], map[string]string{}
+	for name := range in.Counts() {
+		paths[name] = strings.Join(slices.Concat(start, []string{name}), "/") + strings.Join(append(slices.Clone(start), name), "/")
+	}
+	return in.Hash(fmt.Sprint(paths))
+}
