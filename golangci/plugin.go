@@ -24,6 +24,7 @@ type settings struct {
 	Analyzers     []string `json:"analyzers"`
 	Sinks         sinks    `json:"sinks"`
 	Tests         bool     `json:"tests"`
+	Doubtful      bool     `json:"doubtful"`
 	UnusedIgnores bool     `json:"unused-ignores"`
 }
 
@@ -49,7 +50,7 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests and unused-ignores)", err)
+		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests, doubtful and unused-ignores)", err)
 	}
 	var names []string
 	for _, a := range analyzers.All {
@@ -81,6 +82,9 @@ func (s settings) configure(a *analysis.Analyzer) (on bool, err error) {
 			return false, fmt.Errorf("the analyzer %s has no sinks", a.Name)
 		}
 		return true, a.Flags.Set("unused", strconv.FormatBool(s.UnusedIgnores))
+	}
+	if err := a.Flags.Set("doubtful", strconv.FormatBool(s.Doubtful)); err != nil {
+		return false, err
 	}
 	list := flag.DefValue
 	if own != nil {

@@ -111,6 +111,7 @@ func main() {
 		}
 		return err
 	})
+	flag.BoolFunc("doubtful", driver.DoubtfulUsage, func(value string) error { return finding.SetDoubtful(analyzers.All, value) })
 	if vetted != nil || slices.Equal(args, []string{"-flags"}) { // so the help does not list it
 		addDriverFlags(vetted)
 	}
@@ -132,7 +133,7 @@ func addDriverFlags(vetted *unit) {
 			if tracing {
 				return driver.Notes{Fates: finding.Fates(pass, analyzers.All, tests)}
 			}
-			return driver.Notes{Gaps: finding.Gaps(pass)}
+			return driver.Notes{Details: finding.Details(pass, analyzers.All), Gaps: finding.Gaps(pass)}
 		})
 		return vetted.reportLocal()
 	})

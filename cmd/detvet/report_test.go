@@ -18,11 +18,11 @@ func runReport(t *testing.T, dir string, args ...string) testtool.Output {
 func TestReportFormats(t *testing.T) {
 	const name = "sub/a, 100%.go"
 	dir := testtool.Module(t, "-- "+name+" --\npackage a\n"+strings.Replace(leak("Text"), "m {", "m { // \x1b[31m", 1))
-	text := runReport(t, dir).Expect(t, 1, name+":3:2: map order of m", `3 | for k := range m { // \x1b[31m`, "4 | text += k", "1 finding in 1 package")
+	text := runReport(t, dir).Expect(t, 1, name+":3:2: warning: map order of m", `3 | for k := range m { // \x1b[31m`, "4 | text += k", "1 finding in 1 package")
 	if strings.Contains(text.String(), "\x1b") {
 		t.Errorf("an escape character got through:\n%q", text)
 	}
-	runReport(t, dir, "-format=github").Expect(t, 1, "::error file=sub/a%2C 100%25.go,line=3,col=2,title=detvet mapiter::map order")
+	runReport(t, dir, "-format=github").Expect(t, 1, "::warning file=sub/a%2C 100%25.go,line=3,col=2,title=detvet mapiter::map order")
 	runReport(t, dir, "-format=sarif").Expect(t, 1, `"uri": "sub/a,%20100%25.go"`, "codeFlows", "replacements", "partialFingerprints")
 
 	var document struct {

@@ -28,6 +28,9 @@ func TestStoredBaselines(t *testing.T) {
 // wording matches the values in a JSON report that are for people, and may change.
 var wording = regexp.MustCompile(`("message"|"fix"): ".+"`)
 
+// added matches the fields that report-1.json is too old to have.
+var added = regexp.MustCompile(`"severity": ".+",`)
+
 func TestStoredJSONReport(t *testing.T) {
 	dir := testtool.Copy(t, storedFiles)
 	decode := func(text string) (document map[string]any) {
@@ -37,7 +40,7 @@ func TestStoredJSONReport(t *testing.T) {
 		return document
 	}
 	got := runReport(t, dir, "-format=json").Expect(t, 1).Stdout
-	if !reflect.DeepEqual(decode(got), decode(testtool.Read(t, dir, "report-1.json"))) {
+	if !reflect.DeepEqual(decode(added.ReplaceAllString(got, "")), decode(testtool.Read(t, dir, "report-1.json"))) {
 		t.Errorf("the report differs from report-1.json in more than its wording:\n%s", got)
 	}
 }

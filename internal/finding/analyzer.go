@@ -3,11 +3,9 @@
 package finding
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
-	"slices"
 	"strings"
 	"sync"
 
@@ -32,6 +30,9 @@ type Finding struct {
 	leak.Flow
 	Pass *analysis.Pass
 	Leak leak.Leak
+
+	worst    leak.Flow // the one that reaches the worst sink
+	severity leak.Severity
 }
 
 // NewAnalyzer returns an analyzer that reports the leaks of one owner.
@@ -44,23 +45,27 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 	}
 	sinks := spec.Owner.DefaultSinks()
 	a.Flags.Var(&sinks, "sinks", "the `classes` of sink to report, separated by commas: hash, cut, encode, compare, write, text, log")
-	tests := a.Flags.Bool("tests", false, "report in _test.go files and test helpers too")
+	a.Flags.Bool("tests", false, "report in _test.go files and test helpers too")
+	a.Flags.Bool("doubtful", false, "also report what may be a leak, and say why that is unsure")
 	a.Run = func(pass *analysis.Pass) (any, error) {
-		found := pass.ResultOf[flow.Analyzer].(*flow.Result).Findings(*tests)
-		for _, failure := range found.Failures {
+		chosen := choose(pass, a, spec.Owner)
+		for _, failure := range chosen.all.Failures {
 			pass.Report(analysis.Diagnostic{
 				Pos:      failure.Node.Pos(),
 				Category: "internal",
 				Message:  fmt.Sprintf("internal error: %s was not analysed, please report this: %s", failure.Func, OneLine(failure.Cause)),
 			})
 		}
-		fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, found.Leaks) })
-		for _, l := range found.Leaks {
-			counted := slices.DeleteFunc(slices.Clone(l.Flows), func(f leak.Flow) bool { return !f.Counts(sinks) })
-			if l.Owner == spec.Owner && len(counted) > 0 {
-				worst := slices.MinFunc(counted, func(a, b leak.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
-				pass.Report(spec.diagnostic(Finding{counted[0], pass, l}, Finding{worst, pass, l}, fixer().Fix(l, sinks)))
+		fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, chosen.all.Leaks) })
+		for _, f := range chosen.findings {
+			if doubt := f.Doubt.Entry(); f.Doubt != 0 {
+				pass.Report(spec.diagnostic(f, fix.Fix{Advice: fmt.Sprintf("unsure (%s), as %s", doubt.Name, doubt.Reason)}))
+			} else {
+				pass.Report(spec.diagnostic(f, fixer().Fix(f.Leak, sinks)))
 			}
+		}
+		for _, stray := range chosen.strays {
+			pass.Report(strayDiagnostic(pass, stray))
 		}
 		return nil, nil
 	}
@@ -71,7 +76,9 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 const DocsURL = "https://github.com/detvet/detvet/blob/main/docs/"
 
 // diagnostic describes a leak by its most telling flow, and names the worst sink that it reaches.
-func (spec Spec) diagnostic(f, worst Finding, repair fix.Fix) analysis.Diagnostic {
+func (spec Spec) diagnostic(f Finding, repair fix.Fix) analysis.Diagnostic {
+	worst := f
+	worst.Flow = f.worst
 	d := analysis.Diagnostic{Category: worst.Sink.Class.String(), Related: f.related()}
 	d.Pos, d.End = span(f.Leak.At)
 	problem, advice := spec.Problem(f), OneLine(repair.Advice)
@@ -81,6 +88,20 @@ func (spec Spec) diagnostic(f, worst Finding, repair fix.Fix) analysis.Diagnosti
 	d.Message = OneLine(problem) + "; " + advice
 	if len(repair.Edits) > 0 {
 		d.SuggestedFixes = []analysis.SuggestedFix{{Message: strings.ToUpper(advice[:1]) + advice[1:], TextEdits: repair.Edits}}
+	}
+	return d
+}
+
+func strayDiagnostic(pass *analysis.Pass, stray leak.Stray) analysis.Diagnostic {
+	f, end := Finding{Flow: leak.Flow{Source: stray.Source}, Pass: pass, Leak: leak.Leak{At: stray.At}}, ends[stray.End.Kind]
+	d := analysis.Diagnostic{
+		Category: "lost",
+		Message:  OneLine(fmt.Sprintf("%s is never sorted, and may matter; unsure (%s), as %s %s", f.Order(), end.name, end.message, f.Where(stray.End.Site))),
+	}
+	d.Pos, d.End = span(stray.At)
+	if n := stray.End.Node; n != nil && n != stray.At {
+		pos, last := span(n)
+		d.Related = []analysis.RelatedInformation{{Pos: pos, End: last, Message: end.message}}
 	}
 	return d
 }

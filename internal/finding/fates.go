@@ -19,11 +19,7 @@ import (
 // Fates returns the fate that counts for each order which starts in a package or passes through it.
 // The analyzers are asked for their flags.
 func Fates(pass *analysis.Pass, analyzers []*analysis.Analyzer, tests bool) []leak.Fate {
-	for _, a := range analyzers {
-		if f := a.Flags.Lookup("tests"); f != nil {
-			tests = tests || f.Value.String() == "true"
-		}
-	}
+	tests = tests || slices.ContainsFunc(analyzers, func(a *analysis.Analyzer) bool { return isOn(a, "tests") })
 	// An order from another module is explained at the call that brings it in.
 	type key struct {
 		source, entry leak.Place
@@ -118,7 +114,7 @@ func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
 	n.events(f.Sink.Calls)
 	n.step(f.Sink.Site, "it reaches "+sinkName(f.Sink))
 
-	sinks := sinksOf(f.Owner, analyzers)
+	sinks := *analyzerOf(f.Owner, analyzers).Flags.Lookup("sinks").Value.(*model.Classes)
 	switch {
 	case n.fate.Outcome == leak.Withheld:
 	case n.Stands == nil:
@@ -136,15 +132,6 @@ func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
 		n.withhold("flag", fmt.Sprintf("To see it, pass -%s.sinks=%s.", f.Owner, new(sinks|model.Classes(f.Sink.Class))))
 	}
 	return true
-}
-
-func sinksOf(owner leak.Owner, analyzers []*analysis.Analyzer) model.Classes {
-	for _, a := range analyzers {
-		if a.Name == owner.String() {
-			return *a.Flags.Lookup("sinks").Value.(*model.Classes)
-		}
-	}
-	return owner.DefaultSinks()
 }
 
 func (n *narration) events(history *leak.History) {

@@ -36,8 +36,8 @@ const (
 	maxCallDepth = 200
 )
 
-func newEngine(pass *analysis.Pass, tracing bool) *engine {
-	e := &engine{Package: program.NewPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), tracing)}
+func newEngine(pass *analysis.Pass, facts program.ImportedFacts, tracing bool) *engine {
+	e := &engine{Package: program.NewPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), facts, tracing)}
 	e.Analyze = e.start
 	return e
 }

@@ -33,11 +33,23 @@ func run(pass *analysis.Pass) (any, error) { return analyse(pass, false), nil }
 // analyse does only what the facts need. The rest waits until findings are asked
 // for, which they never are in a dependency, and seldom in test files.
 func analyse(pass *analysis.Pass, tracing bool) *Result {
-	e := newEngine(pass, tracing)
+	facts := program.ImportFacts(pass)
+	e := newEngine(pass, facts, tracing)
 	functions := e.surveyFiles(false)
 	e.analyzeExported(functions)
 	e.exportFacts()
 
+	r := newResult(e, functions)
+	r.traced = sync.OnceValue(func() *Result {
+		again := newEngine(pass, facts, tracing)
+		again.Tracing = true
+		traced := newResult(again, again.surveyFiles(false))
+		return traced
+	})
+	return r
+}
+
+func newResult(e *engine, functions []*program.Function) *Result {
 	r := &Result{Directives: e.Directives, engine: e}
 	r.code = sync.OnceValue(func() leak.Findings {
 		e.analyzeSuspects(functions)
@@ -58,6 +70,8 @@ type Result struct {
 	engine     *engine
 	code       func() leak.Findings
 	tests      func() leak.Findings // only after code
+	mutex      sync.Mutex           // of traced
+	traced     func() *Result       // the package once more, with tracing
 }
 
 // InGenerated reports whether pos is in a generated file.

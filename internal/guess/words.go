@@ -149,3 +149,8 @@ func IsSize(name string) bool {
 func SaysError(name string) bool {
 	return name == "New" || name != "Err" && hasWord(name, []string{"err", "error", "errorf"})
 }
+
+// IsForPeople reports whether a function's name says that its text describes a value to someone who is debugging.
+func IsForPeople(function string) bool {
+	return slices.Contains([]string{"String", "GoString", "DebugString", "Dump", "Describe", "Usage", "Help"}, function)
+}

@@ -33,3 +33,11 @@ type Fate struct {
 	Analyzer string `json:",omitempty"`
 	Stands   Place  `json:",omitzero"`
 }
+
+// A Detail is what a diagnostic has no room for.
+type Detail struct {
+	Analyzer string
+	Stands   Place // the diagnostic's position
+	Source   Place
+	Severity Severity
+}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -64,9 +65,10 @@ type Leak struct {
 type Flow struct {
 	Owner  Owner
 	Source *Source
-	Gather ast.Node // where entries are put one after another, or nil
-	Call   ast.Node // the call that brings the order to the function of the sink, or nil
-	Tie    *Tie     // or nil
+	Gather ast.Node    // where entries are put one after another, or nil
+	Call   ast.Node    // the call that brings the order to the function of the sink, or nil
+	Doubt  guess.Doubt // the first that withholds it, or 0
+	Tie    *Tie        // or nil
 	How    How
 	Cut    *Site // where elements are dropped, or nil
 	Sink   Sink
@@ -102,4 +104,18 @@ type Way struct {
 type Gap struct {
 	At     ast.Node
 	Source *Source // nil for a whole function
+}
+
+// A Stray is an order that is lost as a sequence, and that nothing has sorted.
+type Stray struct {
+	Owner  Owner
+	At     ast.Node // where it is reported
+	Source *Source
+	End    End
+}
+
+// Doubtful holds what may be a leak, other than at the places of the sure ones.
+type Doubtful struct {
+	Withheld []Leak
+	Strays   []Stray
 }

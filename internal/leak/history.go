@@ -3,6 +3,7 @@ package leak
 import (
 	"cmp"
 	"go/ast"
+	"slices"
 
 	"github.com/detvet/detvet/internal/guess"
 )
@@ -89,4 +90,19 @@ func (h *History) Events() []Event {
 		return nil
 	}
 	return append(h.before.Events(), h.last)
+}
+
+// FirstDoubt returns the first doubt, or 0.
+func (h *History) FirstDoubt() guess.Doubt {
+	for _, e := range h.Events() {
+		if e.Kind == Doubted {
+			return e.Reason
+		}
+	}
+	return 0
+}
+
+// IsSilenced reports whether a directive holds the order back.
+func (h *History) IsSilenced() bool {
+	return slices.ContainsFunc(h.Events(), func(e Event) bool { return e.Kind == Silenced })
 }

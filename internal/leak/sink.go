@@ -17,14 +17,15 @@ type Setting struct {
 // A Sink is where a leak ends.
 type Sink struct {
 	Site
-	Class    model.Class
-	Name     string   // of the function that is called, or that returns
-	Via      ast.Node // the call that leads to it, if it is in a callee
-	JSON     bool
-	Key      bool     // a map's key, or an operand of ==
-	Tagged   bool     // a field with a json tag
-	Declared bool     // by //detvet:sink
-	Calls    *History // all the calls that lead to it, when tracing
+	Class     model.Class
+	Name      string   // of the function that is called, or that returns
+	Via       ast.Node // the call that leads to it, if it is in a callee
+	JSON      bool
+	Key       bool     // a map's key, or an operand of ==
+	Tagged    bool     // a field with a json tag
+	IsPrinted bool     // to standard output
+	Declared  bool     // by //detvet:sink
+	Calls     *History // all the calls that lead to it, when tracing
 	// Demoted is why output is taken to be a log, if that is a guess.
 	Demoted guess.Doubt
 

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"github.com/detvet/detvet/internal/baseline"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/vet"
 )
 
@@ -45,4 +47,26 @@ func (r *report) records() []baseline.Record {
 		records = append(records, baseline.NewRecord(f.entry, f.Category))
 	}
 	return records
+}
+
+// sort puts the worst findings first. Within a severity they keep the order of their positions, but follow the first that has their source.
+func (r *report) sort() {
+	first := map[leak.Place]int{}
+	rank := map[*finding]int{}
+	for i, f := range r.findings {
+		if _, ok := first[f.source()]; !ok || f.Source.Line == 0 {
+			first[f.source()] = i
+		}
+		rank[f] = first[f.source()]
+	}
+	slices.SortStableFunc(r.findings, func(a, b *finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(rank[a], rank[b]))
+	})
+}
+
+// source returns the line where the order starts. Another package does not know its column.
+func (f *finding) source() leak.Place {
+	source := f.Source
+	source.Column = 0
+	return source
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
 )
@@ -29,8 +30,9 @@ type jsonPlace struct {
 }
 
 type jsonFinding struct {
-	Analyzer string `json:"analyzer"`
-	Category string `json:"category"`
+	Analyzer string        `json:"analyzer"`
+	Category string        `json:"category"`
+	Severity leak.Severity `json:"severity"`
 	jsonPlace
 	Package     string      `json:"package"`
 	Function    string      `json:"function"`
@@ -53,7 +55,7 @@ func (r *report) writeJSON(w io.Writer) error {
 	}
 	for _, f := range r.findings {
 		item := jsonFinding{
-			Analyzer: f.Analyzer, Category: f.Category, jsonPlace: place(f.Span),
+			Analyzer: f.Analyzer, Category: f.Category, Severity: f.Severity, jsonPlace: place(f.Span),
 			Package: f.Package, Function: f.entry.Function, Fingerprint: f.fingerprint,
 		}
 		for _, s := range f.Related {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/baseline"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
 )
@@ -42,6 +43,7 @@ type options struct {
 	format        string
 	baseline      string
 	writeBaseline string
+	failOn        leak.Severity
 	vet           *vet.Options
 }
 
@@ -108,6 +110,7 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	if o.baseline != "" {
 		r.subtract(accepted)
 	}
+	r.sort()
 	if err := formats[o.format](r, stdout); err != nil {
 		return 0, err
 	}
@@ -117,7 +120,7 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	switch {
 	case r.failure != "":
 		return 0, fmt.Errorf("not all packages could be analysed:\n%s", r.failure)
-	case len(r.findings) > 0:
+	case len(r.findings) > 0 && r.findings[0].Severity <= o.failOn:
 		return exitFindings, nil
 	}
 	return exitClean, nil
@@ -129,6 +132,7 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	flags.StringVar(&o.format, "format", "text", "the output `format`: text, json, github or sarif")
 	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that `file` does not list")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record all findings in `file`, and report none")
+	flags.TextVar(&o.failOn, "fail-on", leak.Note, "exit with 1 only for a finding of this `severity` or a worse one: error, warning or note")
 	var err error
 	switch o.vet, err = vet.ParseFlags(flags, tool.Analyzers, args, usage, stderr); {
 	case err != nil:
@@ -148,6 +152,9 @@ func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.P
 	}
 	result, err := driver.Analyse(ctx, nil)
 	if err != nil {
+		return nil, err
+	}
+	if err := driver.AddSources(ctx, result.Findings); err != nil {
 		return nil, err
 	}
 	r := &report{tool: tool, failure: strings.Join(result.Failures, "\n"), sources: sources{driver.Go.ReadFile, map[string]*source{}}}

@@ -136,7 +136,7 @@ type sarifWriter struct {
 
 func (s sarifWriter) result(f *finding) sarifResult {
 	result := sarifResult{
-		RuleID: f.Analyzer, Level: "warning", Message: sarifMessage(f.Message),
+		RuleID: f.Analyzer, Level: f.Severity.String(), Message: sarifMessage(f.Message),
 		Locations:    []sarifLocation{s.location(f.Span)},
 		Fingerprints: map[string]string{"detvet/v1": f.fingerprint},
 	}

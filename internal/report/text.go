@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 )
 
@@ -25,8 +26,11 @@ func (r *report) writeText(w io.Writer) error {
 		return text
 	}
 	out, dir := bufio.NewWriter(w), workingDirectory()
-	for _, f := range r.findings {
-		place := fmt.Sprintf("%s:%d:%d:", terminal.Path(dir, f.Start.File), f.Start.Line, f.Start.Column)
+	for i, f := range r.findings {
+		if i > 0 && f.Source.Line != 0 && r.findings[i-1].source() == f.source() {
+			fmt.Fprintln(out, paint(faint, "and from the same source"))
+		}
+		place := fmt.Sprintf("%s:%d:%d: %s:", terminal.Path(dir, f.Start.File), f.Start.Line, f.Start.Column, f.Severity)
 		fmt.Fprintf(out, "%s %s %s\n", paint(bold, place), terminal.Safe(f.Message), paint(faint, "["+f.Analyzer+"]"))
 		file, line := f.Start.File, 0
 		for _, step := range f.steps() {
@@ -52,9 +56,10 @@ func (r *report) writeText(w io.Writer) error {
 func (r *report) writeGitHub(w io.Writer) error {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	commands := [...]string{leak.Error: "error", leak.Warning: "warning", leak.Note: "notice"}
 	out, root := bufio.NewWriter(w), repositoryRoot()
 	for _, f := range r.findings {
-		fmt.Fprintf(out, "::error file=%s,line=%d,col=%d,title=%s::%s\n", property.Replace(terminal.Path(root, f.Start.File)),
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", commands[f.Severity], property.Replace(terminal.Path(root, f.Start.File)),
 			f.Start.Line, max(f.Start.Column, 1), property.Replace("detvet "+f.Analyzer), data.Replace(f.Message))
 	}
 	return out.Flush()

@@ -143,7 +143,7 @@ func (o Output) Places(dir string) []string {
 	return places
 }
 
-// Wanted returns the sorted "file:line" of the lines below dir that have a "// want" comment.
+// Wanted returns the sorted "file:line" of each pattern in a "// want" comment below dir.
 func Wanted(t testing.TB, dir string) []string {
 	t.Helper()
 	var places []string
@@ -153,7 +153,9 @@ func Wanted(t testing.TB, dir string) []string {
 				if _, wanted, ok := strings.Cut(line, "// want"); ok {
 					below := 0
 					_, _ = fmt.Sscanf(wanted, " +%d", &below) // as in analysistest
-					places = append(places, fmt.Sprintf("%s:%d", path, i+1+below))
+					for range max(1, strings.Count(wanted, "`")/2) {
+						places = append(places, fmt.Sprintf("%s:%d", path, i+1+below))
+					}
 				}
 			}
 		}

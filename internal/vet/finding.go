@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // A Finding is one diagnostic in the output of go vet -json.
@@ -13,8 +15,10 @@ type Finding struct {
 	Related  []Span `json:"related"`
 	Fixes    []Fix  `json:"suggested_fixes"`
 
-	Package  string `json:"-"` // the import path, with "_test" for an external test
-	Analyzer string `json:"-"`
+	Package  string        `json:"-"` // the import path, with "_test" for an external test
+	Analyzer string        `json:"-"`
+	Severity leak.Severity `json:"-"`
+	Source   leak.Place    `json:"-"` // where its order starts, if it has one
 }
 
 // A Span is a piece of source with a message about it.

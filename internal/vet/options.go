@@ -18,12 +18,16 @@ type Options struct {
 	patterns      []string
 }
 
+// DoubtfulUsage describes the flag -doubtful.
+const DoubtfulUsage = "have every analyzer also report what may be a leak, and say why that is unsure"
+
 // ParseFlags adds -tags and the analyzers' flags to those of a subcommand, and
 // parses its arguments. After -h, it prints the usage and returns [flag.ErrHelp].
 func ParseFlags(flags *flag.FlagSet, analyzers []*analysis.Analyzer, args []string, usage string, help io.Writer) (*Options, error) {
 	flags.SetOutput(io.Discard)
 	tags := flags.String("tags", "", "a comma-separated `list` of build tags")
-	var passed []string
+	flags.Bool("doubtful", false, DoubtfulUsage)
+	passed := []string{"doubtful"}
 	for _, a := range analyzers {
 		flags.Bool(a.Name, false, "run only this and the other analyzers so named; with =false, leave it out")
 		passed = append(passed, a.Name)

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
+
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // A unit is the tool's output for one package, or for its external test.
@@ -50,12 +53,21 @@ func (u *unit) add(analyzer string, result json.RawMessage) {
 	if json.Unmarshal(result, &findings) != nil {
 		u.failures = append(u.failures, fmt.Sprintf("%s: %s", u.ImportPath, result))
 	}
+	details := map[leak.Place]leak.Detail{}
+	for _, d := range u.Details {
+		if d.Stands.Package = ""; d.Analyzer == analyzer {
+			details[d.Stands] = d
+		}
+	}
 	for _, f := range findings {
 		if f.Category == "internal" {
 			u.failures = append(u.failures, u.ImportPath+": "+f.Message)
 			continue
 		}
-		f.Package, f.Analyzer = u.ImportPath, analyzer
+		f.Package, f.Analyzer, f.Severity = u.ImportPath, analyzer, leak.Warning // as for a wrong directive
+		if d, ok := details[leak.Place{File: filepath.Base(f.Start.File), Line: f.Start.Line, Column: f.Start.Column}]; ok {
+			f.Severity, f.Source = d.Severity, d.Source
+		}
 		u.findings = append(u.findings, f)
 	}
 }

@@ -33,8 +33,9 @@ type receipt struct {
 
 // Notes are what the tool says about a package, other than findings.
 type Notes struct {
-	Gaps  []leak.Step `json:",omitempty"` // where a bound has dropped a known order
-	Fates []leak.Fate `json:",omitempty"` // with TraceFlag
+	Details []leak.Detail `json:",omitempty"`
+	Gaps    []leak.Step   `json:",omitempty"` // where a bound has dropped a known order
+	Fates   []leak.Fate   `json:",omitempty"` // with TraceFlag
 }
 
 // PrintReceipt is the tool's side of [ReceiptFlag]. It makes the first of the

@@ -82,6 +82,36 @@ func (d *Driver) Position(place leak.Place) (Position, bool) {
 	return Position{filepath.Join(dir, place.File), place.Line, place.Column}, dir != ""
 }
 
+// AddSources gives each finding whose order starts in another package that place as its first related one.
+func (d *Driver) AddSources(ctx context.Context, findings []*Finding) error {
+	var dependencies []string
+	for _, f := range findings {
+		if _, ok := d.Position(f.Source); !ok && f.Source.Package != "" && !slices.Contains(dependencies, f.Source.Package) {
+			dependencies = append(dependencies, f.Source.Package)
+		}
+	}
+	dirs := map[string]string{}
+	for _, batch := range gocmd.Batches(dependencies) {
+		packages, _, err := d.Go.List(ctx, append([]string{"-find"}, batch...))
+		if err != nil {
+			return err
+		}
+		for _, p := range packages {
+			dirs[p.ImportPath] = p.Dir
+		}
+	}
+	for _, f := range findings {
+		start, ok := d.Position(f.Source)
+		if dir := dirs[f.Source.Package]; dir != "" {
+			start.File, ok = filepath.Join(dir, f.Source.File), true
+		}
+		if start.Column = 1; ok && f.Source.Package != f.Package {
+			f.Related = slices.Insert(f.Related, 0, Span{Start: start, End: start, Message: "it starts here"})
+		}
+	}
+	return nil
+}
+
 // Analyse runs go vet, with the overlay in place of the files on disk.
 func (d *Driver) Analyse(ctx context.Context, overlay gocmd.Overlay) (*Result, error) {
 	defer d.progress.Clear()

@@ -13,10 +13,12 @@ import (
 // An Trail is an End of a known order, or of whatever order a caller passes in an input.
 type Trail struct {
 	leak.End
-	History *leak.History
-	Src     *leak.Source
-	Input   *Loc
-	Take    take // takeOrder, takeRound or takeAll; takeMembers for a map that is changed
+	History    *leak.History
+	Src        *leak.Source
+	Input      *Loc
+	IsSequence bool     // it is still a list, or a series of calls
+	Call       ast.Node // that has brought it into the function, or nil
+	Take       take     // takeOrder, takeRound or takeAll; takeMembers for a map that is changed
 }
 
 // Bounds on the ends of inputs in one summary. Past them, an end stands for a whole operand.
@@ -47,7 +49,7 @@ func (h *Heap) AddEnd(e Trail) {
 }
 
 func (e Trail) IsCoveredBy(o Trail) bool {
-	return e.Kind == o.Kind && e.Src == o.Src && (e.Input == o.Input && e.Take == o.Take || o.Take == TakeAll && LeadsTo(o.Input, e.Input))
+	return e.Kind == o.Kind && e.Src == o.Src && (o.IsSequence || !e.IsSequence) && (o.History.IsSure() || !e.History.IsSure()) && (e.Input == o.Input && e.Take == o.Take || o.Take == TakeAll && LeadsTo(o.Input, e.Input))
 }
 
 // Widened returns the end of all that an operand leads to.
@@ -67,7 +69,8 @@ func (h *Heap) EndMarks(kind leak.EndKind, at ast.Node, ms Marks) {
 
 func (h *Heap) EndAll(like Trail, ms Marks) {
 	for _, m := range ms {
-		e := Trail{End: like.End, History: m.History.Then(like.History), Src: m.Src, Input: m.Input, Take: m.Take}
+		e := Trail{End: like.End, History: m.History.Then(like.History), Src: m.Src, Input: m.Input, Take: m.Take, Call: m.Call}
+		e.IsSequence = m.Tie == nil && (m.State == Shuffled || m.State == Grown) || like.IsSequence && m.State == Entry
 		switch {
 		case !m.hasOrigin() || m.State == Sent || m.State == Folded && m.Flags&Unproved == 0 || m.State == Varying && m.Hidden():
 			continue

@@ -77,7 +77,7 @@ type deferred struct {
 func newFrame(p *program.Package, fn *program.Function) *frame {
 	f := new(frame)
 	f.Reader = idiom.Reader{Package: p, Fn: fn, Charge: f.Spend}
-	f.Heap = heap.Heap{Mem: new(heap.Memory), Tracing: p.Format.Tracing}
+	f.Heap = heap.Heap{Mem: new(heap.Memory), Tracing: p.Tracing}
 	f.Vars, f.Interpreter, f.Caller = map[*types.Var]*heap.Loc{}, f, f
 	return f
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // traceContent ends the orders that have turned into content. Any condition or
@@ -20,7 +21,13 @@ func (f *frame) traceUnresolved(c order.Callee, operands []heap.Operand, at ast.
 	if !f.Tracing {
 		return
 	}
-	f.EndOperands(leak.Unresolved, at, operands)
+	results := c.Sig.Results()
+	isCommand := results.Len() == 0 || results.Len() == 1 && syntax.IsError(results.At(0).Type()) // it is called for what it does
+	for i, o := range operands {
+		isReceiver := i == 0 && c.Fn != nil && c.Fn.Signature().Recv() != nil
+		isSeries := isCommand && !isReceiver && !f.isOfRound(c, operands)
+		f.EndReachable(heap.Trail{End: leak.End{Site: leak.Site{Node: at}, Kind: leak.Unresolved}, IsSequence: isSeries}, o.V)
+	}
 	if c.V != nil {
 		f.EndMarks(leak.Unresolved, at, c.V.Marks)
 	}
@@ -28,6 +35,14 @@ func (f *frame) traceUnresolved(c order.Callee, operands []heap.Operand, at ast.
 		f.borrow(o.V)
 	}
 	f.unresolvedAt = at
+}
+
+// isOfRound reports whether each round of a loop calls another function, or a method of another receiver.
+func (f *frame) isOfRound(c order.Callee, operands []heap.Operand) bool {
+	if c.V != nil {
+		return c.V.Marks.Any((*heap.Mark).IsEntry)
+	}
+	return len(operands) > 0 && operands[0].V.Marks.Any((*heap.Mark).IsEntry)
 }
 
 func (f *frame) traceResult(v *heap.Value, at ast.Node) {

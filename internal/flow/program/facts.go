@@ -65,15 +65,16 @@ func Holder(fn *types.Func) (types.Object, bool) {
 	return named.Obj(), true
 }
 
-// importedFacts holds the facts of a package's dependencies. Findings are worked
+// ImportedFacts holds the facts of a package's dependencies. Findings are worked
 // out after the pass has ended, when it may no longer be asked for a fact.
-type importedFacts struct {
+type ImportedFacts struct {
 	methods   map[types.Object]*SummariesFact // by their holder
 	functions map[*types.Package]*SummariesFact
 }
 
-func importFacts(pass *analysis.Pass) importedFacts {
-	facts := importedFacts{map[types.Object]*SummariesFact{}, map[*types.Package]*SummariesFact{}}
+// ImportFacts asks a pass that is running for all its facts.
+func ImportFacts(pass *analysis.Pass) ImportedFacts {
+	facts := ImportedFacts{map[types.Object]*SummariesFact{}, map[*types.Package]*SummariesFact{}}
 	for _, f := range pass.AllObjectFacts() {
 		facts.methods[f.Object], _ = f.Fact.(*SummariesFact)
 	}
@@ -84,7 +85,7 @@ func importFacts(pass *analysis.Pass) importedFacts {
 }
 
 // find returns the encoded summary of a function of another package, or nil.
-func (facts importedFacts) find(fn *types.Func) []byte {
+func (facts ImportedFacts) find(fn *types.Func) []byte {
 	fact := facts.functions[fn.Pkg()]
 	if owner, _ := Holder(fn); owner != nil {
 		fact = facts.methods[owner]

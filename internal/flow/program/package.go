@@ -37,6 +37,7 @@ type Package struct {
 	Info       *types.Info
 	Module     string
 	Format     summary.Format
+	Tracing    bool // all that becomes of each order is recorded; the facts say so only if Format does
 	Directives *directive.Set
 	// Analyze makes sure that a function has been interpreted, or is waiting for that.
 	Analyze func(*Function)
@@ -46,7 +47,7 @@ type Package struct {
 	Bodiless     []*types.Func // exported, and not written in Go
 	Functions    map[*types.Func]*Function
 	Initializers map[*types.Var]*Function
-	facts        importedFacts
+	facts        ImportedFacts
 
 	targets       map[*types.Func]*Target
 	SourcesAt     map[ast.Node][]*leak.Source
@@ -60,10 +61,10 @@ type Package struct {
 }
 
 // NewPackage finds the functions of a package. It does not look into them.
-func NewPackage(pass *analysis.Pass, directives *directive.Set, tracing bool) *Package {
+func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFacts, tracing bool) *Package {
 	e := &Package{
-		Pass: pass, Pkg: pass.Pkg, Info: pass.TypesInfo, Directives: directives,
-		facts:         importFacts(pass),
+		Pass: pass, Pkg: pass.Pkg, Info: pass.TypesInfo, Directives: directives, Tracing: tracing,
+		facts:         facts,
 		Files:         map[*token.File]fileKind{},
 		Functions:     map[*types.Func]*Function{},
 		Initializers:  map[*types.Var]*Function{},

@@ -100,6 +100,7 @@ func (w *Watcher) Write(to heap.Operand, data heap.Marks, sink leak.Sink) {
 			return
 		}
 	}
+	sink.IsPrinted = trait == model.Stdout && !isFile(to.V)
 	if sink.IsStream = true; sink.Class == model.Write {
 		if why := w.whyDiagnostic(to.V, sink); why != 0 {
 			sink = sink.AsLog(why)

@@ -314,8 +314,8 @@ func (c *codec) site(s *leak.Site) {
 	c.string(&text)
 	c.string(&p.File)
 	number(c, &p.Line)
+	c.string(&p.Package)
 	if c.Tracing {
-		c.string(&p.Package)
 		number(c, &p.Column)
 	}
 	if c.reading {
@@ -359,5 +359,5 @@ func (c *codec) sink(s *leak.Sink) {
 	number(c, &s.Depth)
 	c.string(&s.Name)
 	number(c, &s.Needs.Operand)
-	c.flags(&s.JSON, &s.Key, &s.Declared, &s.IsStream, &s.Direct, &s.Needs.Off)
+	c.flags(&s.JSON, &s.Key, &s.Declared, &s.IsPrinted, &s.IsStream, &s.Direct, &s.Needs.Off)
 }

@@ -34,7 +34,7 @@ func main() {
 	}
 	flag.Func(vet.ReceiptFlag, "", func(string) error {
 		unit := new(unitchecker.Config)
-		vet.PrintReceipt(unit, analyzers)
+		vet.PrintReceipt(unit, analyzers, func(*analysis.Pass) vet.Notes { return vet.Notes{} })
 		data, err := os.ReadFile(os.Args[len(os.Args)-1])
 		if err != nil {
 			return err
