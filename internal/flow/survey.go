@@ -1,9 +1,12 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
@@ -42,6 +45,7 @@ func (e *engine) survey(functions []*program.Function) {
 		}
 	}
 	var queue []*program.Function
+	dynamic := map[string][]*program.Function{} // the callers of each method or field whose target is not known
 	for _, fn := range functions {
 		edge := func(callee *program.Function) {
 			if list := callers[callee]; len(list) == 0 || list[len(list)-1] != fn {
@@ -87,8 +91,16 @@ func (e *engine) survey(functions []*program.Function) {
 			case *ast.CallExpr:
 				refer(n.Fun, n)
 				values = n.Args
+				if field, ok := n.Fun.(*ast.SelectorExpr); ok && len(dynamic[field.Sel.Name]) < maxMethods && e.isDynamic(field) {
+					dynamic[field.Sel.Name] = append(dynamic[field.Sel.Name], fn)
+				}
+			case *ast.CompositeLit:
+				e.surveyLiteral(n, fn.Test)
 			case *ast.AssignStmt:
 				values = n.Rhs
+				if field, ok := n.Lhs[0].(*ast.SelectorExpr); ok && len(n.Lhs) == 1 && !fn.Test {
+					e.Wire(e.Info.Uses[field.Sel], n.Rhs[0])
+				}
 			case *ast.ValueSpec:
 				values = n.Values
 			}
@@ -102,10 +114,73 @@ func (e *engine) survey(functions []*program.Function) {
 			queue = append(queue, fn)
 		}
 	}
+	for name, callee := range e.wiredCallees(dynamic) {
+		for _, caller := range dynamic[name] {
+			if callee.Local != nil {
+				callers[callee.Local] = append(callers[callee.Local], caller)
+			} else if !caller.Suspect && e.mayBeSource(callee, nil) {
+				caller.Suspect, queue = true, append(queue, caller)
+			}
+		}
+	}
 	for i := 0; i < len(queue); i++ {
 		for _, caller := range callers[queue[i]] {
 			if !caller.Suspect {
 				caller.Suspect, queue = true, append(queue, caller)
+			}
+		}
+	}
+}
+
+// isDynamic reports whether x.name is a field, or a method of an interface.
+func (e *engine) isDynamic(x *ast.SelectorExpr) bool {
+	switch obj := e.Info.Uses[x.Sel].(type) {
+	case *types.Var:
+		return obj.IsField()
+	case *types.Func:
+		return e.Target(obj.Origin()).Abstract
+	}
+	return false
+}
+
+// surveyLiteral notes what a literal stores in the fields of a struct, or hands to templates.
+func (e *engine) surveyLiteral(lit *ast.CompositeLit, inTest bool) {
+	t := e.Info.TypeOf(lit)
+	s, isStruct := syntax.Core(t).(*types.Struct)
+	if inTest || !isStruct && !model.IsNamed(t, "text/template", "FuncMap") {
+		return
+	}
+	for i, value := range lit.Elts {
+		pair, isKeyed := value.(*ast.KeyValueExpr)
+		switch {
+		case isStruct && isKeyed:
+			e.Wire(e.Info.Uses[syntax.NameIn(pair.Key)], pair.Value)
+		case isStruct && i < s.NumFields():
+			e.Wire(s.Field(i), value)
+		case isKeyed:
+			e.TemplateFuncs[pair.Value] = true
+			if fn, ok := e.Info.Uses[syntax.NameIn(pair.Value)].(*types.Func); ok && e.Functions[fn.Origin()] != nil {
+				e.TemplateFuncs[e.Functions[fn.Origin()].Node] = true
+			}
+		}
+	}
+}
+
+// wiredCallees yields what a call through a field may reach, by the name that is called.
+func (e *engine) wiredCallees(called map[string][]*program.Function) iter.Seq2[string, *program.Target] {
+	return func(yield func(string, *program.Target) bool) {
+		for _, field := range slices.SortedFunc(maps.Keys(e.Wired), func(a, b *types.Var) int { return cmp.Or(cmp.Compare(a.Pos(), b.Pos()), cmp.Compare(a.Id(), b.Id())) }) {
+			for _, fn := range e.Wired[field].Funcs {
+				if !yield(field.Name(), e.Target(fn.Origin())) {
+					return
+				}
+			}
+			for _, t := range e.Wired[field].Types {
+				for method := range field.Type().Underlying().(*types.Interface).Methods() {
+					if fn := model.Method(t, method.Name()); fn != nil && called[fn.Name()] != nil && !yield(fn.Name(), e.Target(fn.Origin())) {
+						return
+					}
+				}
 			}
 		}
 	}

@@ -18,7 +18,6 @@ const (
 	SortedOnSomePaths
 	SortedOnRequest
 	SortedByHand
-	Heap
 	SortedElsewhere
 	ImportBlock
 	Diagnostic
@@ -250,25 +249,6 @@ func List(m map[string]int) string {
 		}
 	}
 	return strings.Join(names, ",")
-}`,
-	},
-	Heap: {
-		Name: "heap", Rule: MaybeSorted,
-		Reason: "the list is a heap, whose elements are likely to be taken off in order",
-		Advice: "A heap's slice is not sorted. If it is read other than by heap.Pop, sort it first.",
-		Example: `
-type Queue []int
-
-func (q Queue) Len() int           { return len(q) }
-func (q Queue) Less(i, j int) bool { return q[i] < q[j] }
-func (q Queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *Queue) Push(x any)        { *q = append(*q, x.(int)) }
-func (q *Queue) Pop() any          { panic("not needed") }
-
-func List(m map[int]string) string {
-	q := Queue(slices.Collect(maps.Keys(m)))
-	heap.Init(&q)
-	return fmt.Sprint(q)
 }`,
 	},
 	SortedElsewhere: {

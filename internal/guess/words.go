@@ -17,7 +17,7 @@ var (
 	measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
 		point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte
 		time timestamp date mtime deadline expiry expire severity level rating quantity qty
-		balance stake power degree width salary view like star at`)
+		balance stake power degree width salary view like star at dir directory folder`)
 
 	logWords       = strings.Fields("log vlog dlog debug dprint debugprint trace info warn warning error fatal panic")
 	verbosityWords = strings.Fields("debug debugging debuglog verbose verbosity")

@@ -35,6 +35,9 @@ var encoderTags = []string{"json", "yaml", "toml", "xml", "bson", "cbor", "msgpa
 
 // ReadsIn is Reads for a call with a name like "xml.Marshal", which heeds only its own package's tag.
 func (f Format) ReadsIn(call string, s *types.Struct, i int) bool {
+	if strings.HasPrefix(call, "asn1.") && slices.Contains(strings.Split(reflect.StructTag(s.Tag(i)).Get("asn1"), ","), "set") {
+		return false // DER sorts a set
+	}
 	if pkg, _, _ := strings.Cut(call, "."); f == Exported && slices.Contains(encoderTags, pkg) {
 		return (s.Field(i).Exported() || s.Field(i).Embedded()) && reflect.StructTag(s.Tag(i)).Get(pkg) != "-"
 	}
@@ -140,4 +143,19 @@ func IsSet(t types.Type) bool {
 func ReturnsText(name string) bool {
 	return name == "String" || name == "GoString" || name == "GobEncode" || name == "AppendText" || name == "AppendBinary" ||
 		strings.HasPrefix(name, "Marshal")
+}
+
+// IsDocument reports whether t is a Kubernetes object, or a struct with a json tag or a pointer to one.
+func IsDocument(t types.Type) bool {
+	named := Named(t)
+	if named == nil {
+		return false
+	}
+	s, isStruct := named.Underlying().(*types.Struct)
+	for i := 0; isStruct && i < s.NumFields(); i++ {
+		if HasJSONTag(s, i) {
+			return true
+		}
+	}
+	return !isStruct && HasMethod(t, "GetObjectKind")
 }

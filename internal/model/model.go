@@ -37,6 +37,9 @@ const (
 	Print                // writes Data to standard output
 	Consume              // Data reaches a sink of Class; the result is computed from it
 	Wrap                 // returns a writer or an encoder that forwards to Data
+	Aim                  // makes the writer at operand 0 forward to Data, and returns it
+	Keep                 // stores operand 1 in the box at operand 0
+	Kept                 // returns what the box at operand 0 holds
 	Reset                // empties the writer at operand 0
 	Fill                 // stores what is computed from Data in the bytes at operand With
 	Spawn                // runs operand With in a new goroutine
@@ -100,18 +103,20 @@ const (
 
 // A Row says what one function, variable or option field does.
 type Row struct {
-	Op     Op
-	Data   Operands
-	With   int // the comparator, callback, writer or zone; see Op
-	Class  Class
-	Format Format
-	Trait  Trait // for an encoder, what it does when no option says otherwise
-	Stable bool  // a sort that keeps the order of ties
-	Joins  bool  // the result holds the operands one after another
-	Lossy  bool  // different operands often give the same result
-	Exits  bool  // never returns
-	Exact  bool  // Inert, Measure: this is all that the function does with its operands
-	Always bool  // an encoder that has no options
+	Op       Op
+	Data     Operands
+	With     int // the comparator, callback, writer or zone; see Op
+	Class    Class
+	Format   Format
+	Trait    Trait // for an encoder, what it does when no option says otherwise
+	Stable   bool  // a sort that keeps the order of ties
+	Joins    bool  // the result holds the operands one after another
+	Lossy    bool  // different operands often give the same result
+	Overlaps bool  // the order of patterns matters only if they can meet
+	Locates  bool  // Measure: the result is a position in operand 0
+	Exits    bool  // never returns
+	Exact    bool  // Inert, Measure: this is all that the function does with its operands
+	Always   bool  // an encoder that has no options
 
 	Guessed bool // only the function's name says so
 }

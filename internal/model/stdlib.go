@@ -27,7 +27,8 @@ var stdlib = []Table{
 		{"Clip Grow Delete DeleteFunc Replace", Row{Op: Same}},
 		{"Equal EqualFunc Compare CompareFunc", equal},
 		{"Contains* Min Max", exact},
-		{"Index* BinarySearch* IsSorted*", measure},
+		{"Index*", Row{Op: Measure, Data: From(0), Locates: true}},
+		{"BinarySearch* IsSorted*", measure},
 		{"Reverse", idle},
 	}},
 	{"sort", []Group{
@@ -68,7 +69,8 @@ var stdlib = []Table{
 		{"Buffer.WriteTo Reader.WriteTo", Row{Op: Emit, Data: Only(0), With: 1}},
 		{"Builder.Reset Buffer.Reset Buffer.Truncate", Row{Op: Reset}},
 		{"Builder.Len Buffer.Len Builder.Cap Buffer.Cap Count Index* LastIndex* Compare", exact},
-		{"NewReplacer", measure},
+		{"NewReplacer", Row{Op: Derive, Data: From(0), Overlaps: true}},                     // where two patterns match, the first wins
+		{"Replace ReplaceAll", Row{Op: Derive, Data: From(0), Joins: true, Overlaps: true}}, // each sees what those before it have left
 		{"Builder.Grow Buffer.Grow Buffer.AvailableBuffer", idle},
 		{"Equal", equal},
 		{"Join", join},
@@ -129,6 +131,7 @@ var stdlib = []Table{
 		{"NewWriter*", wraps},
 		{"Writer.Write*", writes},
 		{"Writer.Reset", Row{Op: Reset}},
+		{"Writer.Init", Row{Op: Aim, Data: Only(1)}},
 		{"Writer.*", inert},
 	}},
 	{"archive/tar archive/zip mime/multipart encoding/csv", []Group{
@@ -141,7 +144,12 @@ var stdlib = []Table{
 		{"Header.Write Header.WriteSubset", Row{Op: Emit, Data: Only(0), With: 1}},
 		{"Client.* Transport.* Get Post PostForm Head NewRequest*", measure},
 	}},
-	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique crypto/rand sync/atomic", []Group{
+	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique crypto/rand", []Group{
+		{"*", measure},
+	}},
+	{"sync/atomic", []Group{
+		{"Value.Store Pointer.Store", Row{Op: Keep}},
+		{"Value.Load Pointer.Load", Row{Op: Kept}},
 		{"*", measure},
 	}},
 	{"math/rand math/rand/v2", []Group{
@@ -194,10 +202,11 @@ var stdlib = []Table{
 	}},
 
 	// Hashes. A type that implements hash.Hash needs no row.
-	{"crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 crypto/sha3 hash/adler32 hash/crc32 hash/crc64 hash/fnv crypto/hmac", []Group{
+	{"crypto/md5 crypto/sha1 crypto/sha256 crypto/sha512 crypto/sha3 hash/adler32 hash/crc32 hash/crc64 hash/fnv", []Group{
 		{"Sum* Checksum* Update", hashes},
 		{"New*", inert},
 	}},
+	{"crypto/hmac", []Group{{"New", Row{Op: Consume, Data: Only(1), Class: Hash}}}},
 	{"crypto/ed25519 crypto/ecdsa crypto/rsa", []Group{{"Sign* PrivateKey.Sign Verify*", hashes}}},
 	{"hash/maphash", []Group{
 		{"String Bytes Comparable Hash.Sum Hash.Sum64", Row{Op: Seeded, Data: From(0)}},

@@ -77,3 +77,14 @@ func MayJump(block *ast.BlockStmt) bool {
 	}
 	return false
 }
+
+// CounterOf returns the variable that counts the rounds of a for statement, or nil.
+func CounterOf(loop ast.Node) ast.Expr {
+	switch s := loop.(type) {
+	case *ast.ForStmt:
+		return Stepped(s.Post)
+	case *ast.RangeStmt:
+		return s.Key
+	}
+	return nil
+}

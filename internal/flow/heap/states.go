@@ -21,9 +21,10 @@ func (m *Mark) HasOriginOf(o *Mark) bool {
 
 // A Reading is a way to turn a value into text.
 type Reading struct {
-	Format model.Format
-	Maps   model.Trait
-	Name   string // of the function that reads
+	TagsOnly bool // only the fields that have a json tag count
+	Format   model.Format
+	Maps     model.Trait
+	Name     string // of the function that reads
 }
 
 var (
@@ -32,7 +33,7 @@ var (
 )
 
 func (r *Reading) same(o *Reading) bool {
-	return r != nil && o != nil && r.Format == o.Format && r.Maps == o.Maps
+	return r != nil && o != nil && r.Format == o.Format && r.Maps == o.Maps && r.TagsOnly == o.TagsOnly
 }
 
 // A Tie is a Tie as the engine holds it.
@@ -124,6 +125,8 @@ const (
 	LookedFor                    // the order is of the entries that pass a test which one is likely to pass
 	ofElement                    // filling: of an element, and not of the container that fills up
 	Unproved                     // folded: the operation is only guessed to commute
+	Heaped                       // the least element is first, and the others are still shuffled
+	Probed                       // symbolic: the value has been changed until the input no longer had it
 	Thinned                      // the order is of the entries that a dedupe has chosen
 )
 
@@ -207,7 +210,7 @@ func (m *Mark) Covers(o *Mark) bool {
 	return m == o || m.State == o.State && m.Input == o.Input && m.Src == o.Src && m.Loop == o.Loop &&
 		m.Take == o.Take && m.How == o.How && m.Tie == o.Tie && m.Slot == o.Slot && m.Trait == o.Trait &&
 		m.Flags == o.Flags && m.Call == o.Call && (m.Read == o.Read || m.Read.same(o.Read)) &&
-		(m.IsSure() || !o.IsSure()) && m.Part.Equal(o.Part)
+		(m.IsSure() || !o.IsSure()) && (m.State != Running || m.Ops&o.Ops == o.Ops) && m.Part.Equal(o.Part)
 }
 
 func (m *Mark) Same(o *Mark) bool { return m.Covers(o) && m.IsSure() == o.IsSure() }

@@ -34,6 +34,12 @@ var (
 	StepResult = Step{Kind: toResult} // what a function value returns
 )
 
+// ResultStep returns the step to what a method of an interface returns, or a function value if method is "".
+func ResultStep(method string) Step { return Step{toResult, method} }
+
+// IsResult reports whether a step leads to what a call returns.
+func (s Step) IsResult() bool { return s.Kind == toResult }
+
 // FieldStep returns the step to a field of a struct.
 func FieldStep(name string) Step { return Step{toField, name} }
 

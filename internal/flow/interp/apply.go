@@ -27,8 +27,8 @@ type application struct {
 
 	resolved []resolvedInput
 	objects  map[*heap.Loc]*heap.Value
-	returned map[*heap.Loc]*heap.Value // by the callbacks
-	round    *heap.Loop                // of the callback that is being called
+	returned map[returnOf]*heap.Value // by the callbacks
+	round    *heap.Loop               // of the callback that is being called
 
 	// Of the store whose value is being made:
 	via        heap.Marks
@@ -175,8 +175,8 @@ func (a *application) resolve(l *heap.Loc) heap.Operand {
 	switch {
 	case l.Step == heap.StepDeref:
 		o.V = a.Deref(parent.V)
-	case l.Step == heap.StepResult && a.returned[l.Parent] != nil:
-		o.V = a.returned[l.Parent]
+	case l.Step.IsResult() && a.returned[returnOf{l.Parent, l.Step}] != nil:
+		o.V = a.returned[returnOf{l.Parent, l.Step}]
 	case l.Step == heap.StepElem && syntax.Is[*types.Chan](parent.Typ) && l.Parent.Parent != nil:
 		o.V = a.received(a.resolve(l.Parent.Parent).V, parent.V)
 	default:
@@ -283,41 +283,6 @@ func (a *application) object(l *heap.Loc) *heap.Value {
 	}
 	a.objects[l] = header
 	return header
-}
-
-// callBack calls a function that the caller has passed, in a loop if the callee does.
-func (a *application) callBack(cb summary.Callback) {
-	fn := a.resolve(cb.Fn)
-	sig, ok := syntax.Core(fn.Typ).(*types.Signature)
-	if len(fn.V.Funcs) > 0 && a.signature(fn.V.Funcs[0]) != nil && !ok {
-		sig, ok = a.signature(fn.V.Funcs[0]), true
-	} else if !ok && len(fn.V.Funcs) > 0 {
-		sig, ok = types.NewSignatureType(nil, nil, nil, nil, nil, false), true
-	}
-	if !ok || len(fn.V.Funcs) == 0 && !slices.ContainsFunc(fn.V.From, (*heap.Loc).IsInput) {
-		return
-	}
-	a.round = a.NewLoop(a.at)
-	a.round.OverMap, a.round.Sole = len(cb.Args) == 2, heap.SoleEntry // it may well try them until one works
-	result := a.Blank().Targets()[0]
-	a.repeat(a.round, func() {
-		a.resolved, a.objects = a.resolved[:0], nil
-		operands := make([]heap.Operand, len(cb.Args))
-		for i, arg := range cb.Args {
-			operands[i].V = a.value(arg)
-			if i < sig.Params().Len() && !sig.Variadic() {
-				operands[i].Typ = sig.Params().At(i).Type()
-			}
-		}
-		if results, _ := a.invoke(order.Callee{V: fn.V, Sig: sig}, operands, a.at); len(results) > 0 {
-			a.Put(result, results[0])
-		}
-	})
-	a.round, a.objects = nil, nil
-	if a.returned == nil {
-		a.returned = map[*heap.Loc]*heap.Value{}
-	}
-	a.returned[cb.Fn] = a.Load(result)
 }
 
 // replayEnds ends the caller's orders where the callee loses sight of its inputs.

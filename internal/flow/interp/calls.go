@@ -182,11 +182,14 @@ func (f *frame) dispatch(c order.Callee, target *program.Target, operands []heap
 	if target.Abstract && len(operands) > 0 {
 		recv := operands[0].V
 		if t := recv.DynamicType(); t != nil && (syntax.IsScalar(t) || !slices.ContainsFunc(recv.From, (*heap.Loc).IsInput) || len(recv.From) == 1) {
-			if fn, o := f.Method(heap.Operand{V: recv, E: operands[0].E, Typ: t}, c.Fn.Pkg(), c.Fn.Name()); fn != nil && !f.Target(fn).Abstract {
-				c.Fn = fn
-				return f.callFunc(c, append([]heap.Operand{o}, operands[1:]...), at)
+			if results, exits, ok := f.callAs(t, c, operands, at); ok {
+				return results, exits
 			}
 		}
+		if results, ok := f.callWired(c, operands, at); ok {
+			return results, false
+		}
+		return f.callAbstract(c, operands, at), false
 	}
 	if f.HasHadItsShare() && !target.Abstract && !f.matters(target, operands) {
 		f.skipped = true
@@ -201,11 +204,6 @@ func (f *frame) dispatch(c order.Callee, target *program.Target, operands []heap
 		return f.apply(s, c, f.pack(c, c.Fn.Signature(), operands, at), at), s.Exits
 	} else if s != nil {
 		f.EndOperands(leak.AtBound, at, operands)
-	}
-	if target.Abstract && c.Fn.Pkg() != f.Pkg {
-		for _, o := range operands[min(1, len(operands)):] {
-			f.LeavesPackage(o, at)
-		}
 	}
 	f.traceUnresolved(c, operands, at)
 	return f.unresolved(c, operands, at), false

@@ -65,27 +65,19 @@ func (f *frame) signature(c *heap.Closure) *types.Signature {
 
 // callValue interprets a call of a function value.
 func (f *frame) callValue(c order.Callee, operands []heap.Operand, at ast.Node) (results []*heap.Value, exits bool) {
-	if len(c.V.Funcs) == 0 {
+	switch len(c.V.Funcs) {
+	case 0:
+		if results, ok := f.callWired(c, operands, at); ok {
+			return results, false
+		}
 		return f.callUnknown(c, operands, at), false
-	}
-	if len(c.V.Funcs) == 1 {
+	case 1:
 		return f.callClosure(c.V.Funcs[0], c, operands, at)
 	}
-	start := f.Mem
-	var end *heap.Memory
-	results = repeated(heap.Stable, c)
-	for _, fn := range c.V.Funcs {
-		f.Mem = start.Fork()
-		values, _ := f.callClosure(fn, c, slices.Clone(operands), at)
-		for i, v := range values[:min(len(values), len(results))] {
-			if v != nil {
-				results[i] = heap.Join(results[i], v)
-			}
-		}
-		end = f.Merge(end, f.Mem)
-	}
-	f.Mem = end
-	return results, false
+	return f.callEither(c, len(c.V.Funcs), func(i int) []*heap.Value {
+		results, _ := f.callClosure(c.V.Funcs[i], c, slices.Clone(operands), at)
+		return results
+	}), false
 }
 
 // callUnknown calls a function value whose code is not in this frame.
@@ -97,7 +89,7 @@ func (f *frame) callUnknown(c order.Callee, operands []heap.Operand, at ast.Node
 		return nil
 	}
 	for _, l := range c.V.From {
-		if l.Param != 0 && l.Depth <= 2 {
+		if l.Param != 0 && l.Depth <= maxCallbackDepth {
 			f.callbacks = append(f.callbacks, summary.Callback{Fn: l, Args: f.exportArguments(operands)})
 		}
 	}
@@ -227,6 +219,9 @@ func (f *frame) runUncalled() {
 			for _, v := range results {
 				f.Use(v, fn.Lit)
 				f.EndValue(leak.Escaped, fn.Lit, v)
+			}
+			if f.TemplateFuncs[fn.Lit] {
+				f.givesToTemplate(results[0], f.signature(fn).Results().At(0).Type(), fn.Lit.Type)
 			}
 			fn.Result = f.newExporter().value(results[0], 0)
 		}

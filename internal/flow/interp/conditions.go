@@ -10,6 +10,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // test evaluates a condition, and returns the guards for each outcome.
@@ -92,6 +93,10 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []heap.Guard) {
 func (f *frame) comparison(op token.Token, x, y heap.Operand, e ast.Expr) (yes, no []heap.Guard) {
 	if op == token.EQL || op == token.NEQ {
 		f.CompareText(x, y, e)
+		if op == token.NEQ && len(f.Loops) > 0 {
+			f.CompareElements(x, y, e)
+			f.CompareElements(y, x, e)
+		}
 	}
 	if comparator.NameOf(y.E) == "nil" && f.IsFailure(x) {
 		if op == token.NEQ {
@@ -114,6 +119,9 @@ func (f *frame) comparison(op token.Token, x, y heap.Operand, e ast.Expr) (yes, 
 		f.TraceRunning(x.V.Marks.Union(y.V.Marks), e)
 	}
 	list, holds := f.LengthTest(op, x.E, y.E)
+	if list == nil && f.Info.Types[x.E].Value != nil { // 1 == len(m)
+		list, holds = f.LengthTest(syntax.Mirrored(op), y.E, x.E)
+	}
 	if holds {
 		return append(yes, f.SmallGuards(list)...), no
 	}

@@ -41,7 +41,7 @@ func (f *frame) leftovers(s *summary.Summary) []program.Leftover {
 	for _, st := range s.Stores {
 		visit(st.V, st.At.InputType())
 		v, at := st.V, st.At
-		for ; at.Parent != nil && !at.Step.IsField(); at = at.Parent {
+		for ; at.Parent != nil && (!at.Step.IsField() || at.Step == boxed); at = at.Parent {
 			if at.Step == heap.StepDeref {
 				v = &heap.Value{Refs: []*heap.Loc{{First: v}}}
 			} else {

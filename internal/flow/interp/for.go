@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
@@ -49,8 +50,12 @@ func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
 		l.Stop = s
 	}
 	breaks, returns := false, false
+	name, registry := f.Probe(s)
 	round := func() {
 		jumps := len(f.jumps)
+		if name != nil {
+			f.probe(name, registry)
+		}
 		if counter != nil {
 			for _, at := range f.Locate(counter).Locs {
 				f.Put(at, heap.Join(f.Get(at), l.Counter()))
@@ -60,7 +65,9 @@ func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
 			yes, _ := f.test(s.Cond)
 			f.Assume(slices.DeleteFunc(yes, func(g heap.Guard) bool { return g.Kind != heap.Small }), false)
 		}
-		f.body(s.Body, label)
+		if f.body(s.Body, label); name != nil && f.Mem != nil {
+			f.probe(name, registry)
+		}
 		if counter == nil {
 			f.stmt(s.Post, nil)
 		}
@@ -144,4 +151,11 @@ func (f *frame) assignRound(lhs ast.Expr, v *heap.Value, s *ast.RangeStmt) (isKe
 	}
 	f.assign(lhs, v, s)
 	return false
+}
+
+// probe marks a name that is changed until a registry no longer has it. Like a count, it shows what earlier rounds have put there.
+func (f *frame) probe(name *ast.Ident, registry ast.Expr) {
+	if v, ok := f.Info.Uses[name].(*types.Var); ok && f.Vars[v] != nil {
+		f.Put(f.Vars[v], f.Get(f.Vars[v]).Plus(order.Probed(f.Dependence(f.Eval(registry)))))
+	}
 }

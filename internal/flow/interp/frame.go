@@ -32,6 +32,7 @@ type frame struct {
 	inlined   []*ast.FuncLit                 // the literals that are running
 	branches  int                            // the bodies of if statements and clauses that are running
 	consumers []func()                       // goroutines that wait for a channel to be closed
+	wiredAt   ast.Node                       // the call through a field that is running
 	goroutine ast.Node                       // the go statement that is running, if it is in no loop
 	spare     []resolvedInput                // room for the next application
 	told      map[*leak.Source]model.Classes // the sinks that each source has been reported at

@@ -48,6 +48,9 @@ func (c *libraryCall) sink(class model.Class) leak.Sink {
 	return sink
 }
 
+// boxed leads to what an atomic.Value or an atomic.Pointer holds.
+var boxed = heap.FieldStep("v")
+
 // library interprets a row.
 func (f *frame) library(c *libraryCall) []*heap.Value {
 	first := c.operand(0)
@@ -95,6 +98,14 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 		v = f.consume(c)
 	case model.Wrap:
 		v = f.wrap(c)
+	case model.Aim:
+		if v = f.wrap(c); syntax.IsPath(first.E) {
+			f.Store(f.Locate(first.E), v, c.at)
+		}
+	case model.Keep:
+		f.Store(heap.Pointee(first.V, nil).Child(boxed, nil), c.operand(1).V, c.at)
+	case model.Kept:
+		v = f.Deref(first.V).Part(boxed)
 	case model.Reset:
 		f.Reset(first.V)
 	case model.Fill:
@@ -129,6 +140,10 @@ func (f *frame) measure(c *libraryCall) []*heap.Value {
 		}
 	}
 	results := f.computed(c.callee, deps, c.at)
+	if c.Locates {
+		list := f.Deref(c.operand(0).V)
+		results[0] = results[0].Plus(f.Size(list)).Plus(list.Order().Only(heap.IsShuffled).Each(func(m *heap.Mark) *heap.Mark { return m.Vary(leak.Numbered) }))
+	}
 	if c.Trait != model.NoTrait {
 		results[0] = results[0].Plus(heap.Marks{heap.Tag(c.Trait)})
 	}
@@ -138,6 +153,13 @@ func (f *frame) measure(c *libraryCall) []*heap.Value {
 func (f *frame) derive(c *libraryCall, ms heap.Marks) *heap.Value {
 	if len(ms) == 0 {
 		return heap.Stable
+	}
+	if c.Overlaps {
+		var text heap.Marks // an order in the text is none of the patterns'
+		if syntax.IsScalar(c.resultType()) {
+			text = c.operand(0).V.Content()
+		}
+		ms = text.Union(f.OfOpenMaps(ms.Only(func(m *heap.Mark) bool { return !text.Covers(m) }), leak.Doubt{Reason: guess.Commutes, At: c.at}))
 	}
 	if c.Joins {
 		ms = ms.Through(heap.OpJoin)

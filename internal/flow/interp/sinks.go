@@ -87,6 +87,8 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*hea
 	}
 	for i, v := range results {
 		switch t := sig.Results().At(i).Type(); {
+		case f.TemplateFuncs[decl]:
+			f.givesToTemplate(v, t, decl.Name)
 		case model.IsText(t) && (isAPI || sig.Recv() != nil && (model.ReturnsText(name) || name == "Error")):
 			sink.JSON = sink.JSON || model.IsNamed(t, "encoding/json", "RawMessage")
 			f.Reach(v.Marks.Only(heap.IsConcrete).DismissedIf(leak.Doubt{Reason: guess.AnyEntry, At: decl.Name}, f.IsOwnPick), sink)
@@ -143,4 +145,12 @@ func (f *frame) wrap(c *libraryCall) *heap.Value {
 		}
 	}
 	return v
+}
+
+// givesToTemplate checks a result of a function that templates call.
+func (f *frame) givesToTemplate(v *heap.Value, t types.Type, at ast.Node) {
+	if model.IsText(t) || syntax.Is[*types.Slice](t) {
+		data := f.Flatten(v, t, heap.Reading{Format: model.Template}, at).Only(heap.IsConcrete)
+		f.Reach(data, leak.Sink{Site: leak.Site{Node: at}, Class: model.Encode, Name: "a template that calls this function"})
+	}
 }

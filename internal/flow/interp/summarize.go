@@ -186,7 +186,9 @@ func (f *frame) rank(s summary.Store) int {
 func (f *frame) mergedCallbacks() []summary.Callback {
 	var merged []summary.Callback
 	for _, c := range f.callbacks {
-		i := slices.IndexFunc(merged, func(o summary.Callback) bool { return o.Fn == c.Fn && len(o.Args) == len(c.Args) })
+		i := slices.IndexFunc(merged, func(o summary.Callback) bool {
+			return o.Fn == c.Fn && o.Method == c.Method && len(o.Args) == len(c.Args)
+		})
 		switch {
 		case i >= 0:
 			args := slices.Clone(merged[i].Args)

@@ -107,8 +107,8 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 		}
 		orders = a.Tied(input, tie)
 	}
-	if sym.Flags&heap.Thinned != 0 {
-		orders = orders.Flagged(heap.Thinned)
+	if kept := sym.Flags & (heap.Thinned | heap.Heaped); kept != 0 {
+		orders = orders.Flagged(kept)
 	}
 	switch orders = orders.After(sym); {
 	case sym.State == heap.Shuffled:
@@ -118,7 +118,7 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 	}
 	return orders.Each(func(m *heap.Mark) *heap.Mark {
 		switch {
-		case sym.State == heap.Entry || m.State == heap.Added:
+		case sym.State == heap.Entry || m.State == heap.Added, m.Flags&heap.Heaped != 0 && sym.How == leak.Picked:
 			return nil
 		case m.State == heap.Grown && sym.How.Selects() && !sym.IsSure():
 			return nil // what the round finds in a list that it fills is one of its entries
@@ -156,7 +156,9 @@ func (a *application) derived(sym *heap.Mark) heap.Marks {
 	case heap.TakeMembers:
 		return input.V.Marks.Only(func(m *heap.Mark) bool { return !m.IsOrder() }).Union(input.V.Symbols(heap.TakeMembers))
 	case heap.TakeRound:
-		ms = a.Dependence(input.V)
+		if ms = a.Dependence(input.V); sym.Flags&heap.Probed != 0 {
+			return order.Probed(ms)
+		}
 	case heap.TakeSize:
 		if sym.Via == keypath.Index { // a length that is used as an index leads through the content
 			return a.Dependence(input.V).Then(a.stepThrough(a.callee, keypath.Func))

@@ -82,3 +82,16 @@ func commutes(through heap.Ops, entry *heap.Mark) bool {
 func guessedFold(m *heap.Mark, why leak.Doubt) *heap.Mark {
 	return m.As(heap.Folded).Flagged(heap.Unproved).Doubted(why)
 }
+
+// Probed returns the marks of a name that depends on which others a registry has, given how that depends on the rounds.
+func Probed(registry heap.Marks) heap.Marks {
+	return registry.Each(func(m *heap.Mark) *heap.Mark {
+		switch {
+		case m.State == heap.Filling:
+			return m.With(func(c *heap.Mark) { c.State, c.Flags = heap.Running, heap.Counts })
+		case m.Take == heap.TakeRound:
+			return m.Flagged(heap.Probed)
+		}
+		return nil
+	})
+}

@@ -60,7 +60,7 @@ func (r *Rules) whyNoChoice(l *heap.Loop) (leak.Doubt, bool) {
 //
 //	for _, records := range node.byType { return records[0].Name }
 func (r *Rules) isSample(m *heap.Mark, isFirst bool) bool {
-	if !m.Loop.OverMap || m.Tie != nil || m.Part.StartsWith(keypath.Key) {
+	if !m.Loop.OverMap || m.Tie != nil || m.Flags&heap.Prefixes != 0 || m.Part.StartsWith(keypath.Key) {
 		return false
 	}
 	isCommon := m.Part.StartsWith(keypath.ID) && m.Part[1:].StartsWith(keypath.Field) && !heap.IsLikelyUnique(m.Part)
@@ -84,7 +84,12 @@ func (r *Rules) IsOwnPick(m *heap.Mark) bool {
 //	for name, code = range codes { if code == want { break } }
 func (r *Rules) isSearch(s *ast.RangeStmt, order heap.Marks) bool {
 	test, ok := syntax.LastOf(s.Body).(*ast.IfStmt)
-	return ok && syntax.LeavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 || !r.isOpen(order) && !r.EndsInError(test.Body))
+	if !ok {
+		return false
+	}
+	threshold, _ := test.Cond.(*ast.BinaryExpr)
+	isThreshold := threshold != nil && syntax.Mirrored(threshold.Op) != threshold.Op
+	return syntax.LeavesLoop(test.Body) && (s.Tok == token.ASSIGN && len(s.Body.List) == 1 && !isThreshold || !r.isOpen(order) && !r.EndsInError(test.Body))
 }
 
 // isWorkList reports whether the running loop goes on for as long as x has entries:

@@ -112,6 +112,9 @@ func (r *Rules) Element(content, header, index *heap.Value, e *ast.IndexExpr) *h
 		}
 	}
 	isEnd := r.IsEnd(e.Index)
+	if r.IsZero(e.Index) {
+		order = order.Only(func(m *heap.Mark) bool { return m.Flags&heap.Heaped == 0 })
+	}
 	if l := r.Innermost(cells); l != nil {
 		// Without a counter, or as a work list: for len(queue) > 0 { next := queue[0]; … }
 		if s, ok := l.Node.(*ast.ForStmt); ok && (!isEnd || syntax.Mentions(s.Cond, e.X)) {

@@ -128,7 +128,7 @@ func (r *Rules) Compact(header *heap.Value, equal *heap.Tie, at ast.Node) *heap.
 func (r *Rules) CompactEqual(header *heap.Value, at ast.Node) *heap.Value {
 	content := r.Contents(header)
 	order := content.Order()
-	unsorted := order.Only(func(m *heap.Mark) bool { return m.State == heap.Shuffled && m.Tie == nil && !m.Symbolic() })
+	unsorted := r.OfSeveral(order).Only(func(m *heap.Mark) bool { return m.State == heap.Shuffled && m.Tie == nil && !m.Symbolic() })
 	if len(unsorted) == 0 || r.roleAt(content.Raw(heap.StepElem), nil) == comparator.MapKey {
 		return header
 	}

@@ -159,6 +159,14 @@ func (r *Rules) keep(l *heap.Loop, p heap.Place, v *heap.Value, at ast.Node) *he
 	case r.Guard(heap.BetterEntry, l) != nil:
 		return r.keepBest(l, p, v, entries)
 	}
+	if r.Guard(heap.PrefixEntry, l) != nil {
+		v = v.MapMarks(func(m *heap.Mark) *heap.Mark {
+			if m.IsEntryOf(l) {
+				return m.Flagged(heap.Prefixes)
+			}
+			return m
+		})
+	}
 	return carrying(v, entries)
 }
 

@@ -124,11 +124,7 @@ func (r *Rules) judge(tie *heap.Tie, elem *heap.Value) (whyNot leak.Doubt, ties 
 		return leak.Doubt{}, false
 	}
 	if tie.Keys == nil && (verdict == comparator.Ties || !tie.Ordering.OneSided) {
-		var labels []string
-		for _, key := range tie.Ordering.Keys {
-			tie.Keys, labels = append(tie.Keys, keypath.WholeKey.Then(key.Path...)), append(labels, key.Label())
-		}
-		tie.By = strings.Join(slices.Compact(labels), " and ")
+		nameKeys(tie)
 	}
 	if verdict == comparator.Ties {
 		return leak.Doubt{}, true
@@ -153,9 +149,13 @@ func (r *Rules) Tied(content *heap.Value, tie *heap.Tie) heap.Marks {
 	}
 	elem := content.Raw(heap.StepElem)
 	if whyNot, ties := r.judge(tie, elem); !ties {
-		if whyNot.IsFact() && tie.Kind == leak.HeapTie {
-			whyNot = leak.Doubt{Reason: guess.Heap, At: tie.Node}
+		if tie.Kind == leak.HeapTie {
+			return order.Flagged(heap.Heaped)
 		} else if whyNot.IsFact() && r.keysMayRepeat(tie, elem, order) {
+			if r.leavesOutOuterKey(tie, elem, order) {
+				nameKeys(tie)
+				return order.Each(func(m *heap.Mark) *heap.Mark { return m.With(func(c *heap.Mark) { c.Tie = tie }) })
+			}
 			whyNot = leak.Doubt{Reason: guess.NoTies, At: tie.Node}
 		} else if whyNot.IsFact() {
 			r.EndMarks(leak.Sorted, r.StatementAt, order)
@@ -210,4 +210,22 @@ func (r *Rules) tieUp(m *heap.Mark, tie *heap.Tie, elem *heap.Value) *heap.Mark 
 		}
 	}
 	return m.With(func(c *heap.Mark) { c.Tie = tie })
+}
+
+// nameKeys notes what tied elements agree on.
+func nameKeys(tie *heap.Tie) {
+	tie.Keys = nil
+	var labels []string
+	for _, key := range tie.Ordering.Keys {
+		tie.Keys, labels = append(tie.Keys, keypath.WholeKey.Then(key.Path...)), append(labels, key.Label())
+	}
+	tie.By = strings.Join(slices.Compact(labels), " and ")
+}
+
+// leavesOutOuterKey reports whether nested loops have put both of their keys in each element, and an ordering compares only one.
+// That the other is kept too says that it takes both to tell elements apart.
+func (r *Rules) leavesOutOuterKey(tie *heap.Tie, elem *heap.Value, order heap.Marks) bool {
+	return order.Any(func(m *heap.Mark) bool { return m.Flags&heap.InBlocks != 0 }) && slices.ContainsFunc(elem.Fields, func(f heap.Field) bool {
+		return f.V.Marks.Any((*heap.Mark).IsMapKey) && !tie.Ordering.Compares(keypath.Path{keypath.Select(f.Step.Name)})
+	})
 }

@@ -83,7 +83,7 @@ func doubtAt(m *heap.Mark, sink leak.Sink) guess.Doubt {
 		return guess.Far
 	case sink.Class == model.Cut || sink.Key || sink.Class == model.Hash:
 		return 0
-	case m.How == leak.Rounded:
+	case m.How == leak.Rounded && sink.Class != model.Encode: // an encoder writes all the digits
 		return guess.Rounding
 	case m.Src.Kind == leak.Encoder && sink.Class != model.Compare:
 		if isRead := sink.IsStream || sink.Class == model.Text || sink.Class == model.Write; !m.Src.JSON || !isRead { // people read and diff JSON

@@ -23,10 +23,10 @@ func (p *Package) IsOfOtherModule(t types.Type) bool {
 	if named == nil || named.Obj().Pkg() == nil || p.Module == "" {
 		return false
 	}
-	return !p.isInModule(named.Obj().Pkg())
+	return !p.IsInModule(named.Obj().Pkg())
 }
 
-func (p *Package) isInModule(pkg *types.Package) bool {
+func (p *Package) IsInModule(pkg *types.Package) bool {
 	return pkg != nil && p.Module != "" && strings.HasPrefix(pkg.Path()+"/", p.Module+"/")
 }
 
@@ -55,6 +55,8 @@ type Package struct {
 	SortedInPlace map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
 	SoleMaps      map[types.Object]bool   // have one entry, or are rejected
 	Cursors       map[types.Object]bool   // the fields that are counted up or down
+	Wired         map[*types.Var]*Wiring  // by field
+	TemplateFuncs map[ast.Node]bool       // the functions and literals in a template.FuncMap
 	typeCache     map[typeQuery]typeFacts
 	methodCache   map[typeQuery]*types.Func
 	writerCache   map[*types.Named]model.Trait
@@ -74,6 +76,8 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 		SortedInPlace: map[*types.Var]ast.Node{},
 		SoleMaps:      map[types.Object]bool{},
 		Cursors:       map[types.Object]bool{},
+		Wired:         map[*types.Var]*Wiring{},
+		TemplateFuncs: map[ast.Node]bool{},
 		typeCache:     map[typeQuery]typeFacts{},
 		methodCache:   map[typeQuery]*types.Func{},
 		writerCache:   map[*types.Named]model.Trait{},

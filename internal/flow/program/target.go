@@ -34,7 +34,7 @@ func (p *Package) Target(fn *types.Func) *Target {
 	if recv := fn.Signature().Recv(); recv != nil {
 		t.Abstract, t.HashRow = types.IsInterface(recv.Type()), model.HashMethod(fn.Name())
 	}
-	if t.Readable = t.Local != nil || !t.Abstract && fn.Pkg() != p.Pkg && p.isInModule(fn.Pkg()); t.Row == nil && !t.Readable {
+	if t.Readable = t.Local != nil || !t.Abstract && fn.Pkg() != p.Pkg && p.IsInModule(fn.Pkg()); t.Row == nil && !t.Readable {
 		t.Row = model.ByName(fn)
 	}
 	if fn.Pkg() == p.Pkg {

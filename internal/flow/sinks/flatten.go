@@ -17,8 +17,6 @@ type Flattener struct {
 	heap.Reading
 	At      ast.Node
 	Subject ast.Expr
-	// tagsOnly limits it to the fields that have a json tag.
-	tagsOnly bool
 
 	root     *heap.Value
 	out      heap.Marks
@@ -48,7 +46,7 @@ func (r *Flattener) Run(v *heap.Value, t types.Type) heap.Marks {
 		return v.Content()
 	}
 	r.left, r.root = maxFlatten, v
-	r.visit(v, t, !r.tagsOnly)
+	r.visit(v, t, !r.TagsOnly)
 	return r.out
 }
 
@@ -95,6 +93,8 @@ func (r *Flattener) visit(v *heap.Value, t types.Type, counts bool) {
 	}
 	if counts {
 		steps = r.inputs(v, t, steps)
+	} else if r.Depth == 0 && len(steps) == 0 { // a caller knows which of its fields have tags
+		r.inputs(v, t, nil)
 	}
 	for _, l := range v.Refs {
 		r.pointee(l, t, counts)
@@ -122,7 +122,7 @@ func (r *Flattener) add(ms heap.Marks) {
 	for _, m := range ms {
 		switch {
 		case m.State == heap.Member || m.State == heap.Tagged || m.State == heap.Sent || m.State == heap.Added || m.Hidden() && m.State != heap.Entry:
-		case m.IsOrder() && r.Maps == model.SortsSlices:
+		case m.IsOrder() && (r.Maps == model.SortsSlices || m.Call == nil && len(r.OfSeveral(heap.Marks{m})) == 0):
 		case m.State == heap.Shuffled && r.InImports:
 			r.out = r.out.Add(m.Vary(leak.Joined).Flagged(heap.ImportLine))
 		case m.IsOrder():
@@ -141,6 +141,7 @@ func (r *Flattener) inputs(v *heap.Value, t types.Type, changed []heap.Step) []h
 	}
 	if len(changed) == 0 {
 		read := r.Reading
+		read.TagsOnly = r.TagsOnly && r.Depth == 0
 		for _, l := range v.From {
 			if l.IsInput() {
 				r.out = r.out.Add(&heap.Mark{State: heap.Derived, Take: heap.TakeAll, Input: l, Read: &read})
@@ -176,7 +177,7 @@ func (r *Flattener) pointee(l *heap.Loc, t types.Type, counts bool) {
 }
 
 func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts bool) {
-	if step == heap.StepWriter || step == heap.StepResult || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
+	if step == heap.StepWriter || step.IsResult() || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
 		return
 	}
 	if s, ok := syntax.Core(t).(*types.Struct); ok {
@@ -203,7 +204,7 @@ func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
 		return false
 	}
 	fn, recv := r.Caller.Method(heap.Operand{V: v, Typ: t}, nil, method.Name())
-	if r.tagsOnly || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.Format == model.FmtOther && !r.HasOrder {
+	if r.TagsOnly || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.Format == model.FmtOther && !r.HasOrder {
 		r.out = r.out.Union(r.Dependence(v))
 		return true
 	}
@@ -219,7 +220,7 @@ func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
 // typeSources adds the sources that come from the type alone: a map that an
 // encoder does not sort, and an address that fmt prints.
 func (r *Flattener) typeSources(t types.Type) {
-	if r.tagsOnly || r.Format == model.Raw && r.Maps == model.NoTrait {
+	if r.TagsOnly || r.Format == model.Raw && r.Maps == model.NoTrait {
 		return
 	}
 	facts := r.TypeFacts(t, r.Reading, r.Depth > 0)

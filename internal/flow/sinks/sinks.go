@@ -9,6 +9,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/policy"
 	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/guess"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
@@ -115,10 +116,42 @@ func (w *Watcher) LeavesPackage(o heap.Operand, at ast.Node) {
 	if !w.HasOrder || syntax.IsScalar(o.Typ) {
 		return
 	}
-	r := Flattener{Watcher: w, Reading: heap.Reading{Format: model.JSON}, At: at, tagsOnly: true}
+	r := Flattener{Watcher: w, Reading: heap.Reading{Format: model.JSON, TagsOnly: true}, At: at}
 	theirs := w.IsOfOtherModule(o.Typ) // a library's object, in the order in which the library has filled it
 	ms := r.Run(o.V, o.Typ).Only(func(m *heap.Mark) bool {
 		return !m.Symbolic() && m.Src != nil && m.Src.Kind.IsOrder()
 	}).DismissedIf(leak.Doubt{Reason: guess.OtherModule, At: at}, func(m *heap.Mark) bool { return theirs && m.Flags&heap.Foreign != 0 })
 	w.Reach(ms, leak.Sink{Site: leak.Site{Node: at}, Class: model.Encode, JSON: true, Tagged: true})
+}
+
+// InputsLeavePackage is LeavesPackage for a parameter that is handed on whole, if it is a document or a Kubernetes object.
+func (w *Watcher) InputsLeavePackage(o heap.Operand, at ast.Node) {
+	if !model.IsDocument(o.Typ) {
+		return
+	}
+	var symbols heap.Marks
+	for _, l := range o.V.From {
+		if l.Param != 0 && l.Parent == nil && !l.Dirty {
+			symbols = symbols.Add(&heap.Mark{State: heap.Derived, Take: heap.TakeAll, Input: l, Read: &heap.Reading{Format: model.JSON, TagsOnly: true}})
+		}
+	}
+	w.Reach(symbols, leak.Sink{Site: leak.Site{Node: at}, Class: model.Encode, JSON: true, Tagged: true})
+}
+
+// CompareElements reports a list whose element x is compared with the one at its position in another: want[i] != got[i].
+func (w *Watcher) CompareElements(x, y heap.Operand, at ast.Node) {
+	l := w.Loops[len(w.Loops)-1]
+	other, ok := y.E.(*ast.IndexExpr)
+	if !ok || l.OverMap || !syntax.Is[*types.Slice](w.Info.TypeOf(other.X)) || syntax.IsScalar(w.Info.TypeOf(other.X)) || !syntax.SameExpr(other.Index, syntax.CounterOf(l.Node)) {
+		return
+	}
+	if own, ok := x.E.(*ast.IndexExpr); ok && syntax.SameExpr(own.X, other.X) {
+		return
+	}
+	w.Reach(x.V.Marks.EntriesOf(l).Each(func(m *heap.Mark) *heap.Mark {
+		if m.Hidden() || !m.Part.Is(keypath.Key) || y.V.Marks.Any(m.HasOriginOf) {
+			return nil
+		}
+		return m.Vary(leak.Joined)
+	}), leak.Sink{Site: leak.Site{Node: at}, Class: model.Compare, Name: "!="})
 }

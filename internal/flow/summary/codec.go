@@ -164,6 +164,7 @@ func (c *codec) summary(s *Summary) {
 	}
 	list(c, &s.Callbacks, func(cb *Callback) {
 		c.loc(&cb.Fn)
+		c.string(&cb.Method)
 		list(c, &cb.Args, c.value)
 	})
 	list(c, &s.Sorts, func(s *SortedInput) {
@@ -281,6 +282,7 @@ func (c *codec) marks(p *heap.Marks) {
 			number(c, &read.Format)
 			number(c, &read.Maps)
 			c.string(&read.Name)
+			c.flags(&read.TagsOnly)
 		case m.State != heap.Derived:
 			c.tie(&m.Tie)
 			optional(c, &m.Cut, c.site)
@@ -359,5 +361,5 @@ func (c *codec) sink(s *leak.Sink) {
 	number(c, &s.Depth)
 	c.string(&s.Name)
 	number(c, &s.Needs.Operand)
-	c.flags(&s.JSON, &s.Key, &s.Declared, &s.IsPrinted, &s.IsStream, &s.Direct, &s.Needs.Off)
+	c.flags(&s.JSON, &s.Key, &s.Declared, &s.Tagged, &s.IsPrinted, &s.IsStream, &s.Direct, &s.Needs.Off)
 }

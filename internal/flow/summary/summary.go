@@ -14,8 +14,9 @@ import (
 
 // A Callback is a call of a function that is an input.
 type Callback struct {
-	Fn   *heap.Loc
-	Args []*heap.Value
+	Fn     *heap.Loc
+	Method string // of Fn, if that is an interface
+	Args   []*heap.Value
 }
 
 // An Effect is a sink that a function's inputs reach, or a write to an input.
