@@ -2,11 +2,11 @@ package flow
 
 import (
 	"go/types"
-	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/interp"
 	"github.com/detvet/detvet/internal/flow/program"
+	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
@@ -70,7 +70,10 @@ func (e *engine) readLeftovers(functions []*program.Function) {
 
 // hasSureMark reports whether a summary's value has a mark with no doubt.
 func hasSureMark(v *heap.Value) bool {
-	return v.Marks.Any((*heap.Mark).IsSure) ||
-		slices.ContainsFunc(v.Refs, func(l *heap.Loc) bool { return hasSureMark(l.First) }) ||
-		slices.ContainsFunc(v.Fields, func(f heap.Field) bool { return hasSureMark(f.V) })
+	for m := range summary.Marks(v) {
+		if m.IsSure() {
+			return true
+		}
+	}
+	return false
 }

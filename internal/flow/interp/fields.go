@@ -20,26 +20,25 @@ import (
 // though the package never calls one after the other. The same goes for a
 // package-level variable. This file joins the two ends.
 
+// A leftoverSearch goes through one summary. Its values share cells, so each is read only once.
+type leftoverSearch struct {
+	pkg     *types.Package
+	found   []program.Leftover
+	visited map[*heap.Loc]bool
+	cells   map[*heap.Loc]*heap.Loc // the copy of each that concreteOnly has made
+}
+
 // leftovers returns the orders that a summary leaves in fields and variables of this package.
 func (f *frame) leftovers(s *summary.Summary) []program.Leftover {
-	var found []program.Leftover
-	var visit func(v *heap.Value, t types.Type)
-	visit = func(v *heap.Value, t types.Type) {
-		for _, l := range v.Refs {
-			if !l.IsInput() {
-				visit(l.First, heap.TypeAt(t, heap.StepDeref))
-			}
-		}
-		for _, field := range v.Fields {
-			found = f.appendLeftover(found, t, field.Step, field.V)
-			visit(field.V, heap.TypeAt(t, field.Step))
-		}
+	if !s.Concrete {
+		return nil
 	}
+	search := &leftoverSearch{pkg: f.Pkg, visited: map[*heap.Loc]bool{}, cells: map[*heap.Loc]*heap.Loc{}}
 	for i, v := range s.Results {
-		visit(v, f.Fn.Obj.Signature().Results().At(i).Type())
+		search.visit(v, f.Fn.Obj.Signature().Results().At(i).Type())
 	}
 	for _, st := range s.Stores {
-		visit(st.V, st.At.InputType())
+		search.visit(st.V, st.At.InputType())
 		v, at := st.V, st.At
 		for ; at.Parent != nil && (!at.Step.IsField() || at.Step == boxed); at = at.Parent {
 			if at.Step == heap.StepDeref {
@@ -49,38 +48,55 @@ func (f *frame) leftovers(s *summary.Summary) []program.Leftover {
 			}
 		}
 		if at.Parent != nil {
-			found = f.appendLeftover(found, at.Parent.InputType(), at.Step, v)
-		} else if v = concreteOnly(v); at.Global != nil && v != heap.Stable {
-			found = append(found, program.Leftover{Field: at.Global, V: v})
+			search.add(at.Parent.InputType(), at.Step, v)
+		} else if v = search.concreteOnly(v); at.Global != nil && v != heap.Stable {
+			search.found = append(search.found, program.Leftover{Field: at.Global, V: v})
 		}
 	}
-	return found
+	return search.found
 }
 
-func (f *frame) appendLeftover(found []program.Leftover, owner types.Type, step heap.Step, v *heap.Value) []program.Leftover {
-	s, isStruct := syntax.Core(owner).(*types.Struct)
-	if !isStruct || model.Named(owner) == nil || model.Named(owner).Obj().Pkg() != f.Pkg || heap.FieldIndex(s, step) < 0 {
-		return found
+func (s *leftoverSearch) visit(v *heap.Value, t types.Type) {
+	for _, l := range v.Refs {
+		if target := heap.TypeAt(t, heap.StepDeref); !l.IsInput() && target != nil && !s.visited[l] {
+			s.visited[l] = true
+			s.visit(l.First, target)
+		}
 	}
-	if v = concreteOnly(v); v != heap.Stable {
-		found = append(found, program.Leftover{Owner: model.Named(owner).Obj(), Field: s.Field(heap.FieldIndex(s, step)), V: v})
+	for _, field := range v.Fields {
+		s.add(t, field.Step, field.V)
+		s.visit(field.V, heap.TypeAt(t, field.Step))
 	}
-	return found
+}
+
+// add records what is left in a field, if its struct is one of this package.
+func (s *leftoverSearch) add(owner types.Type, step heap.Step, v *heap.Value) {
+	fields, isStruct := syntax.Core(owner).(*types.Struct)
+	named := model.Named(owner)
+	if !isStruct || named == nil || named.Obj().Pkg() != s.pkg || heap.FieldIndex(fields, step) < 0 {
+		return
+	}
+	if v = s.concreteOnly(v); v != heap.Stable {
+		s.found = append(s.found, program.Leftover{Owner: named.Obj(), Field: fields.Field(heap.FieldIndex(fields, step)), V: v})
+	}
 }
 
 // concreteOnly returns the part of a summary's value that does not depend on inputs.
-func concreteOnly(v *heap.Value) *heap.Value {
+func (s *leftoverSearch) concreteOnly(v *heap.Value) *heap.Value {
 	out := &heap.Value{Marks: v.Marks.Each(asLeftover)}
 	for _, l := range v.Refs {
 		if l.IsInput() {
 			continue
 		}
-		if content := concreteOnly(l.First); content != heap.Stable {
-			out.Refs = append(out.Refs, &heap.Loc{First: content})
+		if s.cells[l] == nil {
+			s.cells[l] = &heap.Loc{First: s.concreteOnly(l.First)}
+		}
+		if s.cells[l].First != heap.Stable {
+			out.Refs = append(out.Refs, s.cells[l])
 		}
 	}
 	for _, f := range v.Fields {
-		if fv := concreteOnly(f.V); fv != heap.Stable {
+		if fv := s.concreteOnly(f.V); fv != heap.Stable {
 			out.Fields = append(out.Fields, heap.Field{Step: f.Step, V: fv})
 		}
 	}
@@ -110,11 +126,11 @@ func Replay(p *program.Package, fn *program.Function, fields, globals []program.
 	a := &application{frame: f, summary: program.EmptySummary, at: decl.Name}
 	var own []*leak.Source
 	hold := func(left program.Leftover) *heap.Value {
-		v := a.value(left.V)
+		v, calls := a.value(left.V), originalCalls(left.V)
 		return f.Walk(v, nil, func(v *heap.Value) *heap.Value {
 			return v.WithMarks(v.Marks.Each(func(m *heap.Mark) *heap.Mark {
 				own = append(own, m.Src)
-				return m.With(func(c *heap.Mark) { c.Call = originalCall(left.V, m.Src) }).Doubted(left.Why)
+				return m.With(func(c *heap.Mark) { c.Call = calls[m.Src] }).Doubted(left.Why)
 			}))
 		})
 	}
@@ -151,22 +167,13 @@ func Replay(p *program.Package, fn *program.Function, fields, globals []program.
 	return hits
 }
 
-// originalCall returns the call that brought a source into the function that left it.
-func originalCall(v *heap.Value, src *leak.Source) ast.Node {
-	for _, m := range v.Marks {
-		if m.Src == src {
-			return m.Call
+// originalCalls returns the call that brought each source into the function that left v.
+func originalCalls(v *heap.Value) map[*leak.Source]ast.Node {
+	calls := map[*leak.Source]ast.Node{}
+	for m := range summary.Marks(v) {
+		if calls[m.Src] == nil {
+			calls[m.Src] = m.Call
 		}
 	}
-	for _, l := range v.Refs {
-		if call := originalCall(l.First, src); call != nil {
-			return call
-		}
-	}
-	for _, f := range v.Fields {
-		if call := originalCall(f.V, src); call != nil {
-			return call
-		}
-	}
-	return nil
+	return calls
 }

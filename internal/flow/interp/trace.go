@@ -7,6 +7,7 @@ import (
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
+	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/syntax"
 )
@@ -76,21 +77,9 @@ func (f *frame) traceFuncValue(fn *types.Func) {
 // allMarks returns the marks in a value of a summary.
 func allMarks(v *heap.Value) heap.Marks {
 	var ms heap.Marks
-	seen := map[*heap.Loc]bool{}
-	var visit func(*heap.Value)
-	visit = func(v *heap.Value) {
-		ms = ms.Union(v.Marks)
-		for _, l := range v.Refs {
-			if !l.IsInput() && !seen[l] {
-				seen[l] = true
-				visit(l.First)
-			}
-		}
-		for _, f := range v.Fields {
-			visit(f.V)
-		}
+	for m := range summary.Marks(v) {
+		ms = ms.Union(heap.Marks{m})
 	}
-	visit(v)
 	return ms
 }
 

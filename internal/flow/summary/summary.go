@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -133,4 +134,29 @@ func origins(v *heap.Value, seen map[*heap.Loc]uint64) (set uint64) {
 		set |= origins(f.V, seen)
 	}
 	return set
+}
+
+// Marks yields the marks in a summary's value and in the new objects that it refers to.
+// Such values share objects, so a walk that read each more than once could take exponential time.
+func Marks(v *heap.Value) iter.Seq[*heap.Mark] {
+	return func(yield func(*heap.Mark) bool) {
+		seen := map[*heap.Loc]bool{}
+		var visit func(*heap.Value) bool
+		visit = func(v *heap.Value) bool {
+			for _, m := range v.Marks {
+				if !yield(m) {
+					return false
+				}
+			}
+			for _, l := range v.Refs {
+				if !l.IsInput() && !seen[l] {
+					if seen[l] = true; !visit(l.First) {
+						return false
+					}
+				}
+			}
+			return !slices.ContainsFunc(v.Fields, func(f heap.Field) bool { return !visit(f.V) })
+		}
+		visit(v)
+	}
 }
