@@ -78,6 +78,38 @@ func TestSeverity(t *testing.T) {
 	runReport(t, dir, "-fail-on=fatal").Expect(t, 2, "unknown severity")
 }
 
+func TestEverySourceOfAFindingIsRelated(t *testing.T) {
+	dir := testtool.Module(t, `
+-- go.mod --
+module m
+
+go 1.26
+-- dep/dep.go --
+package dep
+
+func Names(groups map[string]map[string]int) (names []string) {
+	for _, group := range groups {
+		names = add(names, group)
+	}
+	return names
+}
+
+func add(names []string, group map[string]int) []string {
+	for name := range group {
+		names = append(names, name)
+	}
+	return names
+}
+-- a.go --
+package a
+
+import ("encoding/json"; "m/dep")
+
+func list(m map[string]map[string]int) ([]byte, error) { return json.Marshal(dep.Names(m)) }
+`)
+	runReport(t, dir).Expect(t, 1, "4 | for _, group := range groups", "11 | for name := range group", "another order starts here", "1 finding")
+}
+
 func TestDoubtful(t *testing.T) {
 	dir := testtool.Module(t, `
 -- a.go --

@@ -31,7 +31,8 @@ type Finding struct {
 	Pass *analysis.Pass
 	Leak leak.Leak
 
-	worst    leak.Flow // the one that reaches the worst sink
+	worst    leak.Flow      // the one that reaches the worst sink
+	others   []*leak.Source // of the other flows
 	severity leak.Severity
 }
 

@@ -41,6 +41,10 @@ func choose(pass *analysis.Pass, a *analysis.Analyzer, owner leak.Owner) choice 
 		f.worst = slices.MinFunc(counted, func(a, b leak.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
 		for _, flow := range counted {
 			f.severity = min(f.severity, policy.Severity(flow))
+			isSame := func(s *leak.Source) bool { return s.Where(pass.Fset) == flow.Source.Where(pass.Fset) }
+			if flow.Source.Kind != leak.CallerOrder && !isSame(f.Source) && !slices.ContainsFunc(f.others, isSame) {
+				f.others = append(f.others, flow.Source)
+			}
 		}
 		if f.Doubt != 0 { // it must not fail a build that fails on errors
 			f.severity = max(f.severity, leak.Warning)
@@ -55,18 +59,19 @@ func choose(pass *analysis.Pass, a *analysis.Analyzer, owner leak.Owner) choice 
 func Details(pass *analysis.Pass, analyzers []*analysis.Analyzer) (details []leak.Detail) {
 	for owner := range leak.MapIter + 1 {
 		a := analyzerOf(owner, analyzers)
-		add := func(at ast.Node, source *leak.Source, severity leak.Severity) {
-			details = append(details, leak.Detail{
-				Analyzer: a.Name, Stands: leak.Site{Node: at}.Place(pass.Fset, pass.Pkg.Path()),
-				Source: source.Place(pass.Fset, pass.Pkg.Path()), Severity: severity,
-			})
+		add := func(at ast.Node, severity leak.Severity, sources ...*leak.Source) {
+			d := leak.Detail{Analyzer: a.Name, Stands: leak.Site{Node: at}.Place(pass.Fset, pass.Pkg.Path()), Severity: severity}
+			for _, source := range sources {
+				d.Sources = append(d.Sources, source.Place(pass.Fset, pass.Pkg.Path()))
+			}
+			details = append(details, d)
 		}
 		chosen := choose(pass, a, owner)
 		for _, f := range chosen.findings {
-			add(f.Leak.At, f.Source, f.severity)
+			add(f.Leak.At, f.severity, slices.Concat([]*leak.Source{f.Source}, f.others)...)
 		}
 		for _, stray := range chosen.strays {
-			add(stray.At, stray.Source, leak.Note)
+			add(stray.At, leak.Note, stray.Source)
 		}
 	}
 	return details

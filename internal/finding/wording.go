@@ -123,6 +123,9 @@ func (f Finding) related() []analysis.RelatedInformation {
 	if f.Source.Kind != leak.CallerOrder {
 		add(f.Source.Node, "it starts here")
 	}
+	for _, other := range f.others {
+		add(other.Node, leak.AnotherStart)
+	}
 	add(f.Gather, "entries are gathered in that order")
 	if f.Tie != nil && f.Tie.Node != f.Leak.At {
 		add(f.Tie.Node, "ordering by "+f.Tie.By+" leaves ties")

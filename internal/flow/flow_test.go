@@ -149,6 +149,16 @@ func TestLiteralsThatCallEachOtherEnd(t *testing.T) {
 	}
 }
 
+// There are 40⁸ paths to the last of nine objects.
+func TestSharedObjectsAreReadOnce(t *testing.T) {
+	source := "type N struct { l []string\n" + repeat(40, "p# *N\n") + "}\nfunc New(m map[string]int) *N { n0 := &N{l: keys(m)}\n" +
+		repeat(8, "n@ := &N{l: keys(m), "+strings.ReplaceAll(repeat(40, "p#: %, "), "%", "n#")+"}\n") + "return n8 }\n" +
+		"func (n *N) Text() string { return join(n.l) }"
+	if found := findingsOf(newPass(t, keysSource+joinSource+source)); len(found.Leaks) == 0 || len(found.Failures) > 0 {
+		t.Errorf("%d leaks, failures %v", len(found.Leaks), found.Failures)
+	}
+}
+
 // BenchmarkTenTimes reports the cost of ten times the input, as a multiple.
 func BenchmarkTenTimes(b *testing.B) {
 	for _, shape := range shapes {

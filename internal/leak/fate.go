@@ -37,7 +37,10 @@ type Fate struct {
 // A Detail is what a diagnostic has no room for.
 type Detail struct {
 	Analyzer string
-	Stands   Place // the diagnostic's position
-	Source   Place
+	Stands   Place   // the diagnostic's position
+	Sources  []Place // where its orders start; the first is the one that it names
 	Severity Severity
 }
+
+// AnotherStart is the message of a related place that is the source of a further order in a finding.
+const AnotherStart = "another order starts here"

@@ -78,7 +78,7 @@ func describe(row Row) string {
 		Insert: "keeps order at an end; elsewhere taken to keep a list sorted", Gather: "goes back into a map",
 		Sort: "sorts", Sorted: "sorts", SortByLess: "sorts", Extreme: "picks by a comparator", Compact: "drops repeats in a row",
 		Push: "sorts", Pop: "picks by a comparator", Emit: "writes", Print: "writes to standard output", Consume: "sink",
-		Wrap: "forwards to a writer", Reset: "empties", Fill: "passes order on", Spawn: "starts a goroutine",
+		Wrap: "forwards to a writer", Aim: "forwards to a writer", Keep: "keeps order", Kept: "keeps order", Reset: "empties", Fill: "passes order on", Spawn: "starts a goroutine",
 		Option: "setting", Configure: "setting", LocalTime: "local time", InZone: "changes the zone",
 		Instant: "does not depend on the zone", Civil: "depends on the zone given", Seeded: "seeded in each process",
 	}[row.Op]

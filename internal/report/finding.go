@@ -54,7 +54,7 @@ func (r *report) sort() {
 	first := map[leak.Place]int{}
 	rank := map[*finding]int{}
 	for i, f := range r.findings {
-		if _, ok := first[f.source()]; !ok || f.Source.Line == 0 {
+		if _, ok := first[f.source()]; !ok || f.source().Line == 0 {
 			first[f.source()] = i
 		}
 		rank[f] = first[f.source()]
@@ -66,7 +66,10 @@ func (r *report) sort() {
 
 // source returns the line where the order starts. Another package does not know its column.
 func (f *finding) source() leak.Place {
-	source := f.Source
+	if len(f.Sources) == 0 {
+		return leak.Place{}
+	}
+	source := f.Sources[0]
 	source.Column = 0
 	return source
 }

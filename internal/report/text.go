@@ -27,7 +27,7 @@ func (r *report) writeText(w io.Writer) error {
 	}
 	out, dir := bufio.NewWriter(w), workingDirectory()
 	for i, f := range r.findings {
-		if i > 0 && f.Source.Line != 0 && r.findings[i-1].source() == f.source() {
+		if i > 0 && f.source().Line != 0 && r.findings[i-1].source() == f.source() {
 			fmt.Fprintln(out, paint(faint, "and from the same source"))
 		}
 		place := fmt.Sprintf("%s:%d:%d: %s:", terminal.Path(dir, f.Start.File), f.Start.Line, f.Start.Column, f.Severity)

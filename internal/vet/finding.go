@@ -18,7 +18,7 @@ type Finding struct {
 	Package  string        `json:"-"` // the import path, with "_test" for an external test
 	Analyzer string        `json:"-"`
 	Severity leak.Severity `json:"-"`
-	Source   leak.Place    `json:"-"` // where its order starts, if it has one
+	Sources  []leak.Place  `json:"-"` // where its orders start; the first is the one that it names
 }
 
 // A Span is a piece of source with a message about it.

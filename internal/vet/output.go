@@ -66,7 +66,7 @@ func (u *unit) add(analyzer string, result json.RawMessage) {
 		}
 		f.Package, f.Analyzer, f.Severity = u.ImportPath, analyzer, leak.Warning // as for a wrong directive
 		if d, ok := details[leak.Place{File: filepath.Base(f.Start.File), Line: f.Start.Line, Column: f.Start.Column}]; ok {
-			f.Severity, f.Source = d.Severity, d.Source
+			f.Severity, f.Sources = d.Severity, d.Sources
 		}
 		u.findings = append(u.findings, f)
 	}

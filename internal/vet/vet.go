@@ -82,12 +82,14 @@ func (d *Driver) Position(place leak.Place) (Position, bool) {
 	return Position{filepath.Join(dir, place.File), place.Line, place.Column}, dir != ""
 }
 
-// AddSources gives each finding whose order starts in another package that place as its first related one.
+// AddSources puts the places in other packages where a finding's orders start before its other related places.
 func (d *Driver) AddSources(ctx context.Context, findings []*Finding) error {
 	var dependencies []string
 	for _, f := range findings {
-		if _, ok := d.Position(f.Source); !ok && f.Source.Package != "" && !slices.Contains(dependencies, f.Source.Package) {
-			dependencies = append(dependencies, f.Source.Package)
+		for _, source := range f.Sources {
+			if _, ok := d.Position(source); !ok && source.Package != "" && !slices.Contains(dependencies, source.Package) {
+				dependencies = append(dependencies, source.Package)
+			}
 		}
 	}
 	dirs := map[string]string{}
@@ -101,13 +103,19 @@ func (d *Driver) AddSources(ctx context.Context, findings []*Finding) error {
 		}
 	}
 	for _, f := range findings {
-		start, ok := d.Position(f.Source)
-		if dir := dirs[f.Source.Package]; dir != "" {
-			start.File, ok = filepath.Join(dir, f.Source.File), true
+		var starts []Span
+		message := "it starts here"
+		for _, source := range f.Sources {
+			start, ok := d.Position(source)
+			if dir := dirs[source.Package]; dir != "" {
+				start.File, ok = filepath.Join(dir, source.File), true
+			}
+			if start.Column = 1; ok && source.Package != f.Package {
+				starts = append(starts, Span{Start: start, End: start, Message: message})
+			}
+			message = leak.AnotherStart
 		}
-		if start.Column = 1; ok && f.Source.Package != f.Package {
-			f.Related = slices.Insert(f.Related, 0, Span{Start: start, End: start, Message: "it starts here"})
-		}
+		f.Related = append(starts, f.Related...)
 	}
 	return nil
 }

@@ -164,3 +164,8 @@ type (
 
 // Schemes has no key that starts with another.
 var Schemes = map[string]int{"ftp:": 21, "http:": 80, "https:": 443}
+
+// A Client sends documents to a server.
+type Client interface {
+	Send(document any)
+}
