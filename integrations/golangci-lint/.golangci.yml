@@ -16,3 +16,4 @@ linters:
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
+  uniq-by-line: false # or another linter's issue on the same line hides detvet's
