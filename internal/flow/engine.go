@@ -71,6 +71,11 @@ func (e *engine) analyzeSuspects(functions []*program.Function) {
 // complete analyses a function, and again all that has read a summary too early.
 func (e *engine) complete(fn *program.Function) {
 	e.Analyze(fn)
+	e.refresh()
+}
+
+// refresh interprets the stale functions until none is left.
+func (e *engine) refresh() {
 	for len(e.stale) > 0 {
 		next := e.stale[0]
 		e.stale, next.Queued = e.stale[1:], false
@@ -83,7 +88,13 @@ func (e *engine) start(fn *program.Function) {
 	switch {
 	case fn.Runs > 0 || fn.Queued:
 	case e.depth < maxCallDepth:
-		e.interpret(fn)
+		outer := e.stale
+		e.stale = nil
+		// A cycle is finished before the callers of its head go on, so they need only one run.
+		if e.interpret(fn); fn.Early && fn.Awaited() == nil && e.depth < maxCallDepth/2 {
+			e.refresh()
+		}
+		e.stale = append(outer, e.stale...)
 	default:
 		e.stale, fn.Queued = append(e.stale, fn), true
 	}

@@ -3,6 +3,9 @@ package heap
 import (
 	"cmp"
 	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/keypath"
 )
 
 // Within reports whether inner is outer or a field of it.
@@ -45,7 +48,13 @@ type Loc struct {
 	ReadAt  int32 // the tick at which an element was last read
 
 	First   *Value
-	symbols *[TakeAll]*Mark
+	symbols *symbols
+}
+
+// symbols holds the plain marks that stand for an input, so that each is made once.
+type symbols struct {
+	byTake   [TakeAll]*Mark
+	computed []*Mark // those with another Via or Ops
 }
 
 // MaxDepth bounds the steps from a variable to a location: p.a.b[i].c has 6,
@@ -148,15 +157,36 @@ func (l *Loc) symbol(t take) *Mark { return l.symbolSet(t)[0] }
 // symbolSet returns the set of that one mark, with no allocation.
 func (l *Loc) symbolSet(t take) Marks {
 	if l.symbols == nil {
-		l.symbols = new([TakeAll]*Mark)
+		l.symbols = new(symbols)
 	}
-	if l.symbols[t] == nil {
-		l.symbols[t] = &Mark{State: Derived, Take: t, Input: l}
+	set := l.symbols.byTake[t : t+1 : t+1]
+	if set[0] == nil {
+		set[0] = &Mark{State: Derived, Take: t, Input: l}
 		if t == TakeOrder {
-			l.symbols[t].State = Shuffled
+			set[0].State = Shuffled
 		}
 	}
-	return l.symbols[t : t+1 : t+1]
+	return set
+}
+
+// computed returns the mark with another Via and other Ops.
+func (m *Mark) computed(via keypath.Kind, ops Ops) *Mark {
+	change := func(c *Mark) { c.Via, c.Ops = via, ops }
+	if m.Input == nil || m.Input.symbols == nil || m.Take >= TakeAll {
+		return m.With(change)
+	}
+	known := m.Input.symbols
+	if known.byTake[m.Take] != m && !slices.Contains(known.computed, m) {
+		return m.With(change)
+	}
+	for _, c := range known.computed {
+		if c.Take == m.Take && c.Via == via && c.Ops == ops {
+			return c
+		}
+	}
+	c := m.With(change)
+	known.computed = append(known.computed, c)
+	return c
 }
 
 // InEntries reports whether l is, or is inside, the elements or keys of a container.

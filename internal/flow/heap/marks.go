@@ -157,7 +157,7 @@ func (ms Marks) AreOnePart() bool {
 func (ms Marks) Through(op Ops) Marks {
 	return ms.Each(func(m *Mark) *Mark {
 		if (m.State == Running || m.Symbolic() && m.Take != TakeOrder) && m.Ops&op != op {
-			return m.With(func(c *Mark) { c.Ops |= op })
+			return m.computed(m.Via, m.Ops|op)
 		}
 		return m
 	})

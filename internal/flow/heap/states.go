@@ -255,7 +255,7 @@ func (m *Mark) then(step keypath.Step) *Mark {
 		return nil
 	case m.Symbolic() && m.Take != TakeOrder:
 		if step.Kind != keypath.Field && step.Kind > m.Via {
-			return m.With(func(c *Mark) { c.Via = step.Kind })
+			return m.computed(step.Kind, m.Ops)
 		}
 	case (m.State == Entry || m.State == Varying && m.How.Selects() && (m.Tie != nil || m.Symbolic())) &&
 		len(m.Part) > 0 && len(m.Part) < MaxPart:

@@ -198,6 +198,19 @@ func (v *Value) WithField(step Step, fv *Value) *Value {
 	return &c
 }
 
+// WithFields returns v with some fields replaced. They are sorted, and v may keep the slice.
+func (v *Value) WithFields(fields []Field) *Value {
+	if len(v.Fields) == 0 && len(fields) > 0 && len(fields) <= MaxFields {
+		c := *v
+		c.Fields = fields
+		return &c
+	}
+	for _, f := range fields {
+		v = v.WithField(f.Step, f.V)
+	}
+	return v
+}
+
 // MapFields replaces each field that is spelled out.
 func (v *Value) MapFields(change func(step Step, fv *Value) *Value) *Value {
 	out := v

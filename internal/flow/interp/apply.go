@@ -223,14 +223,15 @@ func (a *application) value(v *heap.Value) *heap.Value {
 	if len(v.Fields) > 0 && len(out.From) == 0 {
 		out = heap.Join(a.Blank(), out)
 	}
-	for _, field := range v.Fields {
+	fields := make([]heap.Field, len(v.Fields))
+	for i, field := range v.Fields {
 		fv := a.value(field.V)
 		if fv.IsEmpty() {
 			fv = a.Blank().WithType(fv.Typ)
 		}
-		out = out.WithField(field.Step, fv)
+		fields[i] = heap.Field{Step: field.Step, V: fv}
 	}
-	out = out.Plus(a.marks(v.Marks))
+	out = out.WithFields(fields).Plus(a.marks(v.Marks))
 	if v.Typ != nil {
 		out = out.WithType(v.Typ)
 	}

@@ -68,8 +68,8 @@ func (fn *Function) IsTestHelper() bool {
 	return false
 }
 
-// awaited returns the function that is being analysed and that fn's summary depends on, or nil.
-func (fn *Function) awaited() *Function {
+// Awaited returns the function that is being analysed and that fn's summary depends on, or nil.
+func (fn *Function) Awaited() *Function {
 	for fn != nil && !fn.Running {
 		if fn.CycleHead == fn {
 			return nil

@@ -60,7 +60,7 @@ func (p *Package) SummaryOf(t *Target, reader *Function) *summary.Summary {
 		if n := len(fn.Readers); n == 0 || fn.Readers[n-1] != reader {
 			fn.Readers = append(fn.Readers, reader)
 		}
-		if head := fn.awaited(); head != nil && reader.Runs == 1 && (reader.CycleHead == nil || head.Level < reader.CycleHead.Level) {
+		if head := fn.Awaited(); head != nil && reader.Runs == 1 && (reader.CycleHead == nil || head.Level < reader.CycleHead.Level) {
 			reader.CycleHead = head
 		}
 		fn.Early = fn.Early || fn.Running || fn.Runs == 0
