@@ -3,20 +3,27 @@ package directive
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 var (
 	// pattern matches a directive as people type it: with blanks, in any case, or
 	// after another tool's directive in the same comment.
-	pattern = regexp.MustCompile(`(?is)^(?:/\*+|//+|//\s*(?:nolint|lint:|#nosec).*?(?://|\s))\s*detvet\s*:(\s*)([\w-]*)(.*?)(?:\*/)?$`)
+	pattern = onDemand(`(?is)^(?:/\*+|//+|//\s*(?:nolint|lint:|#nosec).*?(?://|\s))\s*detvet\s*:(\s*)([\w-]*)(.*?)(?:\*/)?$`)
 
 	// noColon and inBlock match what is meant as a directive and is not read as one.
-	noColon = regexp.MustCompile(`(?i)^(?://|/\*)detvet[ \t._=-]+(ignore|sink|sorts|unordered)\b`)
-	inBlock = regexp.MustCompile(`(?i)\n[ \t*]*detvet:(ignore|sink|sorts|unordered)\b`)
+	noColon = onDemand(`(?i)^(?://|/\*)detvet[ \t._=-]+(ignore|sink|sorts|unordered)\b`)
+	inBlock = onDemand(`(?i)\n[ \t*]*detvet:(ignore|sink|sorts|unordered)\b`)
 
 	// further matches the start of another comment on the line, but not the // of a URL.
-	further = regexp.MustCompile(`[ \t]//`)
+	further = onDemand(`[ \t]//`)
 )
+
+// onDemand compiles an expression when it is first used. Most packages have no
+// directive, and go vet starts a process for each.
+func onDemand(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
 
 // A phrase is one directive as it is written: its word, and the text after that.
 type phrase struct{ word, text string }
@@ -31,7 +38,7 @@ func phrasesIn(comment string) (phrases []phrase, problem string) {
 	}
 	unread := comment
 	for {
-		match := pattern.FindStringSubmatch(comment)
+		match := pattern().FindStringSubmatch(comment)
 		if match == nil {
 			break
 		}
@@ -40,14 +47,14 @@ func phrasesIn(comment string) (phrases []phrase, problem string) {
 			break // prose: "detvet: a linter"
 		}
 		comment, unread = "", text
-		if at := further.FindStringIndex(text); at != nil {
+		if at := further().FindStringIndex(text); at != nil {
 			text, comment = text[:at[0]], text[at[0]+1:]
 		}
 		phrases = append(phrases, phrase{word, text})
 	}
-	if match := noColon.FindStringSubmatch(comment); match != nil {
+	if match := noColon().FindStringSubmatch(comment); match != nil {
 		problem = "the directive is not read without its colon; write //detvet:" + strings.ToLower(match[1])
-	} else if match := inBlock.FindStringSubmatch(unread); match != nil {
+	} else if match := inBlock().FindStringSubmatch(unread); match != nil {
 		problem = "a directive in the middle of a /* */ comment is not read; write //detvet:" + strings.ToLower(match[1]) + " on a line of its own"
 	}
 	return phrases, problem

@@ -27,10 +27,11 @@ type engine struct {
 }
 
 const (
-	// A recursive function is interpreted again while the summaries that it has read
-	// change: up to someRuns times for any change, and then while more inputs reach more outputs.
-	someRuns = 3
-	maxRuns  = 16
+	// A recursive function gets a second run if a summary that it has read changes at all, and
+	// further runs while more inputs reach more outputs. One that has had more than its
+	// share of work stops at costlyRuns.
+	costlyRuns = 3
+	maxRuns    = 16
 	// maxCallDepth bounds the functions that are being analysed at once. A deeper
 	// callee waits for its own turn, and its callers are then analysed again.
 	maxCallDepth = 200
@@ -122,11 +123,11 @@ func (e *engine) interpret(fn *program.Function) {
 	fn.Reach = max(reach, fn.Reach)
 	changes := sync.OnceValue(func() bool { return !bytes.Equal(e.Format.Encode(old), e.Format.Encode(fn.Summary)) })
 	for _, reader := range fn.Readers {
-		forGain, forChange := maxRuns, someRuns
-		if reader.Summary.Partial { // it has had more than its share of work
-			forGain, forChange = someRuns, someRuns-1
+		limit := maxRuns
+		if reader.Summary.Partial {
+			limit = costlyRuns
 		}
-		if !reader.Queued && (gains && reader.Runs < forGain || reader.Runs < forChange && changes()) {
+		if !reader.Queued && (gains && reader.Runs < limit || reader.Runs < 2 && changes()) {
 			e.stale, reader.Queued = append(e.stale, reader), true
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/gocmd"
 )
@@ -26,12 +25,12 @@ var additions embed.FS
 // A hook makes the toolchain's own code call the additions. It adds no line, so
 // tracebacks stay true.
 type hook struct {
-	find    *regexp.Regexp
+	pattern string // compiled when it is used, since go vet starts detvet for each package
 	replace string
 }
 
 func after(pattern, code string) hook {
-	return hook{regexp.MustCompile(`(?m)` + pattern), "${0}" + code}
+	return hook{pattern, "${0}" + code}
 }
 
 var (
@@ -42,7 +41,7 @@ var (
 	// those that come from another table.
 	placed = after(`^\t+t\.used\+\+`, "; t.detvetPlaced(typ, g, i, uint32(t.used))")
 	// dated gives placed the map's own clock where the key is new to the map.
-	dated = hook{regexp.MustCompile(`uint32\(t\.used\)(\)\s+m\.used\+\+)`), "m.detvetNow()${1}"}
+	dated = hook{`uint32\(t\.used\)(\)\s+m\.used\+\+)`, "m.detvetNow()${1}"}
 )
 
 // An edit is the change to one file of the standard library.
@@ -132,10 +131,11 @@ func patch(g *gocmd.Go, src string) (gocmd.Overlay, error) {
 func (e edit) apply(code []byte) ([]byte, error) {
 	code = bytes.ReplaceAll(code, []byte("\r\n"), []byte("\n"))
 	for _, h := range e.hooks {
-		if !h.find.Match(code) {
-			return nil, fmt.Errorf("%s has nothing that matches %s", e.file, strings.TrimPrefix(h.find.String(), "(?m)"))
+		find := regexp.MustCompile("(?m)" + h.pattern)
+		if !find.Match(code) {
+			return nil, fmt.Errorf("%s has nothing that matches %s", e.file, h.pattern)
 		}
-		code = h.find.ReplaceAll(code, []byte(h.replace))
+		code = find.ReplaceAll(code, []byte(h.replace))
 	}
 	for _, name := range e.appended {
 		addition, err := additions.ReadFile(path.Join("_std", path.Dir(e.file), name))
