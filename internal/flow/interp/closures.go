@@ -169,19 +169,21 @@ func (f *frame) inOwnUnorderedLoop() bool {
 
 func (f *frame) isRunning(lit *ast.FuncLit) bool { return slices.Contains(f.inlined, lit) }
 
-// steered makes the results that depend on nothing depend on the operands,
+// steered makes the results that owe nothing to a loop depend on its entries in the operands,
 // since the callee may have chosen between constants.
 func (f *frame) steered(results []*heap.Value, c order.Callee, operands []heap.Operand) []*heap.Value {
 	if !f.InUnorderedLoop() {
 		return results
 	}
 	for i, v := range results {
-		if i < c.Sig.Results().Len() && syntax.IsScalar(c.Sig.Results().At(i).Type()) && !v.Marks.Any(func(m *heap.Mark) bool { return m.Loop != nil }) {
+		misses := func(l *heap.Loop) bool { return l.Unordered && !v.Marks.Any(func(m *heap.Mark) bool { return m.Loop == l }) }
+		if i < c.Sig.Results().Len() && syntax.IsScalar(c.Sig.Results().At(i).Type()) && slices.ContainsFunc(f.Loops, misses) {
 			deps := f.dependenceOf(operands)
 			if c.V != nil { // one of a list of functions
 				deps = deps.Union(c.V.Marks)
 			}
-			results[i] = v.Plus(deps.Only((*heap.Mark).IsEntry).Then(f.stepThrough(c, keypath.Func)))
+			deps = deps.Only(func(m *heap.Mark) bool { return m.IsEntry() && m.Loop != nil && misses(m.Loop) })
+			results[i] = v.Plus(deps.Then(f.stepThrough(c, keypath.Func)))
 		}
 	}
 	return results

@@ -148,3 +148,37 @@ func LeakySliceOfAHeap() in.Result {
 	heap.Init(&h)
 	return in.Hash(h...)
 }
+
+func remark(section string, count int) string {
+	if count%2 == 0 {
+		return section + " is even"
+	}
+	return section + " is odd"
+}
+
+// The remark holds the outer loop's entry, and the inner one's only chooses it.
+func remarks(sections []string, counts map[string]int) (list []string) {
+	for _, section := range sections {
+		for _, count := range counts {
+			list = append(list, remark(section, count))
+		}
+	}
+	return list
+}
+
+func LeakyChosenInAnInnerLoop() in.Result {
+	return in.Hash(remarks([]string{"a", "b"}, in.Counts())...) // want `map order of counts .*reaches the hash`
+}
+
+func sameRemarks(sections []string, counts map[string]int) (list []string) {
+	for _, section := range sections {
+		for range counts {
+			list = append(list, remark(section, len(counts)))
+		}
+	}
+	return list
+}
+
+func CleanChosenByNoEntry() in.Result {
+	return in.Hash(sameRemarks([]string{"a", "b"}, in.Counts())...)
+}
