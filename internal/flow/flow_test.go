@@ -149,6 +149,23 @@ func TestLiteralsThatCallEachOtherEnd(t *testing.T) {
 	}
 }
 
+// Each callback leads to the function that calls it back.
+func TestCallbacksThatLeadBackEnd(t *testing.T) {
+	for name, source := range map[string]string{
+		"method": `type Lister interface{ List(text string) []string }
+			type Dir struct{ a, b, c Lister }
+			func (d *Dir) List(text string) []string { d.b.List(text); d.c.List(text); return d.a.List(text) }
+			func F(m map[string]int) string { d := &Dir{}; d.a, d.b, d.c = d, d, d; d.List(join(keys(m))); return join(keys(m)) }`,
+		"function": `type Step func(next Step, list []string)
+			func again(next Step, list []string) { next(next, list) }
+			func F(m map[string]int) string { again(again, keys(m)); return join(keys(m)) }`,
+	} {
+		if found := findingsOf(newPass(t, keysSource+joinSource+source)); len(found.Leaks) != 1 || len(found.Failures) > 0 {
+			t.Errorf("%s: %d leaks, failures %v", name, len(found.Leaks), found.Failures)
+		}
+	}
+}
+
 // There are 40⁸ paths to the last of nine objects.
 func TestSharedObjectsAreReadOnce(t *testing.T) {
 	source := "type N struct { l []string\n" + repeat(40, "p# *N\n") + "}\nfunc New(m map[string]int) *N { n0 := &N{l: keys(m)}\n" +

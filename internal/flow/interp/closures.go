@@ -176,7 +176,9 @@ func (f *frame) steered(results []*heap.Value, c order.Callee, operands []heap.O
 		return results
 	}
 	for i, v := range results {
-		misses := func(l *heap.Loop) bool { return l.Unordered && !v.Marks.Any(func(m *heap.Mark) bool { return m.Loop == l }) }
+		misses := func(l *heap.Loop) bool {
+			return l.Unordered && !v.Marks.Any(func(m *heap.Mark) bool { return m.Loop == l })
+		}
 		if i < c.Sig.Results().Len() && syntax.IsScalar(c.Sig.Results().At(i).Type()) && slices.ContainsFunc(f.Loops, misses) {
 			deps := f.dependenceOf(operands)
 			if c.V != nil { // one of a list of functions

@@ -9,6 +9,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/flow/summary"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
 )
@@ -156,12 +157,41 @@ func (a *application) calleeOf(cb summary.Callback) (c order.Callee, recv []heap
 	return c, nil, ok && (len(fn.V.Funcs) > 0 || isInput)
 }
 
+// Bounds on callbacks that lead to further callbacks, with no literal in between.
+const (
+	maxNestedCallbacks = 8
+	maxReentries       = 2 // of one function: a wrapper may wrap its own kind, or itself
+)
+
+// isNestedTooDeep reports whether the callbacks that are running at this call leave no room for another.
+func (a *application) isNestedTooDeep() bool {
+	nested, same := 0, 0
+	for _, outer := range slices.Backward(a.calling) {
+		if outer.at != a.at {
+			break
+		}
+		if nested++; outer.summary == a.summary {
+			same++
+		}
+	}
+	return nested >= maxNestedCallbacks || same > maxReentries
+}
+
 // callBack calls a function or a method of what the caller has passed, in a loop if the callee does.
 func (a *application) callBack(cb summary.Callback) {
 	c, recv, ok := a.calleeOf(cb)
 	if !ok {
 		return
 	}
+	if a.isNestedTooDeep() {
+		for _, arg := range cb.Args {
+			a.EndValue(leak.AtBound, a.at, a.value(arg))
+		}
+		a.objects = nil
+		return
+	}
+	a.calling = append(a.calling, a)
+	defer func() { a.calling = a.calling[:len(a.calling)-1] }()
 	a.round = a.NewLoop(a.at)
 	a.round.OverMap, a.round.Sole = len(cb.Args) == 2, heap.SoleEntry // it may well try them until one works
 	result := a.Blank().Targets()[0]

@@ -30,6 +30,7 @@ type frame struct {
 	labels    map[types.Object]arrival       // how the path last came to each
 	carries   heap.Carries                   // of the gotos that lead backwards
 	inlined   []*ast.FuncLit                 // the literals that are running
+	calling   []*application                 // those whose callbacks are running
 	branches  int                            // the bodies of if statements and clauses that are running
 	consumers []func()                       // goroutines that wait for a channel to be closed
 	wiredAt   ast.Node                       // the call through a field that is running
