@@ -21,17 +21,16 @@ import (
 // An engine analyses the functions of one package, each before its callers.
 type engine struct {
 	*program.Package
-	stale    []*program.Function // have read a summary that has changed since
+	code     func() []*program.Function // those outside test files, surveyed at the first call
+	stale    []*program.Function        // have read a summary that has changed since
 	depth    int
 	failures []leak.Failure
 }
 
 const (
-	// A recursive function gets a second run if a summary that it has read changes at all, and
-	// further runs while more inputs reach more outputs. One that has had more than its
-	// share of work stops at costlyRuns.
-	costlyRuns = 3
-	maxRuns    = 16
+	// A recursive function gets a second run if a summary that it has read changes at all. Unless it
+	// has had more than its share of work, it gets up to maxRuns while more inputs reach more outputs.
+	maxRuns = 16
 	// maxCallDepth bounds the functions that are being analysed at once. A deeper
 	// callee waits for its own turn, and its callers are then analysed again.
 	maxCallDepth = 200
@@ -40,6 +39,7 @@ const (
 func newEngine(pass *analysis.Pass, facts program.ImportedFacts, tracing bool) *engine {
 	e := &engine{Package: program.NewPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), facts, tracing)}
 	e.Analyze = e.start
+	e.code = sync.OnceValue(func() []*program.Function { return e.surveyFiles(false) })
 	return e
 }
 
@@ -51,9 +51,11 @@ func (e *engine) surveyFiles(tests bool) []*program.Function {
 }
 
 // analyzeExported analyses the functions whose summaries other packages may need.
-func (e *engine) analyzeExported(functions []*program.Function) {
-	for _, fn := range functions {
-		if fn.Obj != nil && fn.Obj.Exported() && e.IsImportable() && e.Target(fn.Obj).Row == nil {
+// A package that has none, such as one that the model describes, is not even surveyed.
+func (e *engine) analyzeExported() {
+	for _, fn := range e.Order {
+		if !fn.Test && fn.Obj != nil && fn.Obj.Exported() && e.IsImportable() && e.Target(fn.Obj).Row == nil {
+			e.code()
 			e.complete(fn)
 		}
 	}
@@ -123,11 +125,8 @@ func (e *engine) interpret(fn *program.Function) {
 	fn.Reach = max(reach, fn.Reach)
 	changes := sync.OnceValue(func() bool { return !bytes.Equal(e.Format.Encode(old), e.Format.Encode(fn.Summary)) })
 	for _, reader := range fn.Readers {
-		limit := maxRuns
-		if reader.Summary.Partial {
-			limit = costlyRuns
-		}
-		if !reader.Queued && (gains && reader.Runs < limit || reader.Runs < 2 && changes()) {
+		mayGain := gains && reader.Runs < maxRuns && !reader.Summary.Partial
+		if !reader.Queued && (mayGain || reader.Runs < 2 && (gains || changes())) {
 			e.stale, reader.Queued = append(e.stale, reader), true
 		}
 	}

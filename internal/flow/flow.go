@@ -35,28 +35,26 @@ func run(pass *analysis.Pass) (any, error) { return analyse(pass, false), nil }
 func analyse(pass *analysis.Pass, tracing bool) *Result {
 	facts := program.ImportFacts(pass)
 	e := newEngine(pass, facts, tracing)
-	functions := e.surveyFiles(false)
-	e.analyzeExported(functions)
+	e.analyzeExported()
 	e.exportFacts()
 
-	r := newResult(e, functions)
+	r := newResult(e)
 	r.traced = sync.OnceValue(func() *Result {
 		again := newEngine(pass, facts, tracing)
 		again.Tracing = true
-		traced := newResult(again, again.surveyFiles(false))
-		return traced
+		return newResult(again)
 	})
 	return r
 }
 
-func newResult(e *engine, functions []*program.Function) *Result {
+func newResult(e *engine) *Result {
 	r := &Result{Directives: e.Directives, engine: e}
 	r.code = sync.OnceValue(func() leak.Findings {
-		e.analyzeSuspects(functions)
-		return e.findings(slices.DeleteFunc(slices.Clone(functions), (*program.Function).IsTestHelper))
+		e.analyzeSuspects(e.code())
+		return e.findings(slices.DeleteFunc(slices.Clone(e.code()), (*program.Function).IsTestHelper))
 	})
 	r.tests = sync.OnceValue(func() leak.Findings {
-		helpers := slices.DeleteFunc(functions, func(fn *program.Function) bool { return !fn.IsTestHelper() })
+		helpers := slices.DeleteFunc(slices.Clone(e.code()), func(fn *program.Function) bool { return !fn.IsTestHelper() })
 		tests := e.surveyFiles(true)
 		e.analyzeSuspects(tests)
 		return e.findings(append(helpers, tests...))
