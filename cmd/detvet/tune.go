@@ -11,6 +11,8 @@ import (
 const (
 	// smallHeap is the memory that a process may use before it collects garbage.
 	smallHeap = 112 << 20
+	// mediumHeap is the most that it may use between collections, as long as the live heap leaves room.
+	mediumHeap = 140 << 20
 	// largeGrowth is the percentage by which a heap that needs more may grow.
 	largeGrowth = 40
 )
@@ -30,10 +32,13 @@ func tuneForVet() {
 	}
 }
 
-// watchHeap lifts the limit once the live heap comes near it. It runs after each collection.
+// watchHeap raises the limit with the live heap, and lifts it once that comes near mediumHeap.
+// It runs after each collection.
 func watchHeap(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(live); live[0].Value.Uint64() < smallHeap*100/(100+2*largeGrowth) {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	if live := int64(sample[0].Value.Uint64()); live < mediumHeap*100/(100+2*largeGrowth) {
+		debug.SetMemoryLimit(min(max(3*live, smallHeap), mediumHeap))
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 		return
 	}
