@@ -13,6 +13,8 @@ const (
 	smallHeap = 112 << 20
 	// mediumHeap is the most that it may use between collections, as long as the live heap leaves room.
 	mediumHeap = 140 << 20
+	// mediumRoom is the multiple of the live heap that it may use, between those two.
+	mediumRoom = 3
 	// largeGrowth is the percentage by which a heap that needs more may grow.
 	largeGrowth = 40
 )
@@ -38,7 +40,7 @@ func watchHeap(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	if live := int64(sample[0].Value.Uint64()); live < mediumHeap*100/(100+2*largeGrowth) {
-		debug.SetMemoryLimit(min(max(3*live, smallHeap), mediumHeap))
+		debug.SetMemoryLimit(min(max(mediumRoom*live, smallHeap), mediumHeap))
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 		return
 	}

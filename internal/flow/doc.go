@@ -35,9 +35,10 @@
 //	func digest(list []string) [32]byte // "the order of list reaches a hash"
 //
 // A caller replays the summary on its own values. Recursive functions are
-// interpreted again until their summaries settle. The summaries of exported
-// functions reach other packages as facts. Only those are computed for a
-// dependency; the rest waits until an analyzer asks for findings.
+// interpreted again until no further input reaches an output; a costly one runs
+// only twice. The summaries of exported functions reach other packages as facts.
+// Only those are computed for a dependency; the rest waits until an analyzer
+// asks for findings.
 //
 // # Evidence
 //

@@ -21,7 +21,7 @@ import (
 // An engine analyses the functions of one package, each before its callers.
 type engine struct {
 	*program.Package
-	code     func() []*program.Function // those outside test files, surveyed at the first call
+	surveyed func() []*program.Function // those outside test files; the first call surveys them
 	stale    []*program.Function        // have read a summary that has changed since
 	depth    int
 	failures []leak.Failure
@@ -39,7 +39,7 @@ const (
 func newEngine(pass *analysis.Pass, facts program.ImportedFacts, tracing bool) *engine {
 	e := &engine{Package: program.NewPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), facts, tracing)}
 	e.Analyze = e.start
-	e.code = sync.OnceValue(func() []*program.Function { return e.surveyFiles(false) })
+	e.surveyed = sync.OnceValue(func() []*program.Function { return e.surveyFiles(false) })
 	return e
 }
 
@@ -55,7 +55,7 @@ func (e *engine) surveyFiles(tests bool) []*program.Function {
 func (e *engine) analyzeExported() {
 	for _, fn := range e.Order {
 		if !fn.Test && fn.Obj != nil && fn.Obj.Exported() && e.IsImportable() && e.Target(fn.Obj).Row == nil {
-			e.code()
+			e.surveyed()
 			e.complete(fn)
 		}
 	}
@@ -93,8 +93,10 @@ func (e *engine) start(fn *program.Function) {
 	case e.depth < maxCallDepth:
 		outer := e.stale
 		e.stale = nil
+		e.interpret(fn)
 		// A cycle is finished before the callers of its head go on, so they need only one run.
-		if e.interpret(fn); fn.Early && fn.Awaited() == nil && e.depth < maxCallDepth/2 {
+		// Near maxCallDepth its callees would have to wait, so it waits too.
+		if fn.Early && fn.Awaited() == nil && e.depth < maxCallDepth/2 {
 			e.refresh()
 		}
 		e.stale = append(outer, e.stale...)

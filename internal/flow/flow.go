@@ -50,11 +50,11 @@ func analyse(pass *analysis.Pass, tracing bool) *Result {
 func newResult(e *engine) *Result {
 	r := &Result{Directives: e.Directives, engine: e}
 	r.code = sync.OnceValue(func() leak.Findings {
-		e.analyzeSuspects(e.code())
-		return e.findings(slices.DeleteFunc(slices.Clone(e.code()), (*program.Function).IsTestHelper))
+		e.analyzeSuspects(e.surveyed())
+		return e.findings(slices.DeleteFunc(slices.Clone(e.surveyed()), (*program.Function).IsTestHelper))
 	})
 	r.tests = sync.OnceValue(func() leak.Findings {
-		helpers := slices.DeleteFunc(slices.Clone(e.code()), func(fn *program.Function) bool { return !fn.IsTestHelper() })
+		helpers := slices.DeleteFunc(slices.Clone(e.surveyed()), func(fn *program.Function) bool { return !fn.IsTestHelper() })
 		tests := e.surveyFiles(true)
 		e.analyzeSuspects(tests)
 		return e.findings(append(helpers, tests...))

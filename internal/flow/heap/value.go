@@ -198,7 +198,7 @@ func (v *Value) WithField(step Step, fv *Value) *Value {
 	return &c
 }
 
-// WithFields returns v with some fields replaced. They are sorted, and v may keep the slice.
+// WithFields returns v with some fields replaced. They must be sorted by step, and the result may keep the slice.
 func (v *Value) WithFields(fields []Field) *Value {
 	if len(v.Fields) == 0 && len(fields) > 0 && len(fields) <= MaxFields {
 		c := *v
