@@ -18,6 +18,8 @@ func kindByName(path keypath.Path, t types.Type) Kind {
 		return Measure
 	case last.Readable:
 		return Plain
+	case guess.IsPlural(last.Name) && model.HasInfo(t, types.IsNumeric) && last.Kind != keypath.Index: // a Line is a place, and Lines are a count
+		return Measure
 	case noun == guess.Identity:
 		return Identity
 	case noun == guess.Measure:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // A Func is the syntax of a function: a literal or a declaration.
@@ -65,6 +66,22 @@ func (r Reader) Elements(fn *Func) Ordering { return r.read(fn, false, nil) }
 // For a Less method list is nil, and they are indexes into the receiver.
 func (r Reader) Indexes(fn *Func, list ast.Expr) Ordering { return r.read(fn, true, list) }
 
+// Key reads a function that returns the sort key of its last parameter.
+func (r Reader) Key(fn *Func) Ordering {
+	params := fn.Params()
+	exit, ok := syntax.LastOf(fn.Body).(*ast.ReturnStmt)
+	if len(params) == 0 || len(fn.Body.List) != 1 || !ok || len(exit.Results) != 1 || mixes(exit.Results[0]) {
+		return Ordering{Opaque: true}
+	}
+	c := &reading{Reader: r, terms: map[types.Object]term{}, budget: maxNodes}
+	c.bind(params[len(params)-1], term{side: 1})
+	_, isComputed := ast.Unparen(exit.Results[0]).(*ast.BinaryExpr)
+	if key := c.expr(exit.Results[0]); key.side != 0 && !isComputed {
+		c.add(key.path, exit.Results[0])
+	}
+	return c.Ordering
+}
+
 // Bounds on reading one comparator.
 const (
 	maxHelperDepth = 4
@@ -103,7 +120,9 @@ func (r Reader) read(fn *Func, byIndex bool, list ast.Expr) Ordering {
 		c.bind(name, term{side: i + 1, isIndex: byIndex})
 	}
 	c.body(fn.Body)
-	c.OneSided = isOneSided(fn.Body)
+	if c.OneSided = isOneSided(fn.Body); len(c.Keys) != 1 || len(c.Keys[0].Path) != 1 || c.Opaque {
+		c.KeyFunc = nil
+	}
 	return c.Ordering
 }
 
@@ -325,6 +344,9 @@ func (c *reading) call(e *ast.CallExpr) term {
 	}
 	if result, ok := c.getter(callee, terms); ok {
 		return result
+	}
+	if v, ok := callee.(*types.Var); ok && len(terms) == 1 && len(terms[0].path) == 0 {
+		c.KeyFunc = v
 	}
 	return terms[first].then(c.callStep(e, callee, operands[first]))
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/keypath"
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // A Kind says what is known about a sort key from its form alone.
@@ -48,8 +50,26 @@ type Ordering struct {
 	OneSided bool
 	// Delegate is a function variable to which it hands both elements.
 	Delegate *types.Var
+	// KeyFunc is a function variable that gives the one key of an element.
+	KeyFunc *types.Var
 	// Field is the receiver's field that holds the elements, for a Less method of a struct.
 	Field string
+}
+
+// Exported returns the keys, if they are all that code elsewhere needs to know.
+func (o Ordering) Exported() []Key {
+	if o.Opaque || o.Delegate != nil || o.KeyFunc != nil || o.Compares(nil) {
+		return nil
+	}
+	return o.Keys
+}
+
+// IsComparator reports whether a function says something about the order of its last two operands, and has one other at most.
+func IsComparator(sig *types.Signature) bool {
+	operands := syntax.OperandTypes(sig)
+	n := len(operands)
+	return (n == 2 || n == 3) && sig.Results().Len() == 1 && types.Identical(operands[n-1], operands[n-2]) &&
+		model.HasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger)
 }
 
 // A Role is the part of a map entry that a field was filled from.

@@ -19,14 +19,14 @@ import (
 
 // local holds the fields that mean something only inside one package, and are left out of facts.
 var local = strings.Fields(`
-	Value.Typ Value.Funcs Mark.Teller Mark.Loop Mark.Gather Mark.Call
+	Value.Typ Closure.Calls Mark.Teller Mark.Loop Mark.Gather Mark.Call
 	Loc.Kids Loc.Global Loc.Typ Loc.Born Loc.Made Loc.Slot Loc.slot Loc.Dirty Loc.Loss Loc.OwnLoss Loc.visited Loc.ReadAt Loc.symbols Loc.Cell
 	Source.Expr Source.Label Source.Merged Source.Dropped Sink.Via Sink.Aside
-	Trail.IsSequence Trail.Call Tie.Elem Ordering.Delegate Ordering.Field`)
+	Trail.IsSequence Trail.Call Tie.Elem Ordering.Delegate Ordering.KeyFunc Ordering.Field`)
 
 // difference returns the first field in which a decoded summary is not what was encoded, or "".
 func difference(fset *token.FileSet, a, b reflect.Value) string {
-	if a.Kind() == reflect.Pointer {
+	if a.Kind() == reflect.Pointer || a.Kind() == reflect.Interface {
 		if a.IsNil() || b.IsNil() {
 			return unless(a.IsNil() == b.IsNil(), "nil")
 		}
@@ -45,7 +45,7 @@ func difference(fset *token.FileSet, a, b reflect.Value) string {
 		}
 	}
 	switch a.Kind() {
-	case reflect.Pointer:
+	case reflect.Pointer, reflect.Interface:
 		return difference(fset, a.Elem(), b.Elem())
 	case reflect.Slice:
 		for i := range min(a.Len(), b.Len()) {

@@ -6,7 +6,6 @@ import (
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/flow/summary"
-	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -45,6 +44,11 @@ func (e *engine) exportFacts() {
 			export(d.Func, summary.Summary{})
 		}
 	}
+	for method := range e.interfaceMethods {
+		if sole := e.SoleImplementation(e.Target(method)); sole != nil && !exported[method] && sole.Row == nil {
+			export(method, sole.Local.Summary.WithoutGlobals())
+		}
+	}
 	for owner, method := range e.borrowedMethods {
 		if role := e.Target(method.Origin()).Role; len(role) > 0 {
 			add(owner, method, summary.Summary{Role: role})
@@ -55,6 +59,24 @@ func (e *engine) exportFacts() {
 			e.Pass.ExportPackageFact(facts[owner])
 		} else {
 			e.Pass.ExportObjectFact(owner, facts[owner])
+		}
+	}
+}
+
+// interfaceMethods yields the exported methods of the interfaces that the rest of a user's module can call.
+func (e *engine) interfaceMethods(yield func(*types.Func) bool) {
+	if e.Module == "" || e.Pass.Module.Version != "" || !e.IsImportable() {
+		return
+	}
+	for _, name := range e.Pkg.Scope().Names() {
+		owner, ok := e.Pkg.Scope().Lookup(name).(*types.TypeName)
+		if !ok || owner.IsAlias() || !types.IsInterface(owner.Type()) {
+			continue
+		}
+		for method := range owner.Type().Underlying().(*types.Interface).ExplicitMethods() {
+			if first, _ := program.Holder(method); first == owner && method.Exported() && !yield(method) {
+				return
+			}
 		}
 	}
 }
@@ -80,10 +102,8 @@ func (e *engine) borrowedMethods(yield func(types.Object, *types.Func) bool) {
 // comparatorKeys returns what a function compares, if it is a comparator that can be read.
 func (e *engine) comparatorKeys(fn *program.Function) []comparator.Key {
 	sig := fn.Obj.Signature()
-	operands := syntax.OperandTypes(sig)
-	n := len(operands)
-	if n < 2 || n > 3 || sig.Results().Len() != 1 || !types.Identical(operands[n-1], operands[n-2]) ||
-		!model.HasInfo(sig.Results().At(0).Type(), types.IsBoolean|types.IsInteger) {
+	n := len(syntax.OperandTypes(sig))
+	if !comparator.IsComparator(sig) {
 		return nil
 	}
 	reader, syntax := comparator.Reader{Info: e.Info, Source: e.DeclaredSource}, comparator.FuncOf(fn.Node)
@@ -94,8 +114,5 @@ func (e *engine) comparatorKeys(fn *program.Function) []comparator.Key {
 	case n == 2:
 		ordering = reader.Elements(syntax)
 	}
-	if ordering.Opaque || ordering.Delegate != nil || ordering.Compares(nil) {
-		return nil
-	}
-	return ordering.Keys
+	return ordering.Exported()
 }

@@ -17,7 +17,7 @@ var (
 	measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
 		point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte
 		time timestamp date mtime deadline expiry expire severity level rating quantity qty
-		balance stake power degree width salary view like star at dir directory folder`)
+		rank urgency balance stake power degree width salary view like star at dir directory folder`)
 
 	logWords       = strings.Fields("log vlog dlog debug dprint debugprint trace info warn warning error fatal panic")
 	verbosityWords = strings.Fields("debug debugging debuglog verbose verbosity")
@@ -81,6 +81,17 @@ func NounOf(name string) Noun {
 		}
 	}
 	return Unknown
+}
+
+// IsPlural reports whether a name ends in a word like "lines", which for a number says that it counts them.
+func IsPlural(name string) bool {
+	words := Words(name)
+	if len(words) == 0 {
+		return false
+	}
+	last := words[len(words)-1]
+	singular, ok := strings.CutSuffix(last, "s")
+	return ok && len(singular) > 2 && !strings.ContainsAny(singular[len(singular)-1:], "aious")
 }
 
 // IsIdentity reports whether a name suggests a value that is unique.

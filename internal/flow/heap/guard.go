@@ -13,10 +13,12 @@ type Guard struct {
 	Kind      GuardKind
 	Loop      *Loop
 	Node      ast.Node
-	Part      keypath.Path    // unseenEntry: what is looked up
+	Part      keypath.Path    // unseenEntry: what is looked up; oneEntry, likelyOneEntry: what equals a value that is no constant
 	Absent    bool            // unseenEntry: it is known not to have been seen
 	Fallback  bool            // errorSet: the path goes on after err == nil has failed
 	TiesBest  bool            // unseenEntry: v == most, after v > most
+	Overlaps  bool            // unseenEntry: an earlier entry that only covers this one counts too
+	IsRival   bool            // onEntry: it passes entries of two names
 	IsList    bool            // small, inOrder: it is a slice
 	Aliases   bool            // likelyOneEntry: case "url", "urls"
 	Marks     Marks           // onEntry, foundByKey

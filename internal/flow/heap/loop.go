@@ -50,6 +50,8 @@ type Loop struct {
 	Sole       Sole
 	Concurrent bool
 	Order      Marks // of concurrent rounds
+	IsOfList   bool  // it calls each function of a list back
+	Steps      bool  // it calls a cursor back for each element
 	Receives   bool  // its elements come from a channel
 	Muted      bool  // nested too deep to be followed
 	Unordered  bool  // has handed out entry marks

@@ -40,6 +40,7 @@ func (r *Reading) same(o *Reading) bool {
 type Tie struct {
 	leak.Tie
 	Delegate *Loc // the input that is the comparator, if one is
+	IsByKey  bool // that input gives the sort key of one element
 }
 
 // A state is what a mark says about the value that bears it. A value with no
@@ -119,6 +120,8 @@ const (
 	Gofmted                      // symbolic: the input goes through gofmt
 	Arriving                     // an entry that a callback is given as goroutines finish
 	Prefixes                     // the order is of prefixes of one text
+	Contested                    // the code shows that several entries compete for the place which this one has taken
+	OfWhole                      // which entries a map has varies, and no entry does
 	InBlocks                     // the order is of runs of elements, which an inner loop has appended
 	Regrouped                    // symbolic: the elements have been dealt to groups
 	Popped                       // symbolic: the last element has been taken off
@@ -127,6 +130,7 @@ const (
 	Unproved                     // folded: the operation is only guessed to commute
 	Heaped                       // the least element is first, and the others are still shuffled
 	Probed                       // symbolic: the value has been changed until the input no longer had it
+	AtCursor                     // picked by a position that each call moves on, so a loop of calls gets them all
 	Thinned                      // the order is of the entries that a dedupe has chosen
 )
 

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/detvet/detvet/internal/syntax"
@@ -23,6 +24,9 @@ const (
 	toElems
 	toKeys
 	toWriter
+	toCaptured
+	toChanged
+	toAsserted
 )
 
 // The steps that have no name.
@@ -37,8 +41,26 @@ var (
 // ResultStep returns the step to what a method of an interface returns, or a function value if method is "".
 func ResultStep(method string) Step { return Step{toResult, method} }
 
-// IsResult reports whether a step leads to what a call returns.
-func (s Step) IsResult() bool { return s.Kind == toResult }
+// CapturedStep returns the step from a function value to something that it has captured.
+func CapturedStep(name string) Step { return Step{toCaptured, name} }
+
+// ChangedStep returns the step to what a call of a method, or of a function value if method is "", leaves behind a pointer that it is given.
+func ChangedStep(method string, argument int) Step {
+	return Step{toChanged, method + "/" + strconv.Itoa(argument)}
+}
+
+// IsOfCall reports whether a step leads to something that only a call of the value shows.
+func (s Step) IsOfCall() bool {
+	return s.Kind == toResult || s.Kind == toCaptured || s.Kind == toChanged
+}
+
+// AssertedStep returns the step from an interface to its value, if that has the type t.
+func AssertedStep(t types.Type) Step {
+	return Step{toAsserted, types.TypeString(types.Unalias(t), nil)}
+}
+
+// IsAssertion reports whether a step is an AssertedStep.
+func (s Step) IsAssertion() bool { return s.Kind == toAsserted }
 
 // FieldStep returns the step to a field of a struct.
 func FieldStep(name string) Step { return Step{toField, name} }

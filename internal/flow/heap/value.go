@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
@@ -17,10 +18,19 @@ type Closure struct {
 	Fn       *types.Func // or a declared function,
 	Recv     *Operand    // with its receiver if it is a method value
 	Collects *Value      // or a yield function, which appends to this sequence
+	Does     Behaviour   // all that is known of one that a callee has returned
 
 	Made   *Memory
 	Calls  int
 	Result *Value // what it returns to callers outside the frame
+}
+
+func (c *Closure) isSame(o *Closure) bool { return c == o || c.Does != nil && c.Does == o.Does }
+
+// A Behaviour says what a call of a function value does. Package summary has the one implementation.
+type Behaviour interface {
+	// Compares returns its keys, if it is a comparator.
+	Compares() []comparator.Key
 }
 
 // An Operand is an evaluated expression. Its syntax may be nil.
@@ -55,6 +65,7 @@ type Field struct {
 // Bounds on one value.
 const (
 	MaxTargets = 4
+	MaxFuncs   = 8
 	MaxFields  = 128  // constant keys of a map that are kept apart
 	MaxParts   = 2048 // fields, at any depth
 )
@@ -98,6 +109,13 @@ func (v *Value) WithType(t types.Type) *Value {
 	}
 	c := *v
 	c.Typ = t
+	return &c
+}
+
+// WithFuncs returns a value that may also be one of some functions.
+func (v *Value) WithFuncs(funcs []*Closure) *Value {
+	c := *v
+	c.Funcs = joinFuncs(v.Funcs, funcs)
 	return &c
 }
 
@@ -160,7 +178,7 @@ func (v *Value) Part(step Step) *Value {
 func (ms Marks) Inherited(step Step) Marks {
 	return ms.Each(func(m *Mark) *Mark {
 		switch {
-		case m.IsOrder(), m.Take == TakeMembers, m.State == Member, m.State == Tagged, m.State == Sent:
+		case m.IsOrder(), m.Take == TakeMembers, m.State == Member, m.State == Tagged, m.State == Sent, m.Flags&OfWhole != 0 && step != StepDeref:
 			return nil
 		case step == StepDeref && m.State == Varying && m.How == leak.Picked && m.Tie == nil && m.Src != nil:
 			// Any entry will do to get at what they all point to.
@@ -274,13 +292,8 @@ func Join(a, b *Value) *Value {
 		Marks: a.Marks.Union(b.Marks),
 		From:  joinLocs(a.From, b.From),
 		Refs:  joinLocs(a.Refs, b.Refs),
-		Funcs: a.Funcs,
+		Funcs: joinFuncs(a.Funcs, b.Funcs),
 		Typ:   a.Typ,
-	}
-	for _, fn := range b.Funcs {
-		if len(c.Funcs) < MaxTargets && !slices.Contains(c.Funcs, fn) {
-			c.Funcs = append(slices.Clip(c.Funcs), fn)
-		}
 	}
 	if a.Typ != b.Typ && (a.Typ == nil || b.Typ == nil || !types.Identical(a.Typ, b.Typ)) {
 		c.Typ = manyTypes
@@ -296,6 +309,15 @@ func Join(a, b *Value) *Value {
 	}
 	out := c
 	return &out
+}
+
+func joinFuncs(a, b []*Closure) []*Closure {
+	for _, fn := range b {
+		if len(a) < MaxFuncs && !slices.ContainsFunc(a, fn.isSame) {
+			a = append(slices.Clip(a), fn)
+		}
+	}
+	return a
 }
 
 func joinFields(a, b *Value) []Field {

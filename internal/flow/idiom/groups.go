@@ -1,6 +1,7 @@
 package idiom
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 
@@ -28,4 +29,24 @@ func (r *Reader) FieldHolding(key, owner ast.Expr) string {
 		}
 	}
 	return ""
+}
+
+// RepeatsAValue reports whether a map is declared with a literal that has one constant under two keys.
+func (r *Reader) RepeatsAValue(x ast.Expr) bool {
+	lit := cmp.Or(syntax.LiteralIn(r.InitialValue(x)), r.Shape().built[r.Info.Uses[syntax.NameIn(x)]])
+	if lit == nil {
+		return false
+	}
+	r.Charge(len(lit.Elts) / 4)
+	seen := map[string]bool{}
+	for _, element := range lit.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok && r.Info.Types[pair.Value].Value != nil {
+			value := r.Info.Types[pair.Value].Value.ExactString()
+			if seen[value] {
+				return true
+			}
+			seen[value] = true
+		}
+	}
+	return false
 }

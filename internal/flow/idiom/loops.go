@@ -163,3 +163,27 @@ func (r *Reader) IsEnd(index ast.Expr) bool {
 	b, ok := ast.Unparen(index).(*ast.BinaryExpr)
 	return r.Info.Types[index].Value != nil || ok && syntax.LenOf(b.X) != nil && r.Info.Types[b.Y].Value != nil
 }
+
+// Advances reports whether a loop's header calls a method of x with no arguments: for it.Next(), or for ; it.Valid(); it.Next().
+func Advances(s *ast.ForStmt, x ast.Expr) bool {
+	call, ok := s.Cond.(*ast.CallExpr)
+	if !ok || len(call.Args) > 0 {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && syntax.SameExpr(method.X, x)
+}
+
+// StopsAtSize returns the test by which a loop leaves once a map has shrunk enough, or nil:
+//
+//	if len(cache) <= limit { break }
+func (r *Reader) StopsAtSize(loop ast.Node, table ast.Expr) ast.Node {
+	for _, s := range syntax.StatementsOf(loop) {
+		if branch, ok := s.(*ast.IfStmt); ok && syntax.LeavesLoop(branch.Body) {
+			if test, ok := branch.Cond.(*ast.BinaryExpr); ok && syntax.SameExpr(table, syntax.LenOf(test.X)) && !r.IsZero(test.Y) {
+				return test
+			}
+		}
+	}
+	return nil
+}

@@ -27,11 +27,12 @@ type application struct {
 
 	resolved []resolvedInput
 	objects  map[*heap.Loc]*heap.Value
-	returned map[returnOf]*heap.Value // by the callbacks
-	round    *heap.Loop               // of the callback that is being called
+	returned map[returnOf]heap.Operand // by the callbacks
+	round    *heap.Loop                // of the callback that is being called
 
 	// Of the store whose value is being made:
 	via        heap.Marks
+	storesIn   []*heap.Loc
 	storeDepth uint8
 	handsOn    bool // it is into an object that the caller was given itself
 }
@@ -102,12 +103,12 @@ func (f *frame) apply(s *summary.Summary, c order.Callee, operands []heap.Operan
 		if a.storeDepth = st.At.Depth; st.At.Global != nil {
 			a.storeDepth = shallowStore + 1
 		}
-		a.handsOn = a.isOwnParam(st.At)
+		a.handsOn, a.storesIn = a.isOwnParam(st.At), places[i].Locs
 		if values[i] = a.value(st.V); st.At.Depth > 2*shallowStore { // a callee's own numbering
 			values[i] = f.Walk(values[i], nil, func(v *heap.Value) *heap.Value { return v.WithMarks(v.Marks.Each(heap.Uncounted)) })
 		}
 	}
-	a.via, a.storeDepth, a.handsOn = nil, 0, false
+	a.via, a.storesIn, a.storeDepth, a.handsOn = nil, nil, 0, false
 
 	for i, st := range s.Stores {
 		switch p := places[i]; {
@@ -175,8 +176,12 @@ func (a *application) resolve(l *heap.Loc) heap.Operand {
 	switch {
 	case l.Step == heap.StepDeref:
 		o.V = a.Deref(parent.V)
-	case l.Step.IsResult() && a.returned[returnOf{l.Parent, l.Step}] != nil:
-		o.V = a.returned[returnOf{l.Parent, l.Step}]
+	case l.Step.IsOfCall() && a.returned[returnOf{l.Parent, l.Step}].V != nil:
+		o = a.returned[returnOf{l.Parent, l.Step}]
+	case l.Step.IsAssertion():
+		if o = parent; parent.V.DynamicType() != nil && heap.AssertedStep(parent.Typ) != l.Step {
+			o.V = heap.Stable
+		}
 	case l.Step == heap.StepElem && syntax.Is[*types.Chan](parent.Typ) && l.Parent.Parent != nil:
 		o.V = a.received(a.resolve(l.Parent.Parent).V, parent.V)
 	default:
@@ -232,6 +237,9 @@ func (a *application) value(v *heap.Value) *heap.Value {
 		fields[i] = heap.Field{Step: field.Step, V: fv}
 	}
 	out = out.WithFields(fields).Plus(a.marks(v.Marks))
+	if len(v.Funcs) > 0 {
+		out = out.WithFuncs(v.Funcs)
+	}
 	if v.Typ != nil {
 		out = out.WithType(v.Typ)
 	}

@@ -162,8 +162,25 @@ func (f *frame) typeSwitch(s *ast.TypeSwitchStmt, label types.Object) {
 	v := f.Eval(ast.Unparen(assertion).(*ast.TypeAssertExpr).X)
 	f.clauses(s.Body, label, false, func(clause ast.Stmt) []ast.Stmt {
 		if obj, ok := f.Info.Implicits[clause].(*types.Var); ok {
-			f.newVariable(obj, f.assert(v, obj.Type()))
+			f.newVariable(obj, f.assertInClause(v, obj, assertion))
 		}
 		return clause.(*ast.CaseClause).Body
 	})
+}
+
+// assertInClause returns the variable of a type switch. If that is a list which hides an input of
+// the same name, the summary says for which type it holds. Under two names, a sort would show in only one.
+func (f *frame) assertInClause(v *heap.Value, obj *types.Var, assertion ast.Expr) *heap.Value {
+	t := obj.Type()
+	hidden, _ := ast.Unparen(assertion).(*ast.TypeAssertExpr).X.(*ast.Ident)
+	named, _ := types.Unalias(t).(*types.Named)
+	if hidden == nil || hidden.Name != obj.Name() || named == nil || named.TypeArgs() != nil || !syntax.Is[*types.Slice](t) ||
+		len(v.From) != 1 || v != v.From[0].First || v.From[0].Param == 0 || v.From[0].Dirty {
+		return f.assert(v, t)
+	}
+	if l := v.From[0].Child(heap.AssertedStep(t)); l != nil {
+		l.Typ = t
+		return l.Initial()
+	}
+	return v
 }

@@ -62,6 +62,7 @@ func (f *frame) builtin(e *ast.CallExpr) (*heap.Value, bool) {
 		f.TraceChange(first.V.Targets(), nil, heap.Trail{End: leak.End{Site: leak.Site{Node: e}, Kind: leak.ChangesMap}})
 	case "delete":
 		f.Use(args[len(args)-1].V, e)
+		f.Evict(args[0], args[len(args)-1].V)
 		f.TraceDelete(args[0], e)
 	case "panic", "print", "println":
 		for _, arg := range args {

@@ -278,30 +278,6 @@ func (f *frame) pack(c order.Callee, sig *types.Signature, operands []heap.Opera
 	return append(operands[:last:last], heap.Operand{V: f.Alloc(content), Typ: t})
 }
 
-// unresolved interprets a call of unknown code. Its results are stable, and it
-// may sort its arguments and call the functions among them.
-func (f *frame) unresolved(c order.Callee, operands []heap.Operand, at ast.Node) []*heap.Value {
-	deps := f.dependenceOf(operands)
-	if c.V != nil {
-		deps = deps.Union(c.V.Marks.OfRound())
-	}
-	isMethod := c.Fn != nil && c.Fn.Signature().Recv() != nil
-	for i, o := range operands {
-		f.Use(o.V, at)
-		if syntax.IsSortInterface(o.Typ) && (i > 0 || !isMethod || c.Fn.Name() == "Swap") {
-			f.SortAll(o.V, nil, leak.Doubt{Reason: guess.UnknownCall, At: at})
-		} else if i > 0 || !isMethod {
-			f.CureAll(o.V, o.Typ, leak.Doubt{Reason: guess.UnknownCall, At: at})
-		}
-		for _, fn := range o.V.Funcs {
-			for _, v := range f.callBlind(fn, deps, at) {
-				f.EndValue(leak.Unresolved, at, v)
-			}
-		}
-	}
-	return f.computed(c, deps, at)
-}
-
 func (f *frame) dependenceOf(operands []heap.Operand) heap.Marks {
 	var deps heap.Marks
 	for _, o := range operands {

@@ -74,10 +74,25 @@ func (f *frame) callValue(c order.Callee, operands []heap.Operand, at ast.Node) 
 	case 1:
 		return f.callClosure(c.V.Funcs[0], c, operands, at)
 	}
-	return f.callEither(c, len(c.V.Funcs), func(i int) []*heap.Value {
+	call := func(i int) []*heap.Value {
 		results, _ := f.callClosure(c.V.Funcs[i], c, slices.Clone(operands), at)
 		return results
-	}), false
+	}
+	if f.isEachOfAList(at) {
+		return callInTurn(c, len(c.V.Funcs), call), false
+	}
+	return f.callEither(c, len(c.V.Funcs), call), false
+}
+
+// isEachOfAList reports whether a call is of the element that a loop over a list has come to: for _, stage := range stages { stage(p) }.
+func (f *frame) isEachOfAList(at ast.Node) bool {
+	call, ok := at.(*ast.CallExpr)
+	if !ok || len(f.Loops) == 0 {
+		return false
+	}
+	l := f.Loops[len(f.Loops)-1]
+	s, ok := l.Node.(*ast.RangeStmt)
+	return ok && !l.OverMap && syntax.SameExpr(s.Value, call.Fun) || len(f.calling) > 0 && f.calling[len(f.calling)-1].round == l && l.IsOfList
 }
 
 // callUnknown calls a function value whose code is not in this frame.
@@ -88,14 +103,10 @@ func (f *frame) callUnknown(c order.Callee, operands []heap.Operand, at ast.Node
 		f.iterate(content, content.Order(), operands[0], at)
 		return nil
 	}
-	for _, l := range c.V.From {
-		if l.Param != 0 && l.Depth <= maxCallbackDepth {
-			f.callbacks = append(f.callbacks, summary.Callback{Fn: l, Args: f.exportArguments(operands)})
-		}
-	}
+	callbacks := f.noteCallbacks(c.V, "", operands)
 	f.traceUnresolved(c, operands, at)
 	results := f.unresolved(c, operands, at)
-	if len(results) > 0 {
+	if f.awaitChanges(callbacks, operands); len(results) > 0 {
 		results[0] = heap.Join(c.V.Raw(heap.StepResult), results[0])
 	}
 	return results
@@ -106,6 +117,8 @@ func (f *frame) callClosure(fn *heap.Closure, c order.Callee, operands []heap.Op
 	case fn.Collects != nil:
 		f.collect(fn.Collects, operands, at)
 		return nil, false
+	case fn.Lit == nil && fn.Fn == nil:
+		return f.callReturned(fn.Does.(*summary.Literal), c, operands, at), false
 	case fn.Fn != nil:
 		if fn.Recv != nil {
 			operands = append([]heap.Operand{*fn.Recv}, operands...)
@@ -219,17 +232,22 @@ func (f *frame) runUncalled() {
 			f.Mem = exit.Fork()
 		}
 		f.Mem.Guards = nil
-		if results := f.callBlind(fn, nil, fn.Lit); len(results) > 0 {
-			for _, v := range results {
-				f.Use(v, fn.Lit)
-				f.EndValue(leak.Escaped, fn.Lit, v)
-			}
-			if f.TemplateFuncs[fn.Lit] {
-				f.givesToTemplate(results[0], f.signature(fn).Results().At(0).Type(), fn.Lit.Type)
-			}
+		results := f.callBlind(fn, nil, fn.Lit)
+		if f.leaveToOthers(fn, results); len(results) > 0 {
 			fn.Result = f.newExporter().value(results[0], 0)
 		}
-		f.endCaptured(leak.Shared, fn.Lit)
 	}
 	f.Mem = exit
+}
+
+// leaveToOthers checks what a literal returns to callers that are not seen.
+func (f *frame) leaveToOthers(fn *heap.Closure, results []*heap.Value) {
+	for _, v := range results {
+		f.Use(v, fn.Lit)
+		f.EndValue(leak.Escaped, fn.Lit, v)
+	}
+	if f.TemplateFuncs[fn.Lit] && len(results) > 0 {
+		f.givesToTemplate(results[0], f.signature(fn).Results().At(0).Type(), fn.Lit.Type)
+	}
+	f.endCaptured(leak.Shared, fn.Lit)
 }

@@ -80,6 +80,8 @@ func (f *frame) predicate(e *ast.CallExpr) (yes, no []heap.Guard) {
 	switch {
 	case len(yes) == 0:
 		return nil, nil
+	case yes[len(yes)-1].Kind == heap.UnseenEntry && f.AsksForOverlap(operands):
+		no[len(no)-1].Overlaps = true
 	case order.MeetsLongestFirst(yes[len(yes)-1].Loop, ms):
 		return f.Narrowed(yes, order.Narrow), no
 	}

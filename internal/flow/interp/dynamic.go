@@ -7,22 +7,22 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/idiom"
 	"github.com/detvet/detvet/internal/flow/order"
+	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/flow/summary"
-	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
 // This file interprets calls through interfaces and function values whose target is not at hand.
-// Three things may tell the target, in this order:
+// Four things may tell the target, in this order:
 //
 //  1. The value has a known type, or is a known function.
 //  2. It is in a field, and the package stores a few types or functions there.
 //  3. It is an input. The call is then a callback in the summary, which a caller resolves.
-
-// maxCallbackDepth is the depth of p.field, the furthest input whose methods are callbacks.
-const maxCallbackDepth = 2
+//  4. The interface is of this module, and its package has just one type that implements it.
 
 // fieldOfCall returns the field that holds the function or the receiver of a call, or nil.
 func (f *frame) fieldOfCall(at ast.Node) *types.Var {
@@ -55,17 +55,29 @@ func (f *frame) callEither(c order.Callee, n int, call func(i int) []*heap.Value
 	var end *heap.Memory
 	for i := range n {
 		f.Mem = start.Fork()
-		values := call(i)
-		for j, v := range values[:min(len(values), len(results))] {
-			if v != nil {
-				results[j] = heap.Join(results[j], v)
-			}
-		}
+		joinResults(results, call(i))
 		end = f.Merge(end, f.Mem)
 	}
 	f.Mem = end
 	f.SortedOnSomePaths(sorted, false)
 	return results
+}
+
+// callInTurn interprets n calls that are made one after another, and returns what any of them does.
+func callInTurn(c order.Callee, n int, call func(i int) []*heap.Value) []*heap.Value {
+	results := repeated(heap.Stable, c)
+	for i := range n {
+		joinResults(results, call(i))
+	}
+	return results
+}
+
+func joinResults(results, more []*heap.Value) {
+	for i, v := range more[:min(len(more), len(results))] {
+		if v != nil {
+			results[i] = heap.Join(results[i], v)
+		}
+	}
 }
 
 // callAs calls the method that an interface's receiver has if its type is t. It reports whether t has one.
@@ -83,15 +95,19 @@ func (f *frame) callAs(t types.Type, c order.Callee, operands []heap.Operand, at
 // Other code may store something else there, so the trail ends as well.
 func (f *frame) callWired(c order.Callee, operands []heap.Operand, at ast.Node) ([]*heap.Value, bool) {
 	wiring := f.Wired[f.fieldOfCall(at)]
-	if wiring == nil || wiring.IsMany() || (c.Fn == nil) != (len(wiring.Funcs) > 0) || f.wiredAt == at || f.HasHadItsShare() {
+	if wiring == nil || wiring.IsMany() || (c.Fn == nil) != (len(wiring.Types) == 0) || f.wiredAt == at || f.HasHadItsShare() {
 		return nil, false
 	}
 	defer func(outer ast.Node) { f.wiredAt = outer }(f.wiredAt)
 	f.wiredAt = at
 	f.traceUnresolved(c, operands, at)
 	if c.Fn == nil {
-		return f.callEither(c, len(wiring.Funcs), func(i int) []*heap.Value {
-			results, _ := f.callClosure(&heap.Closure{Fn: wiring.Funcs[i]}, c, slices.Clone(operands), at)
+		targets := f.wiredFuncs(wiring, operands)
+		if len(targets) == 0 {
+			return nil, false
+		}
+		return f.callEither(c, len(targets), func(i int) []*heap.Value {
+			results, _ := f.callClosure(targets[i], c, slices.Clone(operands), at)
 			return results
 		}), true
 	}
@@ -99,6 +115,27 @@ func (f *frame) callWired(c order.Callee, operands []heap.Operand, at ast.Node) 
 		results, _, _ := f.callAs(wiring.Types[i], c, operands, at)
 		return results
 	}), true
+}
+
+// wiredFuncs returns the functions in a field. Nothing is known of a method's receiver, or of what a literal has
+// captured. A literal has no summary, so it is run only where it meets an order.
+func (f *frame) wiredFuncs(wiring *program.Wiring, operands []heap.Operand) (targets []*heap.Closure) {
+	for _, fn := range wiring.Funcs {
+		target := &heap.Closure{Fn: fn}
+		if recv := fn.Signature().Recv(); recv != nil {
+			object := f.NewCell()
+			object.Born = 0 // it is older than any loop here
+			target.Recv = &heap.Operand{V: object.Initial(), Typ: recv.Type()}
+		}
+		targets = append(targets, target)
+	}
+	if len(wiring.Lits) > 0 && !slices.ContainsFunc(operands, func(o heap.Operand) bool { return f.LeadsToOrder(o.V) }) {
+		return nil
+	}
+	for _, lit := range wiring.Lits {
+		targets = append(targets, &heap.Closure{Lit: lit})
+	}
+	return targets
 }
 
 // callAbstract interprets a call of an interface's method whose receiver may have any type.
@@ -110,108 +147,65 @@ func (f *frame) callAbstract(c order.Callee, operands []heap.Operand, at ast.Nod
 		}
 	}
 	recv, returnsList := operands[0].V, c.Sig.Results().Len() > 0 && syntax.Is[*types.Slice](c.Sig.Results().At(0).Type())
-	isOwn := c.Fn.Pkg() == f.Pkg || f.IsInModule(c.Fn.Pkg())
-	isCallback := false
-	if isOwn && (returnsList || slices.ContainsFunc(operands[1:], func(o heap.Operand) bool { return !o.V.IsBlank() })) {
-		for _, l := range recv.From {
-			if l.Param != 0 && l.Depth <= maxCallbackDepth {
-				isCallback = true
-				f.callbacks = append(f.callbacks, summary.Callback{Fn: l, Method: c.Fn.Name(), Args: f.exportArguments(f.pack(c, c.Fn.Signature(), slices.Clone(operands), at)[1:])})
-			}
-		}
+	cursor := f.loopOfCursor(c, operands)
+	var args []heap.Operand
+	var callbacks []summary.Callback
+	if (c.Fn.Pkg() == f.Pkg || f.IsInModule(c.Fn.Pkg())) && (returnsList || cursor != nil || slices.ContainsFunc(operands[1:], func(o heap.Operand) bool { return !o.V.IsBlank() || f.isOwnObject(o) })) {
+		args = f.pack(c, c.Fn.Signature(), slices.Clone(operands), at)[1:]
+		callbacks = f.noteCallbacks(recv, c.Fn.Name(), args)
 	}
 	f.traceUnresolved(c, operands, at)
-	results := f.unresolved(c, operands, at)
-	if isCallback && returnsList {
+	results, ok := f.callSole(c, operands, at)
+	if !ok {
+		results = f.unresolved(c, operands, at)
+	}
+	switch f.awaitChanges(callbacks, args); {
+	case len(callbacks) == 0:
+	case cursor != nil:
+		for i := range callbacks {
+			callbacks[i].Steps = true
+		}
+		all := f.Deref(recv.Raw(heap.ResultStep(c.Fn.Name())))
+		results[0] = heap.Join(all.Part(heap.StepElem).Plus(cursor.Entries(all.Order(), keypath.WholeKey)), results[0])
+	case returnsList:
 		results[0] = heap.Join(recv.Raw(heap.ResultStep(c.Fn.Name())), results[0])
 	}
 	return results
 }
 
-// A returnOf names what one callback returns.
-type returnOf struct {
-	input *heap.Loc
-	step  heap.Step
+// callSole interprets a call of an interface's one implementation. It reports whether there is one.
+func (f *frame) callSole(c order.Callee, operands []heap.Operand, at ast.Node) (results []*heap.Value, ok bool) {
+	target := f.Target(c.Fn)
+	sole := f.SoleImplementation(target)
+	if sole == nil || f.HasHadItsShare() && !f.matters(sole, operands) {
+		return nil, false
+	}
+	s := f.SummaryOf(sole, f.Fn)
+	if s == nil && sole.Abstract {
+		s = sole.Imported
+	}
+	if s == nil || s.Opaque || s.Exits || s.IsEmpty() { // one that does nothing stands in for others
+		return nil, false
+	}
+	results = f.computed(c, f.dependenceOf(operands), at)
+	operands = slices.Clone(operands)
+	operands[0] = heap.Operand{V: operands[0].V.WithType(nil), E: operands[0].E}
+	joinResults(results, f.apply(s, c, f.pack(c, c.Fn.Signature(), operands, at), at))
+	return results, true
 }
 
-// calleeOf returns what a callback calls here, with its receiver if it is a method. It reports whether there is anything to call.
-func (a *application) calleeOf(cb summary.Callback) (c order.Callee, recv []heap.Operand, ok bool) {
-	fn := a.resolve(cb.Fn)
-	isInput := slices.ContainsFunc(fn.V.From, (*heap.Loc).IsInput)
-	if cb.Method != "" {
-		fn.Typ = cmp.Or(fn.V.DynamicType(), fn.Typ)
-		named := model.Named(fn.Typ)
-		if named == nil || types.IsInterface(named) && !isInput {
-			return c, nil, false
-		}
-		if c.Fn, fn = a.Method(fn, named.Obj().Pkg(), cb.Method); c.Fn == nil || c.Fn.Signature().Params().Len() != len(cb.Args) {
-			return c, nil, false
-		}
-		c.Sig, c.Spread = c.Fn.Signature(), true // the arguments have been packed
-		return c, []heap.Operand{fn}, true
+// loopOfCursor returns the loop that moves a call's receiver on, if the call asks for the element at which it stands:
+//
+//	for it.Next() { use(it.Key()) }
+func (f *frame) loopOfCursor(c order.Callee, operands []heap.Operand) *heap.Loop {
+	if len(operands) != 1 || c.Fn == nil || c.Fn.Signature().Recv() == nil || c.Sig.Results().Len() == 0 ||
+		model.HasInfo(c.Sig.Results().At(0).Type(), types.IsBoolean) || syntax.IsError(c.Sig.Results().At(0).Type()) {
+		return nil
 	}
-	c.V = fn.V
-	if c.Sig, ok = syntax.Core(fn.Typ).(*types.Signature); !ok && len(fn.V.Funcs) > 0 {
-		c.Sig, ok = cmp.Or(a.signature(fn.V.Funcs[0]), types.NewSignatureType(nil, nil, nil, nil, nil, false)), true
-	}
-	return c, nil, ok && (len(fn.V.Funcs) > 0 || isInput)
-}
-
-// Bounds on callbacks that lead to further callbacks, with no literal in between.
-const (
-	maxNestedCallbacks = 8
-	maxReentries       = 2 // of one function: a wrapper may wrap its own kind, or itself
-)
-
-// isNestedTooDeep reports whether the callbacks that are running at this call leave no room for another.
-func (a *application) isNestedTooDeep() bool {
-	nested, same := 0, 0
-	for _, outer := range slices.Backward(a.calling) {
-		if outer.at != a.at {
-			break
-		}
-		if nested++; outer.summary == a.summary {
-			same++
+	for _, l := range slices.Backward(f.Loops) {
+		if s, ok := l.Node.(*ast.ForStmt); ok && idiom.Advances(s, operands[0].E) || l.Steps {
+			return l
 		}
 	}
-	return nested >= maxNestedCallbacks || same > maxReentries
-}
-
-// callBack calls a function or a method of what the caller has passed, in a loop if the callee does.
-func (a *application) callBack(cb summary.Callback) {
-	c, recv, ok := a.calleeOf(cb)
-	if !ok {
-		return
-	}
-	if a.isNestedTooDeep() {
-		for _, arg := range cb.Args {
-			a.EndValue(leak.AtBound, a.at, a.value(arg))
-		}
-		a.objects = nil
-		return
-	}
-	a.calling = append(a.calling, a)
-	defer func() { a.calling = a.calling[:len(a.calling)-1] }()
-	a.round = a.NewLoop(a.at)
-	a.round.OverMap, a.round.Sole = len(cb.Args) == 2, heap.SoleEntry // it may well try them until one works
-	result := a.Blank().Targets()[0]
-	a.repeat(a.round, func() {
-		a.resolved, a.objects = a.resolved[:0], nil
-		operands := slices.Clone(recv)
-		for i, arg := range cb.Args {
-			o := heap.Operand{V: a.value(arg)}
-			if i < c.Sig.Params().Len() && (!c.Sig.Variadic() || c.Spread) {
-				o.Typ = c.Sig.Params().At(i).Type()
-			}
-			operands = append(operands, o)
-		}
-		if results, _ := a.invoke(c, operands, a.at); len(results) > 0 {
-			a.Put(result, results[0])
-		}
-	})
-	a.round, a.objects = nil, nil
-	if a.returned == nil {
-		a.returned = map[returnOf]*heap.Value{}
-	}
-	a.returned[returnOf{cb.Fn, heap.ResultStep(cb.Method)}] = a.Load(result)
+	return nil
 }

@@ -16,11 +16,13 @@ import (
 // An exporter copies values out of a frame, for its summary.
 type exporter struct {
 	*frame
-	copies   map[*heap.Loc]*heap.Loc // nil while a cell is being copied
-	left     int
-	concrete bool // has kept a concrete mark
-	sure     bool // and one with no doubt
-	entries  bool // keeps entry marks, for the arguments of a callback
+	copies       map[*heap.Loc]*heap.Loc // nil while a cell is being copied
+	left         int
+	concrete     bool // has kept a concrete mark
+	sure         bool // and one with no doubt
+	isNested     bool // makes the summary of a function value, which holds no further ones
+	keepsSenders bool // of a channel that a caller can see
+	entries      bool // keeps entry marks, for the arguments of a callback
 }
 
 func (f *frame) newExporter() *exporter { return &exporter{frame: f, left: f.room(fewValues, 4)} }
@@ -92,6 +94,7 @@ func (x *exporter) value(v *heap.Value, depth int) *heap.Value {
 		if fn.Result != nil && !fn.Result.IsEmpty() {
 			out = out.WithField(heap.StepResult, fn.Result)
 		}
+		out = x.function(out, fn)
 	}
 	if out.IsEmpty() && out.Typ == nil {
 		return heap.Stable
@@ -186,8 +189,14 @@ func (x *exporter) marks(ms heap.Marks) heap.Marks {
 					c.Flags |= heap.Arriving
 				}
 			})
-		case m.Loop != nil, m.State == heap.Sent:
+		case m.Loop != nil:
 			return nil
+		case m.State == heap.Sent:
+			if !x.keepsSenders {
+				return nil
+			}
+			x.concrete = true
+			return m
 		case m.Flags&heap.ByChoice != 0, x.maySort && m.State == heap.Shuffled && m.Src != nil:
 			m = m.Doubted(leak.Doubt{Reason: guess.SortedOnRequest, At: x.Fn.Name()})
 		case policy.IsFrail(m) && m.Hops >= policy.MaxFrailHops && m.Take == heap.TakeRound:

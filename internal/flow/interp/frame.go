@@ -87,17 +87,21 @@ func newFrame(p *program.Package, fn *program.Function) *frame {
 // inputs returns symbolic operands for a function with this signature.
 func (f *frame) inputs(sig *types.Signature) []*heap.Value {
 	var values []*heap.Value
-	for i, t := range syntax.OperandTypes(sig) {
-		l := f.NewCell()
-		l.Param, l.Typ = int32(i+1), t
-		f.Params = append(f.Params, l)
-		if syntax.IsError(t) || model.HasInfo(t, types.IsBoolean) {
-			values = append(values, heap.Stable)
-		} else {
-			values = append(values, l.Initial())
-		}
+	for _, t := range syntax.OperandTypes(sig) {
+		values = append(values, f.input(t))
 	}
 	return values
+}
+
+// input returns one more symbolic operand.
+func (f *frame) input(t types.Type) *heap.Value {
+	l := f.NewCell()
+	f.Params = append(f.Params, l)
+	l.Param, l.Typ = int32(len(f.Params)), t
+	if syntax.IsError(t) || model.HasInfo(t, types.IsBoolean) {
+		return heap.Stable
+	}
+	return l.Initial()
 }
 
 // run interprets a function body, and returns its results. It leaves f.mem nil

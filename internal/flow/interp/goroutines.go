@@ -164,5 +164,6 @@ func (f *frame) receive(channel *heap.Value, e *ast.UnaryExpr) *heap.Value {
 	if len(order) > 0 && f.SearchShape().ReceivesAgain(e) { // <-c + <-c
 		order = order.Doubted(leak.Doubt{Reason: guess.TakesTheRest, At: e})
 	}
-	return elem.Plus(f.Cut(order.Only(heap.IsConcrete), leak.Picked, keypath.WholeKey, e))
+	next := f.AtCursor(order.Only((*heap.Mark).Symbolic), leak.Doubt{Reason: guess.TakesTheRest, At: e})
+	return elem.Plus(next).Plus(f.Cut(order.Only(heap.IsConcrete), leak.Picked, keypath.WholeKey, e))
 }

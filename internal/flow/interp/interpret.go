@@ -22,6 +22,9 @@ func Interpret(p *program.Package, fn *program.Function) {
 	case *ast.FuncDecl:
 		sig := fn.Obj.Signature()
 		results = f.run(comparator.FuncOf(node), sig, f.inputs(sig))
+		if f.Mem != nil {
+			f.summarizeReturned(results)
+		}
 		f.runUncalled()
 		if f.Mem != nil {
 			f.sortByOwnMeans(node)
@@ -33,7 +36,7 @@ func Interpret(p *program.Package, fn *program.Function) {
 		f.runUncalled()
 	}
 	f.traceMemory()
-	fn.Summary, fn.Hits, fn.Withheld, fn.Leftovers = f.summarize(results), policy.WithoutEchoes(f.Hits), f.Withheld, nil
+	fn.Summary, fn.Hits, fn.Withheld, fn.Leftovers = f.summarize(results, nil), policy.WithoutEchoes(f.Hits), f.Withheld, nil
 	fn.Ends = slices.DeleteFunc(f.Ends, func(e heap.Trail) bool { return e.Src == nil })
 	if f.HasOrder {
 		fn.Leftovers = f.leftovers(fn.Summary)

@@ -133,6 +133,7 @@ func (f *frame) measure(c *libraryCall) []*heap.Value {
 		} else {
 			deps = deps.Union(f.Dependence(o.V))
 		}
+		deps = deps.Union(f.captured(o.V))
 		for _, fn := range o.V.Funcs {
 			if c.callee.Fn.Pkg().Name() == "sort" {
 				fn.Calls++

@@ -133,6 +133,9 @@ func (f *frame) byLess(x heap.Operand) (heap.Place, *heap.Tie) {
 		p = heap.Place{Locs: []*heap.Loc{f.NewCell()}, Typ: t}
 		f.Put(p.Locs[0], x.V.WithType(nil))
 	}
+	if less := tie.Ordering.Delegate; less != nil && less.IsField() && !tie.Ordering.Opaque && len(tie.Ordering.Keys) == 0 { // s.less(s.list[i], s.list[j])
+		tie = f.ReadComparator(f.Read(p).Raw(heap.FieldStep(less.Name())), nil, false)
+	}
 	if field != "" {
 		p = p.Child(heap.FieldStep(field), heap.TypeAt(p.Typ, heap.FieldStep(field)))
 	}

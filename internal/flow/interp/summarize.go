@@ -90,7 +90,8 @@ func (f *frame) room(few, nodesForOneMore int) int {
 	return few + min(f.Fn.Size/nodesForOneMore, 4*few)
 }
 
-func (f *frame) summarize(results []*heap.Value) *summary.Summary {
+// summarize returns what the code that has run does. For a function value, since is the memory before its call.
+func (f *frame) summarize(results []*heap.Value, since *heap.Memory) *summary.Summary {
 	if !f.Fn.Generated {
 		for _, h := range f.Hits {
 			if f.told == nil {
@@ -100,6 +101,7 @@ func (f *frame) summarize(results []*heap.Value) *summary.Summary {
 		}
 	}
 	x := f.newExporter()
+	x.isNested = since != nil
 	s := &summary.Summary{Exits: f.Mem == nil, Effects: x.effects(), Callbacks: f.mergedCallbacks(), Sorts: f.Sorts, Partial: f.skipped}
 	defer func() { s.Concrete, s.Sure, s.Ends = x.concrete, x.sure, f.inputEnds() }()
 	if s.Exits {
@@ -115,7 +117,7 @@ func (f *frame) summarize(results []*heap.Value) *summary.Summary {
 	}
 	var changes []summary.Store
 	for _, cell := range f.Cells {
-		if cell.IsInput() {
+		if cell.IsInput() && (since == nil || since.Get(cell) != f.Mem.Get(cell)) {
 			changes = f.changes(changes, cell, f.Mem.Get(cell))
 		}
 	}
@@ -131,6 +133,7 @@ func (f *frame) summarize(results []*heap.Value) *summary.Summary {
 			f.EndValue(leak.AtBound, f.Fn.Name(), c.V)
 			continue
 		}
+		x.keepsSenders = c.At.Depth <= shallowStore+1
 		c.V = x.root(c.V)
 		if size += f.room(fewValues, 4) - x.left; !isUnchanged(c.At, c.V) {
 			c.Via = x.fewSymbols(f.Addresses[c.At.Cell], heap.MaxTargets)
@@ -195,7 +198,8 @@ func (f *frame) mergedCallbacks() []summary.Callback {
 			for j := range args {
 				args[j] = heap.Join(args[j], c.Args[j])
 			}
-			merged[i].Args = args
+			merged[i].Args, merged[i].Turns = args, merged[i].Turns.Union(c.Turns)
+			merged[i].Changes, merged[i].Steps = merged[i].Changes|c.Changes, merged[i].Steps || c.Steps
 		case len(merged) < maxCallbacks:
 			merged = append(merged, c)
 		}

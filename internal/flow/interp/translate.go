@@ -1,14 +1,18 @@
 package interp
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/idiom"
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/flow/policy"
 	"github.com/detvet/detvet/internal/flow/sinks"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // This file turns the marks in a summary into the caller's.
@@ -18,6 +22,8 @@ func (a *application) marks(ms heap.Marks) heap.Marks {
 	for _, m := range ms {
 		switch {
 		case m.State == heap.Added:
+		case m.State == heap.Sent:
+			out = out.Add(a.sender(m))
 		case m.Take == heap.TakeOrder:
 			out = out.Union(a.order(m))
 		case m.Symbolic():
@@ -37,6 +43,20 @@ func (a *application) marks(ms heap.Marks) heap.Marks {
 		}
 	}
 	return out
+}
+
+// sender returns the order of a channel to which the callee's goroutine sends, if a loop starts many of those.
+func (a *application) sender(m *heap.Mark) *heap.Mark {
+	if len(a.Loops) == 0 || m.Src.Node == nil {
+		return nil
+	}
+	loop := a.Loops[len(a.Loops)-1].Node
+	if syntax.StatementsOf(loop) == nil || idiom.WaitsInRound(loop) || a.Serves(loop) || !slices.ContainsFunc(a.storesIn, a.Loops[len(a.Loops)-1].Outlives) {
+		return nil
+	}
+	src := a.Source(leak.Goroutines, a.at, syntax.RangedBy(loop))
+	src.IsBatch = true
+	return &heap.Mark{State: heap.Shuffled, Src: src}
 }
 
 // isOfTinyArgument reports whether an order comes of a loop over a parameter which
@@ -100,7 +120,12 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 	}
 	if tie := sym.Tie; tie != nil {
 		if tie.Delegate != nil {
-			read := a.ReadComparator(a.resolve(tie.Delegate).V, nil, false)
+			var read *heap.Tie
+			if fn := a.resolve(tie.Delegate).V; tie.IsByKey {
+				read = a.ReadKeyFunc(fn)
+			} else {
+				read = a.ReadComparator(fn, nil, false)
+			}
 			read.Node, read.Kind, read.Stable = a.at, tie.Kind, tie.Stable
 			read.Elem = heap.TypeAt(a.resolve(sym.Input).Typ, heap.StepElem)
 			tie = read
@@ -110,9 +135,18 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 	if kept := sym.Flags & (heap.Thinned | heap.Heaped); kept != 0 {
 		orders = orders.Flagged(kept)
 	}
-	switch orders = orders.After(sym); {
+	if sym.Flags&heap.AtCursor == 0 || a.loopOfSteps(sym.Input) == nil {
+		orders = orders.After(sym)
+	}
+	switch {
 	case sym.State == heap.Shuffled:
 		return orders
+	case sym.Flags&heap.AtCursor != 0 && a.loopOfSteps(sym.Input) != nil:
+		l := a.loopOfSteps(sym.Input)
+		l.Receives = l.Receives || syntax.Is[*types.Chan](a.resolve(sym.Input).Typ)
+		return l.Entries(orders.DismissedIf(leak.Doubt{Reason: guess.TakesTheRest, At: a.at}, func(m *heap.Mark) bool {
+			return m.Src != nil && m.Src.Node != nil && l.Node.Pos() < m.Src.Node.Pos() && m.Src.Node.End() < l.Node.End() // each round awaits what it has started
+		}), sym.Part)
 	case sym.State == heap.Entry && a.round != nil:
 		return a.round.Entries(orders, sym.Part)
 	}
@@ -141,6 +175,18 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 		}
 		return m
 	})
+}
+
+// loopOfSteps returns the loop in which each round takes the next element of an input, or nil.
+func (a *application) loopOfSteps(list *heap.Loc) *heap.Loop {
+	l := a.Innermost(a.place(list).Locs)
+	if l == nil || l.Concurrent {
+		return nil
+	}
+	if syntax.Is[*types.Chan](a.resolve(list).Typ) {
+		return l
+	}
+	return a.loopOfCursor(a.callee, a.operands)
 }
 
 // derived returns the marks of what the callee computes from an input.
@@ -186,7 +232,7 @@ func (a *application) derived(sym *heap.Mark) heap.Marks {
 	switch {
 	case sym.Via == 0 || len(ms) == 0:
 	case sym.Via == keypath.Index:
-		ms = ms.Indexing(a.stepThrough(a.callee, keypath.Index))
+		ms = ms.Each(heap.Uncounted).Indexing(a.stepThrough(a.callee, keypath.Index))
 	case a.callee.Fn != nil && a.callee.Fn.Name() == "String": // tells values apart, whatever it does on the way
 		ms = ms.Then(keypath.Call("String"))
 	default:

@@ -31,7 +31,8 @@ func (r *Rules) selects(l *heap.Loop, entries heap.Marks) func(*heap.Mark) *heap
 			l.Ranking.Opaque = true
 			return nil
 		}
-		if seen == nil || heap.IsLikelyUnique(seen.Part) || !entries.Surest().Any(func(m *heap.Mark) bool { return !m.Part.Within(seen.Part) && !m.Hidden() }) {
+		differs := func(m *heap.Mark) bool { return !m.Part.Within(seen.Part) && !m.Hidden() }
+		if seen == nil || !seen.Overlaps && (heap.IsLikelyUnique(seen.Part) || !entries.Surest().Any(differs)) {
 			return nil
 		}
 		how, at = leak.Deduped, seen.Node
@@ -127,4 +128,20 @@ func WithoutPushed(order heap.Marks, at ast.Node) heap.Marks {
 		}
 		return m
 	})
+}
+
+// Evict handles a delete of the round's key from a map. If the loop stops after some, the order decides which entries are left.
+// That shows in the map as a whole. A lookup is taken to be that of a cache, which gives the same either way.
+func (r *Rules) Evict(table heap.Operand, key *heap.Value) {
+	for _, m := range key.Marks {
+		if !m.IsEntry() || !m.Live() || !m.Loop.OverMap || m.Hidden() {
+			continue
+		}
+		limit := cmp.Or(r.Limit(m.Loop), r.StopsAtSize(m.Loop.Node, table.E))
+		for _, cell := range table.V.Targets() {
+			if limit != nil && m.Loop.Outlives(cell) {
+				r.Put(cell, r.Get(cell).Plus(heap.Marks{r.Selection(m, leak.Limited, nil, limit).Flagged(heap.OfWhole)}))
+			}
+		}
+	}
 }

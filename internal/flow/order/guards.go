@@ -131,6 +131,8 @@ func Either(a, b []heap.Guard) []heap.Guard {
 	for _, g := range slices.Concat(a, b) {
 		switch same := func(o heap.Guard) bool { return isMatch(o) && o.Loop == g.Loop }; {
 		case len(out) >= MaxGuards:
+		case isMatch(g) && areRivals(a, b, g.Loop):
+			out = append(out, heap.Guard{Kind: heap.OnEntry, Loop: g.Loop, Node: g.Node, Marks: g.Marks, IsRival: true})
 		case isMatch(g) && slices.ContainsFunc(a, same) && slices.ContainsFunc(b, same):
 			if !slices.ContainsFunc(out, same) {
 				isSpelling := func(o heap.Guard) bool { return o.Loop == g.Loop && (o.Kind == heap.OneEntry || o.Aliases) }
@@ -147,6 +149,17 @@ func Either(a, b []heap.Guard) []heap.Guard {
 		}
 	}
 	return out
+}
+
+// areRivals reports whether two tests look for one part of an entry under two names that are computed. Each may find an entry:
+//
+//	if f.Name == name || f.Name == "Marshal"+name { return f }
+func areRivals(a, b []heap.Guard, l *heap.Loop) bool {
+	return slices.ContainsFunc(a, func(x heap.Guard) bool {
+		return x.Loop == l && x.Part != nil && x.Kind != heap.UnseenEntry && slices.ContainsFunc(b, func(y heap.Guard) bool {
+			return y.Loop == l && y.Kind == x.Kind && y.Part.Equal(x.Part)
+		})
+	})
 }
 
 func isSmallGuard(g heap.Guard) bool { return g.Kind == heap.Small }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -63,13 +64,18 @@ func (r *Rules) isOpen(entries heap.Marks) bool {
 func (r *Rules) match(test heap.Guard, part keypath.Path, x, other heap.Operand) []heap.Guard {
 	isKey := heap.IsOwn(part) && !part.Is(keypath.ID) || x.V.Marks.Any((*heap.Mark).IsMapKey)
 	isConstant := r.Info.Types[other.E].Value != nil
+	found := heap.Guard{Kind: heap.LikelyOneEntry, Loop: test.Loop, Node: test.Node, Marks: test.Marks}
+	if !isConstant && model.HasInfo(other.Typ, types.IsString) {
+		found.Part = part
+	}
 	switch {
 	case comparator.NameOf(other.E) == "nil", !isKey && r.IsZero(other.E): // a flag
 		return []heap.Guard{test}
 	case isKey && (isConstant || test.Loop == r.Loops[len(r.Loops)-1]):
-		return []heap.Guard{{Kind: heap.OneEntry, Loop: test.Loop, Node: test.Node, Guess: guessOfKey(part, x, test.Node)}}
+		found.Kind, found.Guess = heap.OneEntry, guessOfKey(part, x, test.Node)
+		return []heap.Guard{found}
 	case isKey, heap.IsLikelyUnique(part), !part.Is(keypath.Value) && !isConstant && !part.Has(keypath.Lossy): // a reverse lookup
-		return []heap.Guard{{Kind: heap.LikelyOneEntry, Loop: test.Loop, Node: test.Node}}
+		return []heap.Guard{found}
 	}
 	return r.Narrowed([]heap.Guard{test}, loose)
 }
@@ -161,6 +167,15 @@ func (r *Rules) breadthOfBody(body *ast.BlockStmt) breadth {
 		return max(b, loose)
 	}
 	return b
+}
+
+// AsksForOverlap reports whether a search is given a literal that matches one text as a part of another:
+//
+//	slices.ContainsFunc(kept, func(dir string) bool { return strings.HasPrefix(path, dir) })
+func (r *Rules) AsksForOverlap(operands []heap.Operand) bool {
+	return slices.ContainsFunc(operands, func(o heap.Operand) bool {
+		return len(o.V.Funcs) == 1 && o.V.Funcs[0].Lit != nil && r.breadthOfBody(o.V.Funcs[0].Lit.Body) == broad
+	})
 }
 
 // Claim returns a guard if cond says that the entry has something which it was

@@ -60,7 +60,7 @@ func (r *Rules) whyNoChoice(l *heap.Loop) (leak.Doubt, bool) {
 //
 //	for _, records := range node.byType { return records[0].Name }
 func (r *Rules) isSample(m *heap.Mark, isFirst bool) bool {
-	if !m.Loop.OverMap || m.Tie != nil || m.Flags&heap.Prefixes != 0 || m.Part.StartsWith(keypath.Key) {
+	if !m.Loop.OverMap || m.Tie != nil || m.Flags&(heap.Prefixes|heap.Contested) != 0 || m.Part.StartsWith(keypath.Key) {
 		return false
 	}
 	isCommon := m.Part.StartsWith(keypath.ID) && m.Part[1:].StartsWith(keypath.Field) && !heap.IsLikelyUnique(m.Part)

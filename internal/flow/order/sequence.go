@@ -125,6 +125,8 @@ func (r *Rules) Element(content, header, index *heap.Value, e *ast.IndexExpr) *h
 	switch {
 	case r.IsSmall(cells):
 		return elem.Plus(selecting)
+	case !isEnd && r.isCursor(e.Index):
+		return elem.Plus(selecting).Plus(r.AtCursor(order, leak.Doubt{Reason: guess.FoundByIndex, At: e}))
 	case !isEnd:
 		why = leak.Doubt{Reason: guess.FoundByIndex, At: e}
 	case r.isSmallResult(e.X) || r.AsksForOne(e.X):
@@ -138,6 +140,25 @@ func (r *Rules) Element(content, header, index *heap.Value, e *ast.IndexExpr) *h
 		elem, order = elem.Plus(selecting), order.Only(heap.IsShuffled).Doubted(why)
 	}
 	return elem.Plus(r.Cut(r.OfSeveral(order), leak.Picked, keypath.WholeKey, e))
+}
+
+// isCursor reports whether an index is a field that the package counts up or down.
+func (r *Rules) isCursor(index ast.Expr) bool {
+	if b, ok := index.(*ast.BinaryExpr); ok && r.Info.Types[b.Y].Value != nil {
+		index = b.X
+	}
+	field, ok := index.(*ast.SelectorExpr)
+	return ok && r.Cursors[r.Info.Uses[field.Sel]]
+}
+
+// AtCursor returns the marks of the next element of a sequence. That is a pick with a doubt, unless a caller turns out to take them all.
+func (r *Rules) AtCursor(order heap.Marks, why leak.Doubt) heap.Marks {
+	return order.Only(heap.IsShuffled).Each(func(m *heap.Mark) *heap.Mark {
+		if m.IsSure() {
+			m = m.Flagged(heap.AtCursor)
+		}
+		return r.Selection(m.Doubted(why), leak.Picked, keypath.WholeKey, nil)
+	})
 }
 
 // OfSeveral drops the orders of maps that are known to have one entry at most.

@@ -159,10 +159,10 @@ func (r *Rules) keep(l *heap.Loop, p heap.Place, v *heap.Value, at ast.Node) *he
 	case r.Guard(heap.BetterEntry, l) != nil:
 		return r.keepBest(l, p, v, entries)
 	}
-	if r.Guard(heap.PrefixEntry, l) != nil {
+	if test := r.Guard(heap.OnEntry, l); r.Guard(heap.PrefixEntry, l) != nil || test != nil && test.IsRival {
 		v = v.MapMarks(func(m *heap.Mark) *heap.Mark {
 			if m.IsEntryOf(l) {
-				return m.Flagged(heap.Prefixes)
+				return m.Flagged(heap.Contested)
 			}
 			return m
 		})
@@ -230,7 +230,10 @@ func (r *Rules) keepByEntry(l *heap.Loop, p heap.Place, v *heap.Value, address h
 		return r.putAway(l, v, nil)
 	}
 	isWhole := v.Marks.Any(func(m *heap.Mark) bool { return m.State == heap.Entry && m.Loop == l && m.Part.Is(keypath.ID) })
-	if address.Any(func(m *heap.Mark) bool { return m.Flags&heap.Shared == 0 }) || len(v.Refs) > 0 && !isWhole {
+	index := address[0].Part.Before(keypath.Index)
+	collides := r.collides(l, index, address)
+	isOwn := address.Any(func(m *heap.Mark) bool { return m.Flags&heap.Shared == 0 }) && !(collides && heap.IsOwn(index) && address.AreOnePart())
+	if isOwn || len(v.Refs) > 0 && !isWhole {
 		return r.putAway(l, v, address)
 	}
 
@@ -238,7 +241,6 @@ func (r *Rules) keepByEntry(l *heap.Loop, p heap.Place, v *heap.Value, address h
 	if fold&heap.OpJoin != 0 && r.Guard(heap.BetterEntry, l) == nil {
 		return r.accumulate(l, v, fold, nil)
 	}
-	index := address[0].Part.Before(keypath.Index)
 	if r.Guard(heap.BetterEntry, l) != nil && l.Tie != nil && !v.Marks.Has(heap.Filling, l) { // the best of each group
 		return v.MapMarks(func(m *heap.Mark) *heap.Mark {
 			switch {
@@ -252,18 +254,35 @@ func (r *Rules) keepByEntry(l *heap.Loop, p heap.Place, v *heap.Value, address h
 	}
 	seen := r.Guard(heap.UnseenEntry, l)
 	firstWins := seen != nil && seen.Absent && !heap.IsLikelyUnique(index)
-	collides := index.Has(keypath.Lossy) && !slices.Contains(index, keypath.Truth)
 	isPlain := syntax.IsScalar(p.Typ) && !model.HasInfo(p.Typ, types.IsBoolean)
 	if p.Key != nil && l.Again && l.Stores[p.Locs[0]] == 1 && !v.Marks.Has(heap.Filling, l) && !v.Marks.Has(heap.Running, l) &&
-		len(l.Ranking.Keys) == 0 && !l.Ranking.Opaque && (isPlain && (firstWins || collides) || isWhole && firstWins) {
+		len(l.Ranking.Keys) == 0 && !l.Ranking.Opaque && (isPlain || isWhole) && (firstWins || collides) {
 		return v.MapMarks(func(m *heap.Mark) *heap.Mark {
-			if m.IsEntryOf(l) && m.Part.Within(index) {
+			switch {
+			case m.IsEntryOf(l) && m.Part.Within(index):
 				return nil
+			case m.IsEntryOf(l) && collides:
+				return m.Flagged(heap.Contested)
 			}
 			return m
 		})
 	}
 	return r.putAway(l, v, address)
+}
+
+// collides reports whether there is a reason to think that two entries have the same index: it is folded,
+// it is what a table makes of something that is not unique, or the map is a literal that repeats a value.
+func (r *Rules) collides(l *heap.Loop, index keypath.Path, address heap.Marks) bool {
+	switch last := index.Last(); {
+	case index.Has(keypath.Lossy):
+		return !slices.Contains(index, keypath.Truth)
+	case index.StartsWith(keypath.Key) && (last == keypath.Call("ToLower") || last == keypath.Call("ToUpper")):
+		return r.isOpen(address)
+	case last.Kind == keypath.Index && last != keypath.Elem:
+		looked := index[:len(index)-1]
+		return looked.Last().Kind == keypath.Field && !heap.IsLikelyUnique(looked)
+	}
+	return index.Is(keypath.Value) && l.OverMap && r.RepeatsAValue(syntax.RangedBy(l.Node))
 }
 
 // rewrite changes l's marks in v and in the objects that this round has made for it.

@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -28,7 +29,10 @@ func (r *Rules) ReadComparator(v *heap.Value, list ast.Expr, byIndex bool) *heap
 		}
 	}
 	if len(v.Funcs) != 1 {
-		return UnreadTie()
+		return r.readEither(v, list, byIndex)
+	}
+	if does := v.Funcs[0].Does; does != nil && len(does.Compares()) > 0 && !byIndex {
+		return &heap.Tie{Tie: leak.Tie{Ordering: comparator.Ordering{Keys: does.Compares()}}}
 	}
 	fn := r.calleeSource(Callee{V: v})
 	switch {
@@ -53,7 +57,40 @@ func (r *Rules) ReadComparator(v *heap.Value, list ast.Expr, byIndex bool) *heap
 			return r.ReadComparator(next, nil, false)
 		}
 	}
+	if key := tie.Ordering.KeyFunc; key != nil && r.Vars[key] != nil {
+		if v := r.Mem.Get(r.Vars[key]); len(v.Funcs) == 0 && len(v.From) == 1 && v.From[0].Param != 0 {
+			return r.ReadKeyFunc(v)
+		}
+	}
 	return tie
+}
+
+// ReadKeyFunc returns the ties of a sort by what a function returns for each element.
+func (r *Rules) ReadKeyFunc(v *heap.Value) *heap.Tie {
+	if len(v.Funcs) == 0 && len(v.From) == 1 && v.From[0].Param != 0 {
+		return &heap.Tie{Delegate: v.From[0], IsByKey: true}
+	}
+	if fn := r.calleeSource(Callee{V: v}); fn != nil {
+		return &heap.Tie{Tie: leak.Tie{Ordering: r.Comparators().Key(fn)}}
+	}
+	return UnreadTie()
+}
+
+// readEither reads a comparator that is one of several, if they compare the same things or all leave ties.
+func (r *Rules) readEither(v *heap.Value, list ast.Expr, byIndex bool) *heap.Tie {
+	var first *heap.Tie
+	leavesTies := func(t *heap.Tie) bool {
+		return t.Ordering.Judge(nil, func(keypath.Path) comparator.Role { return comparator.NoRole }) == comparator.Ties
+	}
+	for i := range v.Funcs {
+		tie := r.ReadComparator(&heap.Value{Funcs: v.Funcs[i : i+1]}, list, byIndex)
+		first = cmp.Or(first, tie)
+		isSame := slices.EqualFunc(tie.Ordering.Keys, first.Ordering.Keys, func(a, b comparator.Key) bool { return a.Path.Equal(b.Path) })
+		if tie.Ordering.Opaque || tie.Delegate != nil || !isSame && !(leavesTies(tie) && leavesTies(first)) {
+			return UnreadTie()
+		}
+	}
+	return cmp.Or(first, UnreadTie())
 }
 
 // UnreadTie stands for a comparator that cannot be read.

@@ -49,38 +49,41 @@ type Package struct {
 	Initializers map[*types.Var]*Function
 	facts        ImportedFacts
 
-	targets       map[*types.Func]*Target
-	SourcesAt     map[ast.Node][]*leak.Source
-	GlobalTags    map[*types.Var]heap.Marks
-	SortedInPlace map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
-	SoleMaps      map[types.Object]bool   // have one entry, or are rejected
-	Cursors       map[types.Object]bool   // the fields that are counted up or down
-	Wired         map[*types.Var]*Wiring  // by field
-	TemplateFuncs map[ast.Node]bool       // the functions and literals in a template.FuncMap
-	typeCache     map[typeQuery]typeFacts
-	methodCache   map[typeQuery]*types.Func
-	writerCache   map[*types.Named]model.Trait
+	targets         map[*types.Func]*Target
+	SourcesAt       map[ast.Node][]*leak.Source
+	GlobalTags      map[*types.Var]heap.Marks
+	SortedInPlace   map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
+	SoleMaps        map[types.Object]bool   // have one entry, or are rejected
+	Cursors         map[types.Object]bool   // the fields that are counted up or down
+	Wired           map[*types.Var]*Wiring  // by field
+	TemplateFuncs   map[ast.Node]bool       // the functions and literals in a template.FuncMap
+	implementations map[*types.Named]*types.Named
+	methods         map[string][]*Function // by name; nil until it is needed
+	typeCache       map[typeQuery]typeFacts
+	methodCache     map[typeQuery]*types.Func
+	writerCache     map[*types.Named]model.Trait
 }
 
 // NewPackage finds the functions of a package. It does not look into them.
 func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFacts, tracing bool) *Package {
 	e := &Package{
 		Pass: pass, Pkg: pass.Pkg, Info: pass.TypesInfo, Directives: directives, Tracing: tracing,
-		facts:         facts,
-		Files:         map[*token.File]fileKind{},
-		Functions:     map[*types.Func]*Function{},
-		Initializers:  map[*types.Var]*Function{},
-		targets:       map[*types.Func]*Target{},
-		SourcesAt:     map[ast.Node][]*leak.Source{},
-		GlobalTags:    map[*types.Var]heap.Marks{},
-		SortedInPlace: map[*types.Var]ast.Node{},
-		SoleMaps:      map[types.Object]bool{},
-		Cursors:       map[types.Object]bool{},
-		Wired:         map[*types.Var]*Wiring{},
-		TemplateFuncs: map[ast.Node]bool{},
-		typeCache:     map[typeQuery]typeFacts{},
-		methodCache:   map[typeQuery]*types.Func{},
-		writerCache:   map[*types.Named]model.Trait{},
+		facts:           facts,
+		Files:           map[*token.File]fileKind{},
+		Functions:       map[*types.Func]*Function{},
+		Initializers:    map[*types.Var]*Function{},
+		targets:         map[*types.Func]*Target{},
+		SourcesAt:       map[ast.Node][]*leak.Source{},
+		GlobalTags:      map[*types.Var]heap.Marks{},
+		SortedInPlace:   map[*types.Var]ast.Node{},
+		SoleMaps:        map[types.Object]bool{},
+		Cursors:         map[types.Object]bool{},
+		Wired:           map[*types.Var]*Wiring{},
+		TemplateFuncs:   map[ast.Node]bool{},
+		implementations: map[*types.Named]*types.Named{},
+		typeCache:       map[typeQuery]typeFacts{},
+		methodCache:     map[typeQuery]*types.Func{},
+		writerCache:     map[*types.Named]model.Trait{},
 	}
 	if pass.Module != nil {
 		e.Module = pass.Module.Path

@@ -14,15 +14,18 @@ import (
 type Wiring struct {
 	Types []types.Type
 	Funcs []*types.Func
+	Lits  []*ast.FuncLit
 }
 
 // maxWired bounds the targets of one call through a field.
 const maxWired = 3
 
 // IsMany reports whether so much is stored in the field that a call of it tells nothing.
-func (w *Wiring) IsMany() bool { return len(w.Types)+len(w.Funcs) > maxWired }
+func (w *Wiring) IsMany() bool { return w.size() > maxWired }
 
-// Wire notes that a field is set to x, if that is a declared function or has a concrete type.
+func (w *Wiring) size() int { return len(w.Types) + len(w.Funcs) + len(w.Lits) }
+
+// Wire notes that a field is set to x, if that is a function or has a concrete type.
 // Interfaces of other modules, such as io.Writer, have too many uses to be followed.
 func (p *Package) Wire(field types.Object, x ast.Expr) {
 	v, ok := field.(*types.Var)
@@ -32,8 +35,12 @@ func (p *Package) Wire(field types.Object, x ast.Expr) {
 	w := *cmp.Or(p.Wired[v.Origin()], new(Wiring))
 	switch v.Type().Underlying().(type) {
 	case *types.Signature:
+		if lit, ok := x.(*ast.FuncLit); ok {
+			w.Lits = append(w.Lits, lit)
+			break
+		}
 		fn, ok := p.Info.Uses[syntax.NameIn(x)].(*types.Func)
-		if !ok || fn.Signature().Recv() != nil || slices.Contains(w.Funcs, fn) {
+		if !ok || slices.Contains(w.Funcs, fn) || fn.Signature().Params().Len() != p.Info.TypeOf(x).Underlying().(*types.Signature).Params().Len() { // T.method
 			return
 		}
 		w.Funcs = append(w.Funcs, fn)
@@ -47,7 +54,7 @@ func (p *Package) Wire(field types.Object, x ast.Expr) {
 	default:
 		return
 	}
-	if len(w.Types)+len(w.Funcs) <= maxWired+1 {
+	if w.size() <= maxWired+1 {
 		p.Wired[v.Origin()] = new(w)
 	}
 }

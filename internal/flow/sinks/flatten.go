@@ -177,7 +177,7 @@ func (r *Flattener) pointee(l *heap.Loc, t types.Type, counts bool) {
 }
 
 func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts bool) {
-	if step == heap.StepWriter || step.IsResult() || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
+	if step == heap.StepWriter || step.IsOfCall() || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
 		return
 	}
 	if s, ok := syntax.Core(t).(*types.Struct); ok {

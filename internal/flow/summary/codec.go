@@ -31,6 +31,7 @@ type codec struct {
 	sources   []*leak.Source
 	ties      []*heap.Tie
 	histories []*leak.History
+	literals  []*Literal
 }
 
 // A Format says for which package summaries are written and read.
@@ -166,6 +167,9 @@ func (c *codec) summary(s *Summary) {
 		c.loc(&cb.Fn)
 		c.string(&cb.Method)
 		list(c, &cb.Args, c.value)
+		c.marks(&cb.Turns)
+		number(c, &cb.Changes)
+		c.flags(&cb.Steps)
 	})
 	list(c, &s.Sorts, func(s *SortedInput) {
 		c.loc(&s.At)
@@ -241,12 +245,27 @@ func (c *codec) value(p **heap.Value) {
 	c.marks(&v.Marks)
 	list(c, &v.From, c.loc)
 	list(c, &v.Refs, c.loc)
+	list(c, &v.Funcs, c.function)
 	list(c, &v.Fields, func(f *heap.Field) {
 		c.step(&f.Step)
 		if c.value(&f.V); c.foreign && f.V != heap.Stable { // a library's text counts only as a result of its own
 			f.V.Marks = f.V.Marks.DismissedIf(leak.Doubt{Reason: guess.OtherModule}, func(m *heap.Mark) bool { return m.Src != nil && m.State == heap.Varying })
 		}
 	})
+}
+
+func (c *codec) function(p **heap.Closure) {
+	fn := fresh(c, p)
+	literal, _ := fn.Does.(*Literal)
+	once(c, &c.literals, &literal, func() {
+		l := fresh(c, &literal)
+		c.string(&l.Name)
+		number(c, &l.Captures)
+		c.summary(&l.Summary)
+	})
+	if c.reading {
+		fn.Does = literal
+	}
 }
 
 func (c *codec) marks(p *heap.Marks) {
@@ -344,7 +363,7 @@ func (c *codec) tie(p **heap.Tie) {
 		t := fresh(c, p)
 		c.site(&t.Site)
 		number(c, &t.Kind)
-		c.flags(&t.Stable, &t.Ordering.Opaque, &t.Ordering.OneSided)
+		c.flags(&t.Stable, &t.Ordering.Opaque, &t.Ordering.OneSided, &t.IsByKey)
 		c.string(&t.By)
 		list(c, &t.Keys, c.path)
 		list(c, &t.Ordering.Keys, c.key)

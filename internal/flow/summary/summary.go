@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+	"strconv"
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
@@ -18,7 +19,24 @@ type Callback struct {
 	Fn     *heap.Loc
 	Method string // of Fn, if that is an interface
 	Args   []*heap.Value
+
+	Turns   heap.Marks     // the entries that Fn is, if a loop calls each of a list
+	Changes model.Operands // the arguments that point to objects which the function goes on to read
+	Steps   bool           // a loop calls it for each element, as it.Key() after it.Next()
 }
+
+// A Literal is the summary of a function value that another function returns.
+type Literal struct {
+	Summary
+	Name     string // tells it from the others that one value may be
+	Captures int    // its first inputs are so many operands of the function that has made it
+}
+
+// Captured returns the step from the function value to one of those operands.
+func (l *Literal) Captured(i int) heap.Step { return heap.CapturedStep(l.Name + "/" + strconv.Itoa(i)) }
+
+// Compares implements [heap.Behaviour].
+func (l *Literal) Compares() []comparator.Key { return l.Keys }
 
 // An Effect is a sink that a function's inputs reach, or a write to an input.
 type Effect struct {
