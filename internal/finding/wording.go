@@ -70,6 +70,9 @@ func (f Finding) Leaks() string {
 	case leak.Rounded:
 		verb = "changes the rounding of a sum that reaches"
 	}
+	if f.Sink.Class == model.Cut && f.Tie == nil {
+		return f.Order() + " decides which of several matches is taken"
+	}
 	return fmt.Sprintf("%s %s %s", f.Order(), verb, f.Target())
 }
 
@@ -83,6 +86,8 @@ func sinkName(s leak.Sink) string {
 	switch {
 	case s.Declared:
 		return "the declared sink " + s.Name
+	case s.Tagged && s.IsKept:
+		return "a field with a json tag"
 	case s.Tagged:
 		return "a field with a json tag that leaves the package"
 	case s.Key && s.Class == model.Hash:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
+	"maps"
 	"slices"
 	"sync"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -69,6 +71,25 @@ func (e *engine) analyzeSuspects(functions []*program.Function) {
 		}
 	}
 	e.readLeftovers(functions)
+	e.acceptDocuments(functions)
+}
+
+// acceptDocuments makes a leak of each order that is left in a field with a json tag, unless the package does something else with it.
+func (e *engine) acceptDocuments(functions []*program.Function) {
+	settled := maps.Clone(e.SortedSources)
+	for _, fn := range functions {
+		for _, h := range fn.Hits {
+			settled[h.M.Src.Site] = settled[h.M.Src.Site] || h.Sink.Class != model.Log
+		}
+	}
+	for _, fn := range functions {
+		for _, h := range fn.Documents {
+			if !settled[h.M.Src.Site] {
+				h.Sink.IsKept = true
+				settled[h.M.Src.Site], fn.Hits = true, append(fn.Hits, h)
+			}
+		}
+	}
 }
 
 // complete analyses a function, and again all that has read a summary too early.
@@ -114,7 +135,7 @@ func (e *engine) interpret(fn *program.Function) {
 	e.depth++
 	if !e.protect(fn, func() { interp.Interpret(e.Package, fn) }) {
 		fn.Summary, fn.Runs = &summary.Summary{Opaque: true}, maxRuns
-		fn.Hits, fn.Withheld, fn.Ends, fn.Leftovers = nil, nil, nil, nil
+		fn.Hits, fn.Withheld, fn.Documents, fn.Ends, fn.Leftovers = nil, nil, nil, nil, nil
 	}
 	e.depth--
 	fn.Running = false

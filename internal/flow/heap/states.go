@@ -202,11 +202,12 @@ func (m *Mark) Hidden() bool {
 	return m.Tie != nil && len(m.Part) > 0 && slices.ContainsFunc(m.Tie.Keys, m.Part.Within)
 }
 
-// IsCut reports whether only some of the tied elements were kept, as far as is known.
+// IsCut reports whether only some were kept of the elements that tie, or that pass a test which is made for several to pass.
 func (m *Mark) IsCut() bool {
 	// What a loop leaves of its last round is seldom meant as a choice.
 	isMeant := m.Cut != nil || m.Tie != nil && m.Tie.Kind == leak.BestSoFar
-	return m.State == Varying && m.How.Selects() && (m.Tie != nil || m.Symbolic() && m.IsSure()) && isMeant && !m.Hidden()
+	isRace := m.Tie != nil || m.Flags&(Prefixes|Contested) != 0 || m.Symbolic() && m.IsSure()
+	return m.State == Varying && m.How.Selects() && isRace && isMeant && !m.Hidden()
 }
 
 // Covers reports whether o says nothing that m does not.

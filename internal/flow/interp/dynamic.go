@@ -181,10 +181,7 @@ func (f *frame) callSole(c order.Callee, operands []heap.Operand, at ast.Node) (
 		return nil, false
 	}
 	s := f.SummaryOf(sole, f.Fn)
-	if s == nil && sole.Abstract {
-		s = sole.Imported
-	}
-	if s == nil || s.Opaque || s.Exits || s.IsEmpty() { // one that does nothing stands in for others
+	if s.Opaque || s.Exits || s.IsEmpty() { // one that does nothing stands in for others
 		return nil, false
 	}
 	results = f.computed(c, f.dependenceOf(operands), at)

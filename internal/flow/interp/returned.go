@@ -58,7 +58,7 @@ func (f *frame) summarizeValue(fn *heap.Closure) *summary.Summary {
 	for param := range sig.Params().Variables() {
 		operands = append(operands, heap.Operand{V: f.input(param.Type()), Typ: param.Type()})
 	}
-	results, _ := f.callClosure(fn, order.Callee{Sig: sig, Spread: sig.Variadic()}, slices.Clone(operands), at)
+	results, _ := f.invoke(order.Callee{V: &heap.Value{Funcs: []*heap.Closure{fn}}, Sig: sig, Spread: sig.Variadic()}, slices.Clone(operands), at)
 	s := f.summarize(results, exit)
 	if s.Exits = false; fn.Lit != nil && comparator.IsComparator(sig) {
 		s.Keys = f.Comparators().Elements(comparator.FuncOf(fn.Lit)).Exported()

@@ -19,6 +19,12 @@ import (
 
 func Both(a, b []heap.Guard) []heap.Guard {
 	all := slices.Concat(a, b)
+	if i := slices.IndexFunc(a, func(g heap.Guard) bool { return g.Kind == heap.PrefixEntry }); i >= 0 {
+		// A test of where the prefix ends does not keep "a" and "a/b" from both matching.
+		all = slices.DeleteFunc(all, func(g heap.Guard) bool {
+			return g.Kind == heap.LikelyOneEntry && g.Loop == a[i].Loop && g.Marks.Any(func(m *heap.Mark) bool { return slices.Contains(m.Part, keypath.Length) })
+		})
+	}
 	return all[:min(len(all), MaxGuards)]
 }
 

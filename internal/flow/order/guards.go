@@ -137,7 +137,7 @@ func Either(a, b []heap.Guard) []heap.Guard {
 			if !slices.ContainsFunc(out, same) {
 				isSpelling := func(o heap.Guard) bool { return o.Loop == g.Loop && (o.Kind == heap.OneEntry || o.Aliases) }
 				aliases := slices.ContainsFunc(a, isSpelling) && slices.ContainsFunc(b, isSpelling)
-				out = append(out, heap.Guard{Kind: heap.LikelyOneEntry, Loop: g.Loop, Node: g.Node, Aliases: aliases})
+				out = append(out, heap.Guard{Kind: heap.LikelyOneEntry, Loop: g.Loop, Node: g.Node, Marks: g.Marks, Aliases: aliases})
 			}
 		case g.Kind == heap.Small:
 			if slices.ContainsFunc(a, isSmallGuard) && slices.ContainsFunc(b, isSmallGuard) {

@@ -35,7 +35,7 @@ const (
 func (r *Rules) Narrowed(passed []heap.Guard, b breadth) []heap.Guard {
 	for _, g := range passed {
 		if g.Kind == heap.OnEntry && (b == Narrow || b == loose && !r.isOpen(g.Marks)) {
-			passed = append(passed, heap.Guard{Kind: heap.LikelyOneEntry, Loop: g.Loop, Node: g.Node})
+			passed = append(passed, heap.Guard{Kind: heap.LikelyOneEntry, Loop: g.Loop, Node: g.Node, Marks: g.Marks})
 		}
 	}
 	return passed

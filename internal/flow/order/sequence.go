@@ -64,7 +64,7 @@ func (r *Rules) Selection(m *heap.Mark, how leak.How, part keypath.Path, at ast.
 	if how == leak.Picked && m.Flags&heap.LookedFor != 0 && m.Tie == nil { // the first match of a lookup
 		m = m.Doubted(leak.Doubt{Reason: guess.OneMatch, At: m.Gather})
 	}
-	r.HasCuts = r.HasCuts || m.Tie != nil || m.Symbolic() && m.IsSure()
+	r.HasCuts = r.HasCuts || m.Tie != nil || m.Flags&(heap.Prefixes|heap.Contested) != 0 || m.Symbolic() && m.IsSure()
 	return m.With(func(c *heap.Mark) {
 		c.State, c.How, c.Loop, c.Part = heap.Varying, how, nil, part
 		c.Flags &^= heap.Shared

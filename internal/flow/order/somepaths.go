@@ -32,6 +32,14 @@ func (r *Rules) noteSortedName(l *heap.Loc) {
 	}
 }
 
+func (r *Rules) noteSortedSources(order heap.Marks) {
+	for _, m := range order {
+		if m.Src != nil {
+			r.SortedSources[m.Src.Site] = true
+		}
+	}
+}
+
 // A SortedCell is a slice that has been sorted, and the order that it had before.
 type SortedCell struct {
 	cell          *heap.Loc
@@ -43,6 +51,7 @@ type SortedCell struct {
 func (r *Rules) NoteSorted(cell *heap.Loc, content *heap.Value, after heap.Marks) {
 	r.noteSortedName(cell)
 	if before := content.Order(); len(before) > 0 {
+		r.noteSortedSources(before.Only(func(m *heap.Mark) bool { return !after.Any(m.HasOriginOf) }))
 		r.Sorted = append(r.Sorted, SortedCell{cell: cell, before: before, after: after, at: r.StatementAt})
 	}
 }

@@ -180,6 +180,7 @@ func guessAbout(o comparator.Ordering) guess.Doubt {
 // Tied returns the order that is left of a sequence's after a sort. A nil tie is the elements' natural order.
 func (r *Rules) Tied(content *heap.Value, tie *heap.Tie) heap.Marks {
 	order := content.Order()
+	r.noteSortedSources(order)
 	if len(order) == 0 || tie == nil {
 		r.EndMarks(leak.Sorted, r.StatementAt, order)
 		return nil

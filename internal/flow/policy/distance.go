@@ -79,10 +79,10 @@ func IsFrail(m *heap.Mark) bool {
 
 func IsForeignText(m *heap.Mark) bool { return m.State == heap.Varying && m.Flags&heap.Foreign != 0 }
 
-// IsChoice reports whether the mark is of which entry was kept, or which number it got, where
+// IsChoice reports whether the mark is of which entry was kept, where
 // only a guess says that there were several. Of keys that are prefixes of a text, or that are seen to compete, several may well be.
 func IsChoice(m *heap.Mark) bool {
-	return m.State == heap.Varying && m.Tie == nil && m.Flags&(heap.Prefixes|heap.Contested) == 0 && (m.How.Selects() || m.How == leak.Numbered)
+	return m.State == heap.Varying && m.Tie == nil && m.Flags&(heap.Prefixes|heap.Contested) == 0 && m.How.Selects()
 }
 
 // IsRepairable reports whether the user of another module can do something about

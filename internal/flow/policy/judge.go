@@ -30,7 +30,7 @@ func (h Hit) Route() Route {
 	if h.Sink.Class == model.Cut && h.M.Tie != nil { // any use of what is left is the same harm
 		return Route{h.M.Src, h.M.Tie.Site}
 	}
-	if h.Sink.Tagged { // by whichever function it leaves the package
+	if h.Sink.Tagged || h.Sink.Class == model.Cut { // by whichever function it leaves the package
 		return Route{from: h.M.Src}
 	}
 	return Route{h.M.Src, h.Sink.Site}

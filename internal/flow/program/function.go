@@ -39,6 +39,7 @@ type Function struct {
 	makesError *bool // nil until it is asked
 	Hits       []policy.Hit
 	Withheld   []policy.Hit
+	Documents  []policy.Hit // the orders that it leaves in fields with a json tag
 	Handed     heap.Marks   // when tracing: the orders that its callers get
 	Ends       []heap.Trail // of concrete marks
 	Leftovers  []Leftover

@@ -8,11 +8,11 @@ import (
 
 // SoleImplementation returns the method that a call through an interface reaches, if the interface
 // is of this module and its package has just one type that implements it. If not, it returns nil.
-// For an interface of another package, that is the target itself, whose fact has the summary.
+// For an interface of another package, that has only the summary, from a fact.
 func (p *Package) SoleImplementation(t *Target) *Target {
 	if t.Fn.Pkg() != p.Pkg {
 		if t.Imported != nil && len(t.Imported.Role) == 0 && p.IsInModule(t.Fn.Pkg()) {
-			return t
+			return &Target{Fn: t.Fn, Name: t.Name, Imported: t.Imported}
 		}
 		return nil
 	}

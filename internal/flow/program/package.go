@@ -53,6 +53,7 @@ type Package struct {
 	SourcesAt       map[ast.Node][]*leak.Source
 	GlobalTags      map[*types.Var]heap.Marks
 	SortedInPlace   map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
+	SortedSources   map[leak.Site]bool      // the orders that are sorted on some way
 	SoleMaps        map[types.Object]bool   // have one entry, or are rejected
 	Cursors         map[types.Object]bool   // the fields that are counted up or down
 	Wired           map[*types.Var]*Wiring  // by field
@@ -76,6 +77,7 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 		SourcesAt:       map[ast.Node][]*leak.Source{},
 		GlobalTags:      map[*types.Var]heap.Marks{},
 		SortedInPlace:   map[*types.Var]ast.Node{},
+		SortedSources:   map[leak.Site]bool{},
 		SoleMaps:        map[types.Object]bool{},
 		Cursors:         map[types.Object]bool{},
 		Wired:           map[*types.Var]*Wiring{},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/cases/in"
 	"example.com/cases/lib"
@@ -183,3 +184,7 @@ func CleanClauseForAnotherType() in.Result {
 	absorb(h, bag(slices.Collect(maps.Keys(in.Counts()))))
 	return in.Result{Text: string(h.Sum(nil))}
 }
+
+func separator() func(string, string) []string { return strings.Split }
+
+func CleanLibraryFunctionIsReturned() in.Result { return in.Hash(separator()("a b", " ")...) }

@@ -127,7 +127,7 @@ func CleanPrefixInAnImportedTable() string {
 
 func LeakyPrefixInARegistry() string {
 	registered["/"], registered["/a"], registered["/a/b"] = true, true, true
-	for path := range registered { // want `decides which entry`
+	for path := range registered { // want `decides which of several matches`
 		if strings.HasPrefix("/a/b/c", path) {
 			return path
 		}

@@ -1,0 +1,93 @@
+package mapiter
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/cases/in"
+)
+
+type resolver struct {
+	aliases map[string]string
+}
+
+func newResolver() *resolver {
+	return &resolver{aliases: map[string]string{"a": "x", "a/b": "yy", "a/b/c": "zzz", "d": ""}}
+}
+
+// Which alias applies is a decision, whatever becomes of the path.
+func (r *resolver) resolve(path string) string {
+	for alias, target := range r.aliases { // want `decides which of several matches`
+		if strings.HasPrefix(path, alias) && (len(path) == len(alias) || path[len(alias)] == '/') {
+			path = target + path[len(alias):]
+			break
+		}
+	}
+	return path
+}
+
+func LeakyPrefixUpToASlash() in.Result { return in.Result{Text: newResolver().resolve("a/b/c/d")} }
+
+func (r *resolver) isAliased(path string) bool {
+	for alias := range r.aliases {
+		if strings.HasPrefix(path, alias) && (len(path) == len(alias) || path[len(alias)] == '/') {
+			return true
+		}
+	}
+	return false
+}
+
+func CleanAnyPrefixWillDo() bool { return newResolver().isAliased("a/b/c/d") }
+
+type cloakroom struct {
+	hooks   []string
+	tickets map[string]int
+}
+
+func (c *cloakroom) hang(coat string) int {
+	c.hooks = append(c.hooks, coat)
+	return len(c.hooks)
+}
+
+func (c *cloakroom) takeAll(coats map[string]int) {
+	for coat := range coats { // want `decides the numbers`
+		c.tickets[coat] = c.hang(coat)
+	}
+}
+
+func (c *cloakroom) open(coats map[string]int) { c.takeAll(coats) }
+
+func newCloakroom(coats map[string]int) *cloakroom {
+	c := &cloakroom{tickets: map[string]int{}}
+	c.open(coats)
+	return c
+}
+
+func LeakyNumbersFromFarBelow() in.Result {
+	return in.Hash(string(rune(newCloakroom(in.Counts()).tickets["ant"])))
+}
+
+func CleanOnlyTheHoldersOfNumbers() in.Result {
+	return in.Hash(slices.Sorted(maps.Keys(newCloakroom(in.Counts()).tickets))...)
+}
+
+type labels map[string]int
+
+func (l labels) MarshalYAML() (any, error) {
+	return slices.Collect(maps.Keys(l)), nil // want `reaches the encoder in what calls MarshalYAML`
+}
+
+func LeakyMarshalYAML() any {
+	v, _ := labels(in.Counts()).MarshalYAML()
+	return v
+}
+
+type settingsMap map[string]int
+
+func (s settingsMap) MarshalYAML() (any, error) { return maps.Clone(s), nil }
+
+func CleanMarshalYAML() any {
+	v, _ := settingsMap(in.Counts()).MarshalYAML()
+	return v
+}
