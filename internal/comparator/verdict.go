@@ -80,6 +80,7 @@ const (
 	NoRole Role = iota
 	MapKey
 	MapValue
+	LookedUp // what a table has for the entry
 )
 
 // A Verdict says whether an ordering leaves ties.
@@ -122,7 +123,8 @@ func (o Ordering) judgeKeys(elem types.Type, role func(keypath.Path) Role) Verdi
 		return Unknown
 	}
 	last := o.Keys[len(o.Keys)-1]
-	if last.Kind == Measure || last.Kind == Lookup || role(last.Path) == MapValue {
+	isTieBreak := len(o.Keys) > 1 // which a table is likely to have been made for
+	if last.Kind == Measure || last.Kind == Lookup || role(last.Path) == MapValue || role(last.Path) == LookedUp && !isTieBreak {
 		return Ties
 	}
 	return Unknown

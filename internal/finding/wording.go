@@ -86,6 +86,8 @@ func sinkName(s leak.Sink) string {
 	switch {
 	case s.Declared:
 		return "the declared sink " + s.Name
+	case s.IsList:
+		return "the list that " + s.Name + " returns"
 	case s.Tagged && s.IsKept:
 		return "a field with a json tag"
 	case s.Tagged:

@@ -21,7 +21,7 @@ import (
 var local = strings.Fields(`
 	Value.Typ Closure.Calls Mark.Teller Mark.Loop Mark.Gather Mark.Call
 	Loc.Kids Loc.Global Loc.Typ Loc.Born Loc.Made Loc.Slot Loc.slot Loc.Dirty Loc.Loss Loc.OwnLoss Loc.visited Loc.ReadAt Loc.symbols Loc.Cell
-	Source.Expr Source.Label Source.Merged Source.Dropped Sink.Via Sink.Aside
+	Source.Expr Source.Label Source.Merged Source.Dropped Sink.Via Sink.Aside Sink.IsKept Sink.IsList
 	Trail.IsSequence Trail.Call Tie.Elem Ordering.Delegate Ordering.KeyFunc Ordering.Field`)
 
 // difference returns the first field in which a decoded summary is not what was encoded, or "".

@@ -82,13 +82,11 @@ func (e *engine) strays(functions []*program.Function) (strays []leak.Stray) {
 		ends := slices.Clip(fn.Ends)
 		for _, m := range fn.Handed {
 			if e.hasUnseenCallers(fn) {
-				// A text is a sequence too, and nothing can sort it.
-				isSequence := m.State == heap.Shuffled && m.Tie == nil || m.State == heap.Varying && m.How == leak.Joined
-				ends = append(ends, heap.Trail{End: leak.End{Site: leak.Site{Node: fn.Name()}, Kind: leak.Escaped}, Src: m.Src, Call: m.Call, History: m.History, IsSequence: isSequence})
+				ends = append(ends, heap.Trail{End: leak.End{Site: leak.Site{Node: fn.Name()}, Kind: leak.Escaped}, Src: m.Src, Call: m.Call, History: m.History, IsSequence: m.IsSequence()})
 			}
 		}
 		for _, end := range ends {
-			if !end.IsSequence || end.Kind > leak.Shared || !end.History.IsSure() || sorted[end.Src.Site] || end.Src.Kind >= leak.CallerOrder || fn.Generated {
+			if !end.IsSequence || end.Kind > leak.Shared || !end.History.IsSure() && end.History.FirstDoubt() != guess.Far || sorted[end.Src.Site] || end.Src.Kind >= leak.CallerOrder || fn.Generated {
 				continue
 			}
 			stray := leak.Stray{Owner: leak.MapIter, At: end.Src.Node, Source: end.Src, End: end.End}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
-	"maps"
 	"slices"
 	"sync"
 
@@ -71,22 +70,28 @@ func (e *engine) analyzeSuspects(functions []*program.Function) {
 		}
 	}
 	e.readLeftovers(functions)
-	e.acceptDocuments(functions)
+	e.acceptProvisional(functions)
 }
 
-// acceptDocuments makes a leak of each order that is left in a field with a json tag, unless the package does something else with it.
-func (e *engine) acceptDocuments(functions []*program.Function) {
-	settled := maps.Clone(e.SortedSources)
+// acceptProvisional makes a leak of each order that is left for unseen readers, unless the package reports it anyway or sorts it.
+func (e *engine) acceptProvisional(functions []*program.Function) {
+	type origin struct{ source, tie leak.Site }
+	originOf := func(m *heap.Mark) origin {
+		if m.Tie != nil {
+			return origin{m.Src.Site, m.Tie.Site}
+		}
+		return origin{source: m.Src.Site}
+	}
+	reported := map[origin]bool{}
 	for _, fn := range functions {
 		for _, h := range fn.Hits {
-			settled[h.M.Src.Site] = settled[h.M.Src.Site] || h.Sink.Class != model.Log
+			reported[originOf(h.M)] = reported[originOf(h.M)] || h.Sink.Class != model.Log
 		}
 	}
 	for _, fn := range functions {
-		for _, h := range fn.Documents {
-			if !settled[h.M.Src.Site] {
-				h.Sink.IsKept = true
-				settled[h.M.Src.Site], fn.Hits = true, append(fn.Hits, h)
+		for _, h := range fn.Provisional {
+			if !reported[originOf(h.M)] && (!e.SortedSources[h.M.Src.Site] || h.M.Tie != nil && h.Sink.IsList) {
+				reported[originOf(h.M)], fn.Hits = true, append(fn.Hits, h)
 			}
 		}
 	}
@@ -135,7 +140,7 @@ func (e *engine) interpret(fn *program.Function) {
 	e.depth++
 	if !e.protect(fn, func() { interp.Interpret(e.Package, fn) }) {
 		fn.Summary, fn.Runs = &summary.Summary{Opaque: true}, maxRuns
-		fn.Hits, fn.Withheld, fn.Documents, fn.Ends, fn.Leftovers = nil, nil, nil, nil, nil
+		fn.Hits, fn.Withheld, fn.Provisional, fn.Ends, fn.Leftovers = nil, nil, nil, nil, nil
 	}
 	e.depth--
 	fn.Running = false

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/leak"
@@ -49,7 +48,7 @@ func (e *engine) hasUnseenCallers(fn *program.Function) bool {
 	case fn.Obj == nil, fn.Dynamic, fn.Obj.Exported() && fn.Obj.Signature().Recv() != nil:
 		return true
 	case fn.Obj.Exported() && e.IsImportable(): // the rest of the user's module is analysed too
-		return e.Module == "" || e.Pass.Module.Version != "" || !strings.Contains("/"+e.Pkg.Path()+"/", "/internal/")
+		return e.Module == "" || e.Pass.Module.Version != "" || e.IsPublic()
 	}
 	return !fn.Called
 }

@@ -25,6 +25,7 @@ const (
 	ReadBack
 	Rounding
 	OwnBusiness
+	SameOrder
 	Events
 	Far
 	OtherModule
@@ -331,6 +332,20 @@ func (t Tags) String() string {
 }
 
 func Note(m map[string]int) { log.Print(Tags(slices.Collect(maps.Keys(m))).String()) }`,
+	},
+	SameOrder: {
+		Name: "same-order", Rule: Audience,
+		Reason: "each round uses the same order, and the hash or the text is only a key of a map that this function has made",
+		Advice: "If the keys of that map are kept or shown, sort first.",
+		Example: `
+func Distinct(columns map[string]bool, rows []string) int {
+	header := strings.Join(slices.Collect(maps.Keys(columns)), ",")
+	seen := map[[32]byte]bool{}
+	for _, row := range rows {
+		seen[sha256.Sum256([]byte(header+row))] = true
+	}
+	return len(seen)
+}`,
 	},
 	Events: {
 		Name: "events", Rule: Audience,

@@ -15,7 +15,7 @@ var (
 		version revision rev slot height ref symbol sym start begin end lo hi port ip fingerprint identifier label title email x y z`)
 
 	measureWords = strings.Fields(`count cnt score size len length weight priority prio total sum freq frequency hit vote
-		point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct byte
+		point amount cost price age load usage duration latency elapsed distance dist depth rate ratio percent pct
 		time timestamp date mtime deadline expiry expire severity level rating quantity qty
 		rank urgency balance stake power degree width salary view like star at dir directory folder`)
 

@@ -24,6 +24,7 @@ type Sink struct {
 	Key       bool     // a map's key, or an operand of ==
 	Tagged    bool     // a field with a json tag
 	IsKept    bool     // such a field, which is not seen to leave the package
+	IsList    bool     // a list that an exported function returns
 	IsPrinted bool     // to standard output
 	Declared  bool     // by //detvet:sink
 	Calls     *History // all the calls that lead to it, when tracing

@@ -70,7 +70,7 @@ func (h *Heap) EndMarks(kind leak.EndKind, at ast.Node, ms Marks) {
 func (h *Heap) EndAll(like Trail, ms Marks) {
 	for _, m := range ms {
 		e := Trail{End: like.End, History: m.History.Then(like.History), Src: m.Src, Input: m.Input, Take: m.Take, Call: m.Call}
-		e.IsSequence = m.Tie == nil && (m.State == Shuffled || m.State == Grown) || like.IsSequence && m.State == Entry
+		e.IsSequence = m.IsSequence() || like.IsSequence && m.State == Entry
 		switch {
 		case !m.hasOrigin() || m.State == Sent || m.State == Folded && m.Flags&Unproved == 0 || m.State == Varying && m.Hidden():
 			continue

@@ -150,7 +150,7 @@ type Mark struct {
 	Age   uint8         // the calls that it has come through while it was doubted
 	Told  model.Classes // the sinks at which a callee has reported it
 	// Via is, in a symbolic mark that is no order, the kind of step that leads
-	// from the input to the value and says most about it.
+	// from the input to the value and says most about it. In a member, it is Index if a table was asked.
 	Via    keypath.Kind
 	Flags  flags
 	Teller token.Pos // the callee that has reported it, if that is in this package
@@ -182,6 +182,11 @@ func IsShuffled(m *Mark) bool { return m.State == Shuffled }
 
 // IsOrder reports whether a sort would remove the mark.
 func (m *Mark) IsOrder() bool { return m.State == Shuffled || m.State == Grown || m.State == Added }
+
+// IsSequence reports whether the value shows an order as it is: a list, or a text that was joined from one.
+func (m *Mark) IsSequence() bool {
+	return m.State == Shuffled || m.State == Grown || m.State == Varying && m.How == leak.Joined
+}
 
 // Live reports whether the mark belongs to a loop that is still running.
 func (m *Mark) Live() bool { return m.Loop != nil && !m.Loop.Done }

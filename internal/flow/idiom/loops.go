@@ -187,3 +187,39 @@ func (r *Reader) StopsAtSize(loop ast.Node, table ast.Expr) ast.Node {
 	}
 	return nil
 }
+
+// OnlyLists reports whether what a statement gathers is just a loop's key or value, or a part of one: k, &v, v.Name(), string(k), m[k].
+// So it is if there is no such loop or statement, as with maps.Keys.
+func (r *Reader) OnlyLists(loop, gather ast.Node) bool {
+	s, ok := loop.(*ast.RangeStmt)
+	var item ast.Expr
+	switch gather := gather.(type) {
+	case *ast.CallExpr:
+		if !ok || !syntax.IsBuiltin(r.Info, gather, "append") {
+			return true
+		} else if gather.Ellipsis.IsValid() {
+			return false
+		}
+		item = gather.Args[len(gather.Args)-1]
+	case *ast.AssignStmt:
+		item = gather.Rhs[0]
+	}
+	for ok && item != nil {
+		switch e := r.Unconverted(syntax.Bare(item)).(type) {
+		case *ast.SelectorExpr:
+			item = e.X
+		case *ast.TypeAssertExpr:
+			item = e.X
+		case *ast.IndexExpr:
+			item = e.Index
+		case *ast.CallExpr:
+			if len(e.Args) > 0 {
+				return false
+			}
+			item = e.Fun
+		default:
+			return syntax.SameExpr(s.Key, e) || syntax.SameExpr(s.Value, e)
+		}
+	}
+	return true
+}

@@ -16,7 +16,7 @@ import (
 // It leaves the function's own summary in fn, with its leaks.
 func Interpret(p *program.Package, fn *program.Function) {
 	f := newFrame(p, fn)
-	fn.Ignores, fn.Documents = nil, nil
+	fn.Ignores, fn.Provisional = nil, nil
 	var results []*heap.Value
 	switch node := fn.Node.(type) {
 	case *ast.FuncDecl:
@@ -29,7 +29,7 @@ func Interpret(p *program.Package, fn *program.Function) {
 		if f.Mem != nil {
 			f.sortByOwnMeans(node)
 			f.returns(node, sig, results)
-			fn.Documents = f.documentsLeft(node, sig, results)
+			fn.Provisional = f.leftForReaders(node, sig, results)
 			f.traceResults(results)
 		}
 	case *ast.ValueSpec:

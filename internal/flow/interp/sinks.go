@@ -76,11 +76,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*hea
 		return
 	}
 	name := decl.Name.Name
-	isAPI := decl.Name.IsExported()
-	if recv := sig.Recv(); recv != nil {
-		named := model.Named(recv.Type())
-		isAPI = isAPI && named != nil && named.Obj().Exported()
-	}
+	isAPI := isExported(decl, sig)
 	sink := leak.Sink{Site: leak.Site{Node: decl.Name}, Class: model.Text, Name: name, JSON: strings.Contains(name, "JSON")}
 	if name == "Error" && sig.Recv() != nil {
 		sink.Class = model.Log
@@ -107,6 +103,15 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*hea
 			f.LeavesPackage(heap.Operand{V: param.Initial(), Typ: t}, decl.Name)
 		}
 	}
+}
+
+// isExported reports whether other packages can name a function.
+func isExported(decl *ast.FuncDecl, sig *types.Signature) bool {
+	if recv := sig.Recv(); recv != nil {
+		named := model.Named(recv.Type())
+		return decl.Name.IsExported() && named != nil && named.Obj().Exported()
+	}
+	return decl.Name.IsExported()
 }
 
 // emit interprets a function that writes.

@@ -141,9 +141,12 @@ func (r *Rules) roleAt(elem *heap.Value, path keypath.Path) comparator.Role {
 		}
 	}
 	for _, m := range elem.Marks {
-		if m.IsMapKey() {
+		switch {
+		case m.IsMapKey():
 			return comparator.MapKey
-		} else if m.State == heap.Member && m.Part.Is(keypath.Value) {
+		case m.State == heap.Member && m.Via == keypath.Index:
+			return comparator.LookedUp
+		case m.State == heap.Member && m.Part.Is(keypath.Value):
 			return comparator.MapValue
 		}
 	}

@@ -36,14 +36,14 @@ type Function struct {
 	CycleHead *Function // the first to be analysed of a cycle that it is in, or nil
 	Early     bool      // its summary was read before it was complete
 
-	makesError *bool // nil until it is asked
-	Hits       []policy.Hit
-	Withheld   []policy.Hit
-	Documents  []policy.Hit // the orders that it leaves in fields with a json tag
-	Handed     heap.Marks   // when tracing: the orders that its callers get
-	Ends       []heap.Trail // of concrete marks
-	Leftovers  []Leftover
-	Ignores    []*directive.Ignore // that have kept something out of its summary
+	makesError  *bool // nil until it is asked
+	Hits        []policy.Hit
+	Withheld    []policy.Hit
+	Provisional []policy.Hit // leaks, unless the package does something else with their orders
+	Handed      heap.Marks   // when tracing: the orders that its callers get
+	Ends        []heap.Trail // of concrete marks
+	Leftovers   []Leftover
+	Ignores     []*directive.Ignore // that have kept something out of its summary
 }
 
 var EmptySummary = new(summary.Summary)

@@ -162,6 +162,11 @@ func (p *Package) InitialValue(x ast.Expr) ast.Expr {
 
 func (p *Package) IsImportable() bool { return p.Pkg.Name() != "main" }
 
+// IsPublic reports whether other modules can import the package.
+func (p *Package) IsPublic() bool {
+	return p.IsImportable() && !strings.Contains("/"+p.Pkg.Path()+"/", "/internal/")
+}
+
 func (p *Package) CanStandFor(n ast.Node, from *Function) bool {
 	if n == nil {
 		return false

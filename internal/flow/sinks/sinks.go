@@ -45,6 +45,9 @@ func (w *Watcher) report(m *heap.Mark, sink leak.Sink) {
 	if !isLeak {
 		return
 	}
+	if m.IsSure() && w.findsDuplicates(m, sink) {
+		m = m.Doubted(leak.Doubt{Reason: guess.SameOrder, At: sink.Call()})
+	}
 	if m.Tie != nil && m.How.Selects() && sink.Class != model.Cut && sink.Class != model.Log {
 		cut := sink
 		cut.Class = model.Cut

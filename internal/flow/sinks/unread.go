@@ -21,12 +21,13 @@ import (
 //	log.Printf("%s", b)
 func (w *Watcher) IsUnread(call ast.Node) bool {
 	if w.unread == nil {
-		w.unread = w.unreadCalls()
+		w.unread = w.callsThatEndIn(w.isDeadEnd)
 	}
 	return w.unread[call]
 }
 
-func (w *Watcher) unreadCalls() map[ast.Node]bool {
+// callsThatEndIn returns the calls whose first result is used only in places that pass a test, which is given the nodes around the use.
+func (w *Watcher) callsThatEndIn(isDeadEnd func(path []ast.Node) bool) map[ast.Node]bool {
 	info := w.Info
 	unread := map[ast.Node]bool{}
 	results := map[ast.Node]types.Object{}
@@ -34,16 +35,19 @@ func (w *Watcher) unreadCalls() map[ast.Node]bool {
 	ast.PreorderStack(w.Fn.Node, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
+			for len(stack) > 1 && isConversion(info, stack[len(stack)-1]) {
+				stack = stack[:len(stack)-1]
+			}
 			if assign, ok := stack[len(stack)-1].(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
 				first, _ := assign.Lhs[0].(*ast.Ident)
 				results[n] = info.ObjectOf(first)
-			} else if w.isDeadEnd(stack) {
+			} else if isDeadEnd(stack) {
 				unread[n] = true
 			}
 		case *ast.Ident:
 			if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.LocalVar && !syntax.IsAssigned(n, stack[len(stack)-1]) {
 				if so, seen := onlyDeadEnds[v]; so || !seen {
-					onlyDeadEnds[v] = w.isDeadEnd(stack)
+					onlyDeadEnds[v] = isDeadEnd(stack)
 				}
 			}
 		}
@@ -53,6 +57,11 @@ func (w *Watcher) unreadCalls() map[ast.Node]bool {
 		unread[call] = onlyDeadEnds[result]
 	}
 	return unread
+}
+
+func isConversion(info *types.Info, n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	return ok && info.Types[call.Fun].IsType()
 }
 
 // isDeadEnd reports whether the innermost call on a path, other than a conversion

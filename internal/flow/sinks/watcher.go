@@ -18,10 +18,11 @@ type Watcher struct {
 	Hits       []policy.Hit
 	Withheld   []policy.Hit
 	Effects    []summary.Effect
-	Resets     []*heap.Loc // writers that have been emptied
-	formatting int         // String methods that are running for fmt
-	Ending     ast.Stmt    // the end of the block, if nothing branches on the way there
-	unread     map[ast.Node]bool
+	Resets     []*heap.Loc       // writers that have been emptied
+	formatting int               // String methods that are running for fmt
+	Ending     ast.Stmt          // the end of the block, if nothing branches on the way there
+	unread     map[ast.Node]bool // calls, once they are asked for
+	keys       map[ast.Node]bool // the calls whose results are only keys of scratch maps
 }
 
 // A Caller is all that a watcher asks of the interpreter: to run a String or a Write method.

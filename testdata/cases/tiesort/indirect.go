@@ -108,3 +108,37 @@ func CleanSingularLocates() []passage {
 	slices.SortFunc(all, func(a, b passage) int { return a.Line - b.Line })
 	return all[:2]
 }
+
+func LeakyPublishedRanking() []herd {
+	all := herds()
+	slices.SortFunc(all, func(a, b herd) int { return a.Heads - b.Heads }) // want `reaches the list that LeakyPublishedRanking returns`
+	return all
+}
+
+type placed struct {
+	Species        string
+	Heads, Decider int
+}
+
+func placings(places map[string]int) (all []placed) {
+	for species, heads := range in.Counts() {
+		all = append(all, placed{species, heads, places[species]})
+	}
+	return all
+}
+
+func CleanTieBreakFromATable() []placed {
+	places := map[string]int{}
+	for i, name := range in.Names() {
+		places[name] = i
+	}
+	all := placings(places)
+	slices.SortFunc(all, func(a, b placed) int { return cmp.Or(a.Heads-b.Heads, a.Decider-b.Decider) })
+	return all[:2]
+}
+
+func LeakyOnlyKeyIsFromATable() []placed {
+	all := placings(in.Counts())
+	slices.SortFunc(all, func(a, b placed) int { return a.Decider - b.Decider }) // want `sorting by Decider leaves ties`
+	return all[:2]
+}

@@ -1,0 +1,70 @@
+package interp
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/policy"
+	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
+)
+
+// This file finds the orders that a function leaves for readers which are out of sight. Each is a
+// leak only if the package neither sorts it nor takes it to another sink, which is known later.
+
+// leftForReaders returns the orders that a function leaves in fields with a json tag, and in the lists that it publishes.
+func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results []*heap.Value) []policy.Hit {
+	if !f.HasOrder {
+		return nil
+	}
+	before := f.checkpoint()
+	defer f.goBackTo(&before)
+	defer func(mem *heap.Memory) { f.Mem = mem }(f.Mem)
+	f.Mem, f.Hits, f.Withheld = f.Mem.Fork(), nil, nil
+
+	// A tagged field is there to be encoded, though the way to the encoder is often too long to follow.
+	checkTags := func(v *heap.Value, t types.Type) {
+		if f.LeadsToOrder(v) {
+			f.LeavesPackage(heap.Operand{V: v, Typ: t}, decl.Name)
+		}
+	}
+	for i, v := range results {
+		checkTags(v, sig.Results().At(i).Type())
+	}
+	for _, param := range f.Params {
+		if param.Dirty {
+			checkTags(param.Initial(), param.Typ)
+		}
+	}
+	for i := range f.Hits {
+		f.Hits[i].Sink.IsKept = true
+	}
+	if isExported(decl, sig) && f.IsPublic() && len(f.Target(f.Fn.Obj).Role) == 0 {
+		for i, v := range results {
+			f.publishes(v, sig.Results().At(i).Type(), decl.Name)
+		}
+	}
+	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined || h.M.Told != 0 })
+}
+
+// publishes checks a result that other modules can get. Callers expect no order of a function
+// that only lists a map. One that builds the elements, or ranks them, gives no such hint.
+func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
+	elem := heap.TypeAt(t, heap.StepElem)
+	if !syntax.Is[*types.Slice](t) || syntax.IsScalar(t) || syntax.IsError(elem) {
+		return
+	}
+	order := f.OfSeveral(f.Contents(v).Order()).Each(func(m *heap.Mark) *heap.Mark {
+		switch {
+		case m.State != heap.Shuffled || m.Src == nil || m.Src.Node == nil || m.Src.Kind > leak.Goroutines || m.Src.IsStream():
+			return nil
+		case m.Tie == nil && (m.Flags&heap.LookedFor != 0 || m.Src.Kind != leak.Goroutines && f.OnlyLists(m.Src.Node, m.Gather)):
+			return nil
+		}
+		return m.Vary(leak.Joined)
+	})
+	f.Reach(order, leak.Sink{Site: leak.Site{Node: name}, Class: model.Text, Name: name.Name, IsList: true, JSON: model.IsDocument(elem)})
+}

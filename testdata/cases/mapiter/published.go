@@ -1,0 +1,49 @@
+package mapiter
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/cases/in"
+)
+
+// A Stable gives its callers lists, and no sink is in sight.
+type Stable struct{ stalls map[string]int }
+
+type Stall struct {
+	Name string
+	Size int
+}
+
+func (s *Stable) Stalls() (all []Stall) {
+	for name, size := range s.stalls { // want `reaches the list that Stalls returns`
+		all = append(all, Stall{name, size})
+	}
+	return all
+}
+
+func LeakyPublishedList() any { return (&Stable{in.Counts()}).Stalls() }
+
+// Occupants only lists the keys, so nobody expects an order.
+func (s *Stable) Occupants() (all []string) {
+	for name := range s.stalls {
+		all = append(all, name)
+	}
+	return all
+}
+
+func CleanPlainListing() int { return len((&Stable{in.Counts()}).Occupants()) }
+
+// Signs is sorted by its caller, so this package knows that it has no order.
+func (s *Stable) Signs() (all []string) {
+	for name := range s.stalls {
+		all = append(all, strings.ToUpper(name))
+	}
+	return all
+}
+
+func CleanPublishedListIsSorted() []string {
+	signs := (&Stable{in.Counts()}).Signs()
+	slices.Sort(signs)
+	return signs
+}
