@@ -1,6 +1,7 @@
 package comparator
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -93,6 +94,7 @@ type term struct {
 	side    int // 1 or 2; 0 if the expression depends on neither
 	path    keypath.Path
 	isIndex bool
+	tuple   []ast.Expr // its elements, if it is a literal; the side is that of the first
 }
 
 type reading struct {
@@ -189,11 +191,18 @@ func (c *reading) add(path keypath.Path, e ast.Expr) {
 
 // compare notes that x and y, of which one is the expression e, are compared.
 func (c *reading) compare(x, y term, e ast.Expr) {
-	if !x.path.Equal(y.path) || x.isIndex {
+	if !x.path.Equal(y.path) || x.isIndex || len(x.tuple) != len(y.tuple) || x.tuple != nil && x.path != nil {
 		c.Opaque = true
 		return
 	}
-	c.add(x.path, e)
+	if x.tuple == nil {
+		c.add(x.path, e)
+	}
+	for i, left := range x.tuple {
+		if a, b := c.expr(left), c.expr(y.tuple[i]); a.side != b.side { // a slip may compare an element with itself
+			c.compare(a, b, left)
+		}
+	}
 }
 
 func (t term) then(step keypath.Step) term {
@@ -233,10 +242,24 @@ func (c *reading) expr(e ast.Expr) term {
 		return c.binary(e)
 	case *ast.CallExpr:
 		return c.call(e)
+	case *ast.CompositeLit:
+		return c.tuple(e)
 	default:
 		c.Opaque = true
 	}
 	return term{}
+}
+
+// tuple reads a list of keys, which a library is to compare with another: []string{a.Team, a.Name}.
+func (c *reading) tuple(e *ast.CompositeLit) term {
+	if _, isStruct := c.Info.TypeOf(e).Underlying().(*types.Struct); isStruct {
+		c.Opaque = true
+	}
+	t := term{tuple: e.Elts}
+	for _, element := range e.Elts {
+		t.side = cmp.Or(t.side, c.expr(element).side)
+	}
+	return t
 }
 
 func (c *reading) index(e *ast.IndexExpr) term {
@@ -341,6 +364,8 @@ func (c *reading) call(e *ast.CallExpr) term {
 	case terms[first].isIndex:
 		c.Opaque = true
 		return term{}
+	case c.padsNumber(callee, operands):
+		return terms[first]
 	}
 	if result, ok := c.getter(callee, terms); ok {
 		return result
@@ -349,6 +374,12 @@ func (c *reading) call(e *ast.CallExpr) term {
 		c.KeyFunc = v
 	}
 	return terms[first].then(c.callStep(e, callee, operands[first]))
+}
+
+// padsNumber reports whether a call formats one number and nothing else, as a list of texts needs: fmt.Sprintf("%09d", a.Score).
+func (c *reading) padsNumber(callee types.Object, operands []ast.Expr) bool {
+	return callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "fmt" && callee.Name() == "Sprintf" &&
+		len(operands) == 2 && model.HasInfo(c.Info.TypeOf(operands[1]), types.IsInteger)
 }
 
 // getter reads a function that only returns a part of an element: func (u User) Age() int { return u.age }.
@@ -417,7 +448,7 @@ func (c *reading) callStep(e *ast.CallExpr, callee types.Object, operand ast.Exp
 // helper reads a call that is given both elements.
 func (c *reading) helper(callee types.Object, terms []term, first, second int, e ast.Expr) {
 	x, y := terms[first], terms[second]
-	if fn := c.Source(callee); fn != nil && c.depth < maxHelperDepth && len(fn.Params()) == len(terms) {
+	if fn := c.Source(callee); fn != nil && c.depth < maxHelperDepth && len(fn.Params()) == len(terms) && x.tuple == nil {
 		for i, name := range fn.Params() {
 			c.bind(name, terms[i])
 		}

@@ -62,7 +62,8 @@ type Loop struct {
 	Rough      bool  // an inner loop has skipped a pass that it needs
 	Done       bool
 	Carries    Carries
-	Orders     Marks // of what it ranges over
+	Orders     Marks  // of what it ranges over
+	Element    []*Loc // of a loop over lists: the one that this round has, which the next does not see
 
 	// What interpreting the round finds out.
 	Stop    ast.Node                 // where it stops after some rounds

@@ -34,9 +34,24 @@ func (f *frame) leftForNext(l *heap.Loop, start *heap.Memory) heap.Marks {
 	if f.Mem == nil || l.Concurrent || l.Muted || l.Rough { // what a rough pass leaves may be wrong
 		return nil
 	}
+	if len(l.Element) > 0 {
+		defer func(end *heap.Memory) { f.Mem = end }(f.Mem)
+		f.Mem = f.forNextRound(l, start)
+	}
 	hasTime := !f.HasHadItsShare()
 	ignore := func(m *heap.Mark) bool { return l.Owns(m) || !hasTime && !m.IsSure() }
 	return f.gains(start, l.Start, ignore, hasTime && f.ReadsBeforeItAssigns(l.Node), &l.Carries)
+}
+
+// forNextRound returns the memory at the end of a round, without what that has done to its own element.
+func (f *frame) forNextRound(l *heap.Loop, start *heap.Memory) *heap.Memory {
+	next := f.Mem.Fork()
+	for _, list := range l.Element {
+		if list.Cell == list && next.Get(list) != start.Get(list) {
+			next.Set(list, start.Get(list))
+		}
+	}
+	return next
 }
 
 // gains returns the marks that cells from before a tick have now, and did not have in an earlier
@@ -74,7 +89,7 @@ func (f *frame) gains(earlier *heap.Memory, tick int32, isOwn func(*heap.Mark) b
 
 // widened returns the memory in which the next pass of a loop starts, and makes the loop ready for it.
 func (f *frame) widened(l *heap.Loop, start *heap.Memory) *heap.Memory {
-	end := f.Mem
+	end := f.forNextRound(l, start)
 	f.Differences(start, end, func(cell *heap.Loc, _, v *heap.Value) {
 		if v != nil {
 			end.Set(cell, v.MapMarks(func(m *heap.Mark) *heap.Mark {

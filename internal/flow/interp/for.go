@@ -124,6 +124,9 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		default:
 			first, second = l.Counter(), content.Part(heap.StepElem).Plus(l.Entries(order, keypath.WholeKey))
 		}
+		if second != nil && syntax.Is[*types.Slice](heap.TypeAt(t, heap.StepElem)) {
+			l.Element = second.Targets()
+		}
 		keepsKey, keepsValue := f.assignRound(s.Key, first, s), f.assignRound(s.Value, second, s)
 		f.body(s.Body, label)
 		if f.Mem != nil && keepsKey {

@@ -44,13 +44,22 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	}
 	if isExported(decl, sig) && f.IsPublic() && len(f.Target(f.Fn.Obj).Role) == 0 {
 		for i, v := range results {
-			f.publishes(v, sig.Results().At(i).Type(), decl.Name)
+			t := sig.Results().At(i).Type()
+			f.publishes(v, t, decl.Name)
+			if pointer, ok := syntax.Core(t).(*types.Pointer); ok {
+				v, t = f.Deref(v), pointer.Elem()
+			}
+			for _, field := range v.Fields {
+				if field.Step.IsField() && ast.IsExported(field.Step.Name) {
+					f.publishes(field.V, heap.TypeAt(t, field.Step), decl.Name)
+				}
+			}
 		}
 	}
 	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined || h.M.Told != 0 })
 }
 
-// publishes checks a result that other modules can get. Callers expect no order of a function
+// publishes checks a result, or a field of one, that other modules can get. Callers expect no order of a function
 // that only lists a map. One that builds the elements, or ranks them, gives no such hint.
 func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
 	elem := heap.TypeAt(t, heap.StepElem)

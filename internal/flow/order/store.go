@@ -238,7 +238,8 @@ func (r *Rules) keepByEntry(l *heap.Loop, p heap.Place, v *heap.Value, address h
 	}
 
 	// Several entries may lead to this place.
-	if fold&heap.OpJoin != 0 && r.Guard(heap.BetterEntry, l) == nil {
+	isOwnRow := p.Key == nil && index.Last() == keypath.Elem // rows[i].text += …, for each i that the entry lists
+	if fold&heap.OpJoin != 0 && r.Guard(heap.BetterEntry, l) == nil && !isOwnRow {
 		return r.accumulate(l, v, fold, nil)
 	}
 	if r.Guard(heap.BetterEntry, l) != nil && l.Tie != nil && !v.Marks.Has(heap.Filling, l) { // the best of each group

@@ -87,3 +87,17 @@ func leastInFront(m map[string]int, all bool) []string {
 }
 
 func CleanCutToTheOneThatIsPutFirst() in.Result { return in.Hash(leastInFront(in.Counts(), false)...) }
+
+func CleanEachEntryExtendsItsOwnRows() in.Result {
+	names := in.Names()
+	rows := map[string][]int{}
+	for i, name := range names {
+		rows[name[:1]] = append(rows[name[:1]], i)
+	}
+	for initial, own := range rows {
+		for _, i := range own {
+			names[i] += initial
+		}
+	}
+	return in.Hash(names...)
+}

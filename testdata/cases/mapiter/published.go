@@ -47,3 +47,21 @@ func CleanPublishedListIsSorted() []string {
 	slices.Sort(signs)
 	return signs
 }
+
+type Inventory struct {
+	Stalls []Stall
+	spare  []Stall
+}
+
+func (s *Stable) Inventory() *Inventory {
+	inventory := new(Inventory)
+	for name, size := range s.stalls { // want `reaches the list that Inventory returns`
+		inventory.Stalls = append(inventory.Stalls, Stall{name, size})
+	}
+	for name, size := range s.stalls {
+		inventory.spare = append(inventory.spare, Stall{name, size})
+	}
+	return inventory
+}
+
+func LeakyPublishedInAField() any { return (&Stable{in.Counts()}).Inventory().Stalls }

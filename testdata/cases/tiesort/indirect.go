@@ -2,6 +2,7 @@ package tiesort
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sort"
@@ -140,5 +141,43 @@ func CleanTieBreakFromATable() []placed {
 func LeakyOnlyKeyIsFromATable() []placed {
 	all := placings(in.Counts())
 	slices.SortFunc(all, func(a, b placed) int { return a.Decider - b.Decider }) // want `sorting by Decider leaves ties`
+	return all[:2]
+}
+
+func byHeads(list []herd) {
+	slices.SortFunc(list, func(a, b herd) int { return a.Heads - b.Heads })
+}
+
+// The list that one round has sorted is not the list of the next.
+func leaders(regions map[string][]herd, bySize bool) map[string]herd {
+	out := map[string]herd{}
+	for region, list := range regions {
+		switch {
+		case bySize:
+			byHeads(list)
+		default:
+			out[region] = list[0]
+		}
+	}
+	return out
+}
+
+func CleanEachRoundSortsItsOwnList() int {
+	return len(leaders(map[string][]herd{"north": {{"ant", 1}, {"bee", 1}}}, false))
+}
+
+func LeakyListOfKeysWithASlip() []herd {
+	all := herds()
+	slices.SortFunc(all, func(a, b herd) int { // want `sorting by Heads leaves ties`
+		return slices.Compare([]string{fmt.Sprintf("%03d", a.Heads), a.Species}, []string{fmt.Sprintf("%03d", b.Heads), a.Species})
+	})
+	return all[:2]
+}
+
+func CleanListOfKeys() []herd {
+	all := herds()
+	slices.SortFunc(all, func(a, b herd) int {
+		return slices.Compare([]string{fmt.Sprintf("%03d", a.Heads), a.Species}, []string{fmt.Sprintf("%03d", b.Heads), b.Species})
+	})
 	return all[:2]
 }
