@@ -119,7 +119,7 @@ func VerbosityOf(name string) Verbosity {
 		return Quiet
 	}
 	switch lower := strings.ToLower(strings.TrimPrefix(name, "_")); {
-	case lower == "trace" || lower == "tracing" || lower == "vflag":
+	case lower == "trace" || lower == "tracing" || lower == "vflag" || lower == "isdev" || lower == "devmode":
 		return MeansDebugging
 	case !strings.Contains(lower, "debug") && !strings.Contains(lower, "verbos"): // the usual case, made quick
 		return Quiet

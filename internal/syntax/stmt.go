@@ -88,3 +88,9 @@ func CounterOf(loop ast.Node) ast.Expr {
 	}
 	return nil
 }
+
+// IsCallStatement reports whether n is a call whose results are not used.
+func IsCallStatement(n ast.Node) bool {
+	s, ok := n.(*ast.ExprStmt)
+	return ok && IsCall(s.X)
+}

@@ -46,24 +46,25 @@ type Loop struct {
 	Node  ast.Node
 	Start int32 // cells born before this tick outlive a round
 
-	OverMap    bool
-	Sole       Sole
-	Concurrent bool
-	Order      Marks // of concurrent rounds
-	IsOfList   bool  // it calls each function of a list back
-	Steps      bool  // it calls a cursor back for each element
-	Receives   bool  // its elements come from a channel
-	Muted      bool  // nested too deep to be followed
-	Unordered  bool  // has handed out entry marks
-	Again      bool  // the round is being interpreted for the second time
-	Completes  bool  // the first time, some path led to the next round
-	Leaves     bool  // no path leads to the next round
-	Trial      bool  // the pass that is running may not be the last
-	Rough      bool  // an inner loop has skipped a pass that it needs
-	Done       bool
-	Carries    Carries
-	Orders     Marks  // of what it ranges over
-	Element    []*Loc // of a loop over lists: the one that this round has, which the next does not see
+	OverMap     bool
+	Sole        Sole
+	Concurrent  bool
+	Order       Marks // of concurrent rounds
+	IsOfList    bool  // it calls each function of a list back
+	Steps       bool  // it calls a cursor back for each element
+	Receives    bool  // its elements come from a channel
+	Muted       bool  // nested too deep to be followed
+	Unordered   bool  // has handed out entry marks
+	Again       bool  // the round is being interpreted for the second time
+	Completes   bool  // the first time, some path led to the next round
+	Leaves      bool  // no path leads to the next round
+	Trial       bool  // the pass that is running may not be the last
+	Rough       bool  // an inner loop has skipped a pass that it needs
+	Done        bool
+	Carries     Carries
+	Orders      Marks  // of what it ranges over
+	Object, Map []*Loc // of a loop over a map of pointers: what this round's points to, and the map
+	Element     []*Loc // of a loop over lists: the one that this round has, which the next does not see
 
 	// What interpreting the round finds out.
 	Stop    ast.Node                 // where it stops after some rounds

@@ -48,3 +48,25 @@ func (r *Reader) IsTable(x ast.Expr) bool {
 	lit, ok := cmp.Or(init, ast.Unparen(x)).(*ast.CompositeLit)
 	return ok && len(lit.Elts) > 0
 }
+
+// HasNestedKeys reports whether a package-level map is declared with two keys that pass a test such as strings.HasPrefix.
+func (r *Reader) HasNestedKeys(x ast.Expr, has func(text, part string) bool) bool {
+	const mostKeys = 512
+	lit := syntax.LiteralIn(r.InitialValue(x))
+	if lit == nil || len(lit.Elts) > mostKeys {
+		return false
+	}
+	var keys []string
+	for _, element := range lit.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok || r.ConstantText(pair.Key) == "" {
+			continue
+		}
+		key := r.ConstantText(pair.Key)
+		if r.Charge(len(keys) / 16); slices.ContainsFunc(keys, func(other string) bool { return has(key, other) || has(other, key) }) {
+			return true
+		}
+		keys = append(keys, key)
+	}
+	return false
+}

@@ -124,8 +124,10 @@ func (f *frame) rangeStmt(s *ast.RangeStmt, label types.Object) {
 		default:
 			first, second = l.Counter(), content.Part(heap.StepElem).Plus(l.Entries(order, keypath.WholeKey))
 		}
-		if second != nil && syntax.Is[*types.Slice](heap.TypeAt(t, heap.StepElem)) {
+		if elem := heap.TypeAt(t, heap.StepElem); second != nil && syntax.Is[*types.Slice](elem) {
 			l.Element = second.Targets()
+		} else if second != nil && l.OverMap && l.Unordered && syntax.Is[*types.Pointer](elem) {
+			l.Object, l.Map = second.Targets(), x.Targets()
 		}
 		keepsKey, keepsValue := f.assignRound(s.Key, first, s), f.assignRound(s.Value, second, s)
 		f.body(s.Body, label)

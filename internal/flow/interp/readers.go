@@ -20,9 +20,14 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	if !f.HasOrder {
 		return nil
 	}
-	before := f.checkpoint()
-	defer f.goBackTo(&before)
-	defer func(mem *heap.Memory) { f.Mem = mem }(f.Mem)
+	before, mem := f.checkpoint(), f.Mem
+	defer func() {
+		withheld := f.Withheld
+		f.goBackTo(&before)
+		if f.Mem = mem; f.Tracing {
+			f.Withheld = append(f.Withheld, withheld...)
+		}
+	}()
 	f.Mem, f.Hits, f.Withheld = f.Mem.Fork(), nil, nil
 
 	// A tagged field is there to be encoded, though the way to the encoder is often too long to follow.
@@ -70,7 +75,7 @@ func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
 		switch {
 		case m.State != heap.Shuffled || m.Src == nil || m.Src.Node == nil || m.Src.Kind > leak.Goroutines || m.Src.IsStream():
 			return nil
-		case m.Tie == nil && (m.Flags&heap.LookedFor != 0 || m.Src.Kind != leak.Goroutines && f.OnlyLists(m.Src.Node, m.Gather)):
+		case m.Tie == nil && m.Src.Kind != leak.Goroutines && f.OnlyLists(m.Src.Node, m.Gather):
 			return nil
 		}
 		return m.Vary(leak.Joined)

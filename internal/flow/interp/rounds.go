@@ -64,6 +64,7 @@ func (f *frame) rounds(l *heap.Loop, round func()) {
 	if !l.Muted { // which has no marks
 		f.Settle(l, start, order.Jump{Mem: end}, true)
 		for _, j := range f.jumps[len(journal.jumps):] {
+			f.ChangesFirstMatch(l, start, end, j)
 			f.Settle(l, start, j, completes)
 		}
 	}

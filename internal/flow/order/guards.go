@@ -25,8 +25,13 @@ func (r *Rules) LatestGuard(kind heap.GuardKind, test func(*heap.Guard) bool) *h
 }
 
 // Guard returns the latest guard of a kind that holds for l, or nil.
+// What looks like a lookup is only a filter if a test for two names follows it.
 func (r *Rules) Guard(kind heap.GuardKind, l *heap.Loop) *heap.Guard {
-	return r.LatestGuard(kind, func(g *heap.Guard) bool { return g.Loop == l })
+	found := r.LatestGuard(kind, func(g *heap.Guard) bool { return g.Loop == l })
+	if found != nil && kind == heap.LikelyOneEntry && r.LatestGuard(heap.OnEntry, func(g *heap.Guard) bool { return g.IsRival && g.Loop == l && g.Depth > found.Depth }) != nil {
+		return nil
+	}
+	return found
 }
 
 func (r *Rules) IsSmall(cells []*heap.Loc) bool {

@@ -254,5 +254,7 @@ func (r *Rules) isMajority(e ast.Expr) bool {
 
 // OfOpenMaps doubts the orders that are not of an open map. The author of any other may know that its entries never meet.
 func (r *Rules) OfOpenMaps(ms heap.Marks, why leak.Doubt) heap.Marks {
-	return ms.DismissedIf(why, func(m *heap.Mark) bool { return (m.Src != nil || m.Take == heap.TakeOrder) && !r.isOpen(heap.Marks{m}) })
+	return ms.DismissedIf(why, func(m *heap.Mark) bool {
+		return m.Take == heap.TakeOrder || m.Src != nil && (m.Src.Kind == leak.Goroutines || !r.isOpen(heap.Marks{m}))
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/policy"
@@ -105,4 +106,31 @@ func (r *Rules) isWorkList(x ast.Expr) bool {
 	}
 	test, ok := outer.Cond.(*ast.BinaryExpr)
 	return ok && syntax.SameExpr(x, syntax.LenOf(test.X)) && r.IsZero(test.Y)
+}
+
+// ChangesFirstMatch marks a map if a path changes the object of one entry and leaves the loop, and no other round changes its own:
+//
+//	for _, s := range servers { if s.listens(addr) { s.routes = append(s.routes, r); break } }
+func (r *Rules) ChangesFirstMatch(l *heap.Loop, start, next *heap.Memory, exit Jump) {
+	if exit.Mem == nil || exit.Failed || next == nil || !slices.ContainsFunc(l.Object, func(object *heap.Loc) bool {
+		return exit.Mem.Get(object.Cell) != start.Get(object.Cell) && next.Get(object.Cell) == start.Get(object.Cell)
+	}) {
+		return
+	}
+	r.Mem = exit.Mem
+	why, isOne := r.OnlyOne(l)
+	if !isOne {
+		why, _ = r.whyNoChoice(l)
+	} else if why.IsFact() {
+		return
+	}
+	if why.IsFact() && !r.isOpen(l.Orders) {
+		why = leak.Doubt{Reason: guess.OneMatch, At: l.Node}
+	}
+	picks := l.Orders.Each(func(m *heap.Mark) *heap.Mark {
+		return r.Selection(m, leak.Picked, nil, nil).Flagged(heap.OfWhole).Doubted(why)
+	})
+	for _, cell := range l.Map {
+		r.Put(cell, r.Get(cell).Plus(picks))
+	}
 }

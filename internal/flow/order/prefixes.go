@@ -42,6 +42,13 @@ func isAffixTest(name string) bool {
 	return strings.HasSuffix(name, "Prefix") || strings.HasSuffix(name, "Suffix")
 }
 
+func affixTest(name string) func(text, part string) bool {
+	if strings.HasSuffix(name, "Suffix") {
+		return strings.HasSuffix
+	}
+	return strings.HasPrefix
+}
+
 // PrefixGuards returns the guards of a predicate that is seen to ask whether the key is a prefix of a text.
 func (r *Rules) PrefixGuards(c Callee, operands []heap.Operand) []heap.Guard {
 	l := r.Loops[len(r.Loops)-1]
@@ -52,6 +59,9 @@ func (r *Rules) PrefixGuards(c Callee, operands []heap.Operand) []heap.Guard {
 	source := r.calleeSource(c)
 	if source == nil && c.Fn != nil && i == 1 && isAffixTest(c.Fn.Name()) ||
 		source != nil && i < len(source.Params()) && source.Params()[i] != nil && r.isPrefixIn(source.Body, source.Params()[i]) {
+		if s, ok := l.Node.(*ast.RangeStmt); ok && source == nil && l.Sole&heap.SoleMatch != 0 && r.HasNestedKeys(s.X, affixTest(c.Fn.Name())) {
+			l.Sole &^= heap.SoleMatch // its author has not seen to it after all
+		}
 		return []heap.Guard{{Kind: heap.PrefixEntry, Loop: l}}
 	}
 	return nil

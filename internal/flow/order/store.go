@@ -311,10 +311,13 @@ func (r *Rules) putAway(l *heap.Loop, v *heap.Value, entries heap.Marks) *heap.V
 	// The objects of this round keep their entries, as the round may still use them.
 	v = r.Walk(v, l.InRound, func(v *heap.Value) *heap.Value {
 		return withTotals(v).WithMarks(v.Marks.Each(func(m *heap.Mark) *heap.Mark {
-			if m.Loop == l && m.State == heap.Running && m.Flags&heap.Counts != 0 {
-				return numbered
+			switch {
+			case m.Loop != l || m.State != heap.Running || m.Flags&heap.Counts == 0:
+				return m
+			case numbered != nil && m.Slot != nil && m.Slot.Step.IsField() && m.Slot.BehindEntries() && syntax.IsCallStatement(r.StatementAt):
+				return numbered.Doubted(leak.Doubt{Reason: guess.UniqueKey, At: r.StatementAt}) // totals[k].Merge(v) counts for k alone
 			}
-			return m
+			return numbered
 		}))
 	})
 	for _, cell := range v.Refs {

@@ -11,6 +11,8 @@ func Severity(f leak.Flow) leak.Severity {
 	switch sink := f.Sink; {
 	case sink.Class == model.Log:
 		return leak.Note
+	case f.Source.Kind == leak.CallerOrder: // one build gives one result for one order of the input
+		return leak.Warning
 	case sink.Class == model.Hash, sink.Class == model.Cut, sink.Class == model.Compare:
 		return leak.Error
 	case f.How == leak.Limited, f.How == leak.Deduped: // which entries are kept

@@ -108,3 +108,39 @@ func CleanEvictedAndLookedUp() in.Result {
 	}
 	return encoded(n)
 }
+
+type worker struct {
+	Idle bool
+	Jobs []string
+}
+
+func idleWorkers() map[string]*worker {
+	workers := map[string]*worker{}
+	for _, name := range in.Names() {
+		workers[name] = &worker{Idle: true}
+	}
+	return workers
+}
+
+func assignToFirst(workers map[string]*worker, job string) in.Result {
+	for _, w := range workers { // want `decides which entry`
+		if w.Idle {
+			w.Jobs = append(w.Jobs, job)
+			break
+		}
+	}
+	return encoded(workers)
+}
+
+func LeakyFirstMatchIsChanged() in.Result { return assignToFirst(idleWorkers(), "sweep") }
+
+func assignToAll(workers map[string]*worker, job string) in.Result {
+	for _, w := range workers {
+		if w.Idle {
+			w.Jobs = append(w.Jobs, job)
+		}
+	}
+	return encoded(workers)
+}
+
+func CleanEachMatchIsChanged() in.Result { return assignToAll(idleWorkers(), "sweep") }

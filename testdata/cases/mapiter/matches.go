@@ -91,3 +91,50 @@ func CleanMarshalYAML() any {
 	v, _ := settingsMap(in.Counts()).MarshalYAML()
 	return v
 }
+
+var (
+	endings  = map[string]string{"s": "", "es": "e", "ies": "y", "ries": "ry!"}
+	suffixes = map[string]string{"ing": "", "ed": "e", "ies": "y"}
+)
+
+func LeakyTableWithNestedKeys() in.Result {
+	word := "berries"
+	for ending, plain := range endings { // want `decides which entry`
+		if strings.HasSuffix(word, ending) {
+			word = word[:len(word)-len(ending)] + plain
+			break
+		}
+	}
+	return in.Hash(word)
+}
+
+func CleanTableWithNoNestedKeys() in.Result {
+	word := "berries"
+	for suffix, plain := range suffixes {
+		if strings.HasSuffix(word, suffix) {
+			word = word[:len(word)-len(suffix)] + plain
+			break
+		}
+	}
+	return in.Hash(word)
+}
+
+type cage struct{ name, owner string }
+
+func (z *zoo) penOf(owner, name string) string {
+	pens := map[int]cage{}
+	for i, name := range in.Names() {
+		pens[i] = cage{name, "keeper"}
+	}
+	for _, p := range maps.Clone(pens) { // want `decides which entry`
+		if p.owner != owner {
+			continue
+		}
+		if p.name == name || p.name == strings.ToLower(name) {
+			return p.name
+		}
+	}
+	return ""
+}
+
+func LeakyTwoNamesAfterAFilter() in.Result { return in.Hash(new(zoo).penOf("keeper", "Jay")) }
