@@ -101,9 +101,10 @@ func (e *engine) place(h policy.Hit, fn *program.Function, ways map[policy.Route
 func (e *engine) findings(functions []*program.Function) leak.Findings {
 	out := leak.Findings{Failures: e.failures}
 	e.failures = nil
+	// An order of goroutines or a drift is a leak of its own, so that turning its analyzer off hides no other.
 	type key struct {
 		at    ast.Node
-		drift bool
+		owner leak.Owner // TieSort for all that are about map order
 	}
 	index := map[key]int{}
 	// Test files may be analysed later, while analyzers read these, so they get copies.
@@ -120,7 +121,7 @@ func (e *engine) findings(functions []*program.Function) leak.Findings {
 				continue
 			}
 			flow.Source, flow.Tie = copyOnce(sources, flow.Source), copyOnce(ties, flow.Tie)
-			k := key{at, flow.Owner == leak.KeyDrift}
+			k := key{at, min(flow.Owner, leak.TieSort)}
 			if _, ok := index[k]; !ok {
 				index[k] = len(out.Leaks)
 				out.Leaks = append(out.Leaks, leak.Leak{At: at})
