@@ -24,6 +24,8 @@ func problem(f finding.Finding) string {
 	switch f.Source.Kind {
 	case leak.Zone:
 		return fmt.Sprintf("the machine's time zone, from %s%s, reaches %s", subject, where, f.Target())
+	case leak.Clock:
+		return fmt.Sprintf("the present time, from %s%s, reaches %s", subject, where, f.Target())
 	case leak.Seed:
 		return fmt.Sprintf("%s%s has a new seed in each process, and its sum reaches %s", subject, where, f.Target())
 	case leak.Build:

@@ -20,7 +20,8 @@ func examplePackage(example string) string {
 	if strings.HasPrefix(example, "\n// Code generated") {
 		header, example, _ = strings.Cut(example, "\n\n")
 	}
-	for _, importPath := range strings.Fields("bytes container/heap crypto/sha256 encoding/gob encoding/json example.com/library fmt go/format io log maps slices strings") {
+	for _, importPath := range strings.Fields("bytes container/heap crypto/sha256 encoding/gob encoding/json example.com/library fmt go/format io log maps slices strings " +
+		"context os/exec sigs.k8s.io/controller-runtime/pkg/client time") {
 		if regexp.MustCompile(`\b` + path.Base(importPath) + `\.[A-Z]`).MatchString(example) {
 			imports += fmt.Sprintf("import %q\n", importPath)
 		}
@@ -38,6 +39,20 @@ go 1.26
 require example.com/library v1.0.0
 
 replace example.com/library => ./library
+
+require sigs.k8s.io/controller-runtime v0.1.0
+
+replace sigs.k8s.io/controller-runtime => ./controller
+-- controller/go.mod --
+module sigs.k8s.io/controller-runtime
+
+go 1.26
+-- controller/pkg/client/client.go --
+package client
+
+import "context"
+
+type Reader interface{ List(context.Context, any) error }
 -- library/go.mod --
 module example.com/library
 -- library/library.go --

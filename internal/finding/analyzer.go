@@ -83,7 +83,7 @@ func (spec Spec) diagnostic(f Finding, repair fix.Fix) analysis.Diagnostic {
 	d := analysis.Diagnostic{Category: worst.Sink.Class.String(), Related: f.related()}
 	d.Pos, d.End = span(f.Leak.At)
 	problem, advice := spec.Problem(f), OneLine(repair.Advice)
-	if worst.Sink.Class != f.Sink.Class {
+	if worst.Sink.Class != f.Sink.Class || worst.Sink.To != f.Sink.To {
 		problem += ", and also reaches " + worst.Target()
 	}
 	d.Message = OneLine(problem) + "; " + advice

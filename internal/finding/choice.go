@@ -40,6 +40,9 @@ func choose(pass *analysis.Pass, a *analysis.Analyzer, owner leak.Owner) choice 
 		f := Finding{Flow: counted[0], Pass: pass, Leak: l, severity: leak.Note}
 		f.worst = slices.MinFunc(counted, func(a, b leak.Flow) int { return cmp.Compare(a.Sink.Class, b.Sink.Class) })
 		for _, flow := range counted {
+			if flow.Sink.To.IsState() && policy.Severity(f.worst) != leak.Error {
+				f.worst = flow
+			}
 			f.severity = min(f.severity, policy.Severity(flow))
 			isSame := func(s *leak.Source) bool { return s.Where(pass.Fset) == flow.Source.Where(pass.Fset) }
 			if flow.Source.Kind != leak.CallerOrder && !isSame(f.Source) && !slices.ContainsFunc(f.others, isSame) {

@@ -182,6 +182,8 @@ func sourceName(s *leak.Source) string {
 		return "the order in which " + cmp.Or(s.Detail, "an encoder") + " writes a map"
 	case leak.Zone:
 		return "the machine's time zone"
+	case leak.Clock:
+		return "the present time"
 	case leak.Address:
 		return "an address"
 	case leak.Seed:

@@ -84,6 +84,8 @@ func sinkName(s leak.Sink) string {
 		s.Name = text // h.Write says more than io.Writer.Write
 	}
 	switch {
+	case s.To != model.NoDestination && s.Class != model.Log && s.Class != model.Cut:
+		return s.To.Name(s.Name)
 	case s.Declared:
 		return "the declared sink " + s.Name
 	case s.IsList:

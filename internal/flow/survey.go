@@ -204,6 +204,10 @@ func (e *engine) mayBeSource(t *program.Target, call *ast.CallExpr) bool {
 	switch row.Op {
 	case model.Keys, model.Values, model.Entries, model.Each, model.Spawn, model.LocalTime, model.Civil, model.Seeded, model.SortByLess:
 		return true
+	case model.Shuffle:
+		return true
+	case model.Now:
+		return e.Tracing
 	case model.InZone, model.Sort:
 		return row.With != 0
 	case model.Derive, model.Emit, model.Print, model.Consume:

@@ -19,6 +19,7 @@ const (
 	SortedOnRequest
 	SortedByHand
 	SortedElsewhere
+	SortedByServer
 	ImportBlock
 	Diagnostic
 	OnlyLogged
@@ -26,6 +27,8 @@ const (
 	Rounding
 	OwnBusiness
 	SameOrder
+	AnyOrder
+	OnPurpose
 	Events
 	Far
 	OtherModule
@@ -263,6 +266,16 @@ func (x *Index) Load(m map[string]int) { x.names = slices.Collect(maps.Keys(m)) 
 func (x *Index) Tidy()                 { slices.Sort(x.names) }
 func (x *Index) Text() string          { return strings.Join(x.names, ",") }`,
 	},
+	SortedByServer: {
+		Name: "sorted-by-server", Rule: MaybeSorted,
+		Reason: "the client may ask the Kubernetes server, which sorts a list, and not a cache, which does not",
+		Advice: "If the client is a manager's, sort the items by namespace and name.",
+		Example: `
+func Show(reader client.Reader, pods *struct{ Items []string }) {
+	reader.List(context.TODO(), pods)
+	fmt.Println(pods.Items)
+}`,
+	},
 	ImportBlock: {
 		Name: "import-block", Rule: MaybeSorted,
 		Reason: "the lines seem to be those of an import block, which gofmt sorts",
@@ -345,6 +358,24 @@ func Distinct(columns map[string]bool, rows []string) int {
 		seen[sha256.Sum256([]byte(header+row))] = true
 	}
 	return len(seen)
+}`,
+	},
+	AnyOrder: {
+		Name: "any-order", Rule: Audience,
+		Reason: "a command, a database, a server or a Terraform set is likely to do the same for any order",
+		Advice: "Sort first if the text is cached or compared, if a later item overrides an earlier one, or if rows are locked in this order.",
+		Example: `
+func Remove(files map[string]bool) error {
+	return exec.Command("rm", slices.Collect(maps.Keys(files))...).Run()
+}`,
+	},
+	OnPurpose: {
+		Name: "on-purpose", Rule: Audience,
+		Reason: "the time may be meant to show, as in a nonce, a signed timestamp or a report by local day",
+		Advice: "If a retry or another machine must get the same key, take the time from the input, in UTC.",
+		Example: `
+func Key(order string) [32]byte {
+	return sha256.Sum256(fmt.Append(nil, order, time.Now().Unix()))
 }`,
 	},
 	Events: {

@@ -28,6 +28,8 @@ type Sink struct {
 	IsPrinted bool     // to standard output
 	Declared  bool     // by //detvet:sink
 	Calls     *History // all the calls that lead to it, when tracing
+	To        model.Destination
+	InTurn    bool // the order of the calls counts too
 	// Demoted is why output is taken to be a log, if that is a guess.
 	Demoted guess.Doubt
 

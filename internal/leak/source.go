@@ -57,6 +57,7 @@ const (
 	Address                // a printed pointer
 	Seed                   // a hash that is seeded in each process
 	Build                  // an encoder whose output changes from build to build
+	Clock                  // the present time
 )
 
 func (k SourceKind) IsOrder() bool { return k <= CallerOrder }

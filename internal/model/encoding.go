@@ -7,41 +7,63 @@ import (
 	"strings"
 )
 
+// An encoding says how a Format treats the parts of a value.
+type encoding struct {
+	tags     []string // the keys of the tags that it heeds; the first that a field has counts
+	skips    []string // the names or options in such a tag that make a field's order not count
+	methods  []string // by which a type takes over
+	pointers pointerUse
+	instants bool // it writes a time without its zone
+}
+
+// A pointerUse says when an encoder that has a value calls the methods of a pointer to it.
+type pointerUse uint8
+
+const (
+	never pointerUse = iota
+	ifAddressable
+	always // or else it fails
+)
+
+var encodings = [...]encoding{
+	Fmt:           {methods: []string{"Format", "Error", "String"}},
+	FmtGo:         {methods: []string{"Format", "GoString"}},
+	FmtOther:      {methods: []string{"Format", "Error", "String"}},
+	Template:      {methods: []string{"Error", "String"}},
+	JSON:          {tags: []string{"json"}, methods: []string{"MarshalJSON", "MarshalJSONTo", "MarshalText"}, pointers: ifAddressable},
+	JSONAsYAML:    {tags: []string{"json"}, methods: []string{"MarshalJSON", "MarshalText"}, pointers: ifAddressable},
+	YAML:          {tags: []string{"yaml"}, methods: []string{"MarshalYAML", "MarshalText"}},
+	GoccyYAML:     {tags: []string{"yaml", "json"}, methods: []string{"MarshalYAML", "MarshalText"}},
+	TOML:          {tags: []string{"toml"}, methods: []string{"MarshalTOML", "MarshalText"}, pointers: ifAddressable},
+	XML:           {tags: []string{"xml"}, methods: []string{"MarshalXML", "MarshalXMLAttr", "MarshalText"}, pointers: ifAddressable},
+	ASN1:          {tags: []string{"asn1"}, skips: []string{"set"}}, // DER sorts a set
+	Gob:           {methods: []string{"GobEncode", "MarshalBinary"}, pointers: always},
+	BSON:          {tags: []string{"bson"}, methods: []string{"MarshalBSON", "MarshalBSONValue"}, pointers: ifAddressable, instants: true},
+	CBOR:          {tags: []string{"cbor", "json"}, methods: []string{"MarshalCBOR", "MarshalBinary"}, pointers: always, instants: true},
+	Msgpack:       {tags: []string{"msgpack"}, methods: []string{"EncodeMsgpack", "MarshalMsgpack", "MarshalBinary", "MarshalText"}, pointers: always, instants: true},
+	RLP:           {tags: []string{"rlp"}, methods: []string{"EncodeRLP"}, pointers: always},
+	Hashstructure: {tags: []string{"hash"}, skips: []string{"ignore", "set"}, methods: []string{"Hash"}, pointers: ifAddressable},
+	Tar:           {instants: true},
+}
+
 // Reads reports whether the format includes field i of a struct.
 func (f Format) Reads(s *types.Struct, i int) bool {
-	if f == Template {
-		return (s.Field(i).Exported() || s.Field(i).Embedded()) && !strings.HasSuffix(s.Field(i).Name(), "Imports")
-	}
-	if f != JSON && f != Exported {
+	switch field := s.Field(i); {
+	case f < JSON:
 		return true
-	}
-	if field := s.Field(i); !field.Exported() && !field.Embedded() {
+	case !field.Exported() && !field.Embedded():
+		return false
+	case f == Template:
+		return !strings.HasSuffix(field.Name(), "Imports")
+	case encodings[f].instants && IsNamed(field.Type(), "time", "Time"):
 		return false
 	}
-	tag := reflect.StructTag(s.Tag(i))
-	if f == JSON {
-		return tag.Get("json") != "-"
-	}
-	for _, key := range encoderTags {
-		if v := tag.Get(key); v == "-" || key == "hash" && (v == "ignore" || v == "set") {
-			return false
+	for _, key := range encodings[f].tags {
+		if tag, ok := reflect.StructTag(s.Tag(i)).Lookup(key); ok {
+			return (tag != "-" || f == ASN1) && !slices.ContainsFunc(encodings[f].skips, func(word string) bool { return slices.Contains(strings.Split(tag, ","), word) })
 		}
 	}
 	return true
-}
-
-// encoderTags are the keys of the tags by which encoders are told to skip a field. Each is named after its package.
-var encoderTags = []string{"json", "yaml", "toml", "xml", "bson", "cbor", "msgpack", "hash"}
-
-// ReadsIn is Reads for a call with a name like "xml.Marshal", which heeds only its own package's tag.
-func (f Format) ReadsIn(call string, s *types.Struct, i int) bool {
-	if strings.HasPrefix(call, "asn1.") && slices.Contains(strings.Split(reflect.StructTag(s.Tag(i)).Get("asn1"), ","), "set") {
-		return false // DER sorts a set
-	}
-	if pkg, _, _ := strings.Cut(call, "."); f == Exported && slices.Contains(encoderTags, pkg) {
-		return (s.Field(i).Exported() || s.Field(i).Embedded()) && reflect.StructTag(s.Tag(i)).Get(pkg) != "-"
-	}
-	return f.Reads(s, i)
 }
 
 // HasJSONTag reports whether field i is declared to be part of a JSON document.
@@ -50,31 +72,28 @@ func HasJSONTag(s *types.Struct, i int) bool {
 	return tagged && JSON.Reads(s, i)
 }
 
-// methods lists the methods by which a type takes over its own formatting.
-var methods = [...][]string{
-	Fmt:      {"Format", "Error", "String"},
-	FmtGo:    {"Format", "GoString"},
-	FmtOther: {"Format", "Error", "String"},
-	Template: {"Error", "String"},
-	JSON:     {"MarshalJSON", "MarshalJSONTo", "MarshalText"},
-	Exported: {"GobEncode", "MarshalBinary", "MarshalText", "MarshalYAML", "MarshalXML", "MarshalCBOR", "MarshalBSON", "EncodeMsgpack"},
-}
-
 // OwnMethod returns the method that the format calls in place of reading the
 // parts of a t, or nil.
 func (f Format) OwnMethod(t types.Type) *types.Func {
 	if f == Raw || Named(t) == nil && !embeds(t) {
 		return nil
 	}
-	// fmt gets a copy of a value, and so cannot call the pointer's methods.
-	addressable := f == JSON || f == Exported
-	for _, name := range methods[f] {
-		obj, _, _ := types.LookupFieldOrMethod(t, addressable, nil, name)
+	for _, name := range encodings[f].methods {
+		obj, _, _ := types.LookupFieldOrMethod(t, encodings[f].pointers != never, nil, name)
 		if fn, ok := obj.(*types.Func); ok && (name != "Format" || fn.Signature().Params().Len() == 2) {
 			return fn
 		}
 	}
 	return nil
+}
+
+// NeedsAddress reports whether the format calls a t's method only if it has the value's address.
+func (f Format) NeedsAddress(t types.Type, method *types.Func) bool {
+	if encodings[f].pointers != ifAddressable {
+		return false
+	}
+	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, method.Name())
+	return obj == nil
 }
 
 func embeds(t types.Type) bool {

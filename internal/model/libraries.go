@@ -74,30 +74,28 @@ var libraries = []Table{
 		{"MarshalOptions.Format", Row{Op: Derive, Data: Only(1), Format: Exported, Trait: PerBuild}},
 	}},
 	{"github.com/vmihailenco/msgpack", []Group{
-		{"Marshal", marshal(0, Exported, ShufflesMaps)},
+		{"Marshal", marshal(0, Msgpack, ShufflesMaps)},
 		{"NewEncoder", wraps},
-		{"Encoder.Encode", encode(1, Exported, ShufflesMaps)},
+		{"Encoder.Encode", encode(1, Msgpack, ShufflesMaps)},
 		{"Encoder.SetSortMapKeys", Row{Op: Configure, Trait: SortsSomeMaps}},
 	}},
 	{"github.com/fxamacker/cbor", []Group{
-		{"Marshal", marshal(0, Exported, ShufflesMaps)},
-		{"EncMode.Marshal", marshal(1, Exported, SortsMaps)},
+		{"Marshal", marshal(0, CBOR, ShufflesMaps)},
+		{"EncMode.Marshal", marshal(1, CBOR, SortsMaps)},
 		{"NewEncoder", Row{Op: Wrap, Data: Only(0), Trait: ShufflesMaps}},
 		{"EncMode.NewEncoder", Row{Op: Wrap, Data: Only(1)}},
-		{"Encoder.Encode", encode(1, Exported, SortsMaps)},
-		{"EncOptions.EncMode", option(ShufflesMaps)},
+		{"Encoder.Encode", encode(1, CBOR, SortsMaps)},
+		{"EncOptions.EncMode* EncOptions.UserBufferEncMode* SortFastShuffle", option(ShufflesMaps)},
 		{"CoreDetEncOptions CanonicalEncOptions CTAP2EncOptions EncOptions.Sort", option(SortsMaps)},
 	}},
 	{"go.mongodb.org/mongo-driver/bson", []Group{
-		{"Marshal", marshal(0, Exported, ShufflesMaps)},
+		{"Marshal", marshal(0, BSON, ShufflesMaps)},
 	}},
-	{"gopkg.in/yaml go.yaml.in/yaml github.com/goccy/go-yaml github.com/BurntSushi/toml github.com/pelletier/go-toml", []Group{
-		{"Marshal", marshal(0, Exported, SortsMaps)},
-		{"NewEncoder", wraps},
-		{"Encoder.Encode", encode(1, Exported, SortsMaps)},
-	}},
-	{"sigs.k8s.io/yaml", []Group{
-		{"Marshal", marshal(0, Exported, SortsMaps)},
+	{"gopkg.in/yaml go.yaml.in/yaml", sortingEncoder(YAML)},
+	{"github.com/goccy/go-yaml", sortingEncoder(GoccyYAML)},
+	{"github.com/BurntSushi/toml github.com/pelletier/go-toml", sortingEncoder(TOML)},
+	{"sigs.k8s.io/yaml github.com/ghodss/yaml", []Group{
+		{"Marshal", marshal(0, JSONAsYAML, SortsMaps)},
 	}},
 	{"github.com/davecgh/go-spew/spew", []Group{
 		{"Sdump", Row{Op: Derive, Data: From(0), Trait: ShufflesMaps}},
@@ -109,7 +107,7 @@ var libraries = []Table{
 
 	// Hashes.
 	{"github.com/mitchellh/hashstructure github.com/gohugoio/hashstructure", []Group{
-		{"Hash", Row{Op: Consume, Data: Only(0), Class: Hash, Format: Exported, Trait: SortsMaps}},
+		{"Hash", Row{Op: Consume, Data: Only(0), Class: Hash, Format: Hashstructure, Trait: SortsMaps}},
 		{"HashOptions.SlicesAsSets", option(SortsSlices)},
 	}},
 	{"github.com/cespare/xxhash github.com/zeebo/xxh3 github.com/spaolacci/murmur3 github.com/twmb/murmur3", []Group{
@@ -124,4 +122,13 @@ var libraries = []Table{
 		{"Fatalf Fatalln Exitf Logger.Fatalf SugaredLogger.Fatal* Entry.Fatal*", fatal},
 		{"*", logs},
 	}},
+}
+
+// sortingEncoder returns the rows of a package that has the API of encoding/json, and sorts maps as that does.
+func sortingEncoder(format Format) []Group {
+	return []Group{
+		{"Marshal", marshal(0, format, SortsMaps)},
+		{"NewEncoder", wraps},
+		{"Encoder.Encode", encode(1, format, SortsMaps)},
+	}
 }

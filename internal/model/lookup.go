@@ -8,7 +8,8 @@ import (
 
 type packageRows struct {
 	exact    map[string]*Row
-	prefixes []prefixRow // in table order; the first match wins
+	methods  map[string]*Row // of any type
+	prefixes []prefixRow     // in table order; the first match wins
 }
 
 type prefixRow struct {
@@ -28,12 +29,14 @@ var tablesByPath = sync.OnceValue(func() map[string]func() *packageRows {
 })
 
 func (t Table) index() *packageRows {
-	rows := &packageRows{exact: map[string]*Row{}}
+	rows := &packageRows{exact: map[string]*Row{}, methods: map[string]*Row{}}
 	for i := range t.Groups {
 		row := &t.Groups[i].Row
 		for name := range strings.FieldsSeq(t.Groups[i].Names) {
 			if prefix, ok := strings.CutSuffix(name, "*"); ok {
 				rows.prefixes = append(rows.prefixes, prefixRow{prefix, row})
+			} else if method, ok := strings.CutPrefix(name, "*."); ok {
+				rows.methods[method] = row
 			} else {
 				rows.exact[name] = row
 			}
@@ -56,7 +59,10 @@ func Lookup(pkg *types.Package, name string) *Row {
 	if row := rows.exact[name]; row != nil {
 		return row
 	}
-	isMethod := strings.Contains(name, ".")
+	_, method, isMethod := strings.Cut(name, ".")
+	if row := rows.methods[method]; row != nil {
+		return row
+	}
 	for _, p := range rows.prefixes {
 		if strings.HasPrefix(name, p.prefix) && (p.prefix == "" || isMethod == strings.Contains(p.prefix, ".")) {
 			return p.row
@@ -68,12 +74,35 @@ func Lookup(pkg *types.Package, name string) *Row {
 // Func returns the row of a function or method, or nil.
 func Func(fn *types.Func) *Row {
 	if fn.Exported() {
-		if row := Lookup(fn.Pkg(), Name(fn)); row != nil {
+		if row := Lookup(fn.Pkg(), Name(fn)); row != nil && row.fits(fn) {
 			return row
 		}
 	}
-	if recv := fn.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) && isWrite(fn) {
+	switch recv := fn.Signature().Recv(); {
+	case recv == nil || !types.IsInterface(recv.Type()):
+		return nil
+	case isWrite(fn):
 		return &writes
+	}
+	return kubernetesMethod(fn)
+}
+
+// fits reports whether a row can be that of fn. A pattern may match a method that has
+// another purpose, or an old version that has other parameters.
+func (r *Row) fits(fn *types.Func) bool {
+	params := fn.Signature().Params()
+	return r.To != RedisKey || params.Len() > 1 && IsNamed(params.At(0).Type(), "context", "Context") && IsText(params.At(1).Type())
+}
+
+// ReplyOf returns the row of a type that a framework asks for, or of a slice of those, or nil.
+func ReplyOf(t types.Type) *Row {
+	if list, ok := t.Underlying().(*types.Slice); ok {
+		t = list.Elem()
+	}
+	if named := Named(t); named != nil {
+		if row := Lookup(named.Obj().Pkg(), named.Obj().Name()); row != nil && row.Op == Reply {
+			return row
+		}
 	}
 	return nil
 }

@@ -3,6 +3,14 @@
 // A row wins over what the engine would infer from the library's source.
 package model
 
+import (
+	"go/token"
+	"math/bits"
+	"slices"
+
+	"github.com/detvet/detvet/internal/guess"
+)
+
 // An Op is what a function does.
 type Op uint8
 
@@ -14,12 +22,14 @@ const (
 	Measure              // the result is the same for any order of Data
 	Same                 // the result is operand 0
 	Split                // undoes a join: the pieces are shuffled, and a sort cures them
-	Gofmt                // Derive, with import blocks sorted
+	Gofmt                // Derive, with import blocks sorted; the result reaches a sink of Class
 	Keys                 // the keys of the map at operand 0, in map order
 	Values               // its values
 	Entries              // its keys and values
 	Each                 // calls operand With for each entry, in map order
 	Current              // the entry at which the iterator at operand 0 stands
+	Shuffle              // the lists in the result, or in what operand With points to, are in map order
+	Pull                 // returns a function that gives the elements of operand 0, one at each call
 	Copy                 // a new sequence with the elements of Data, in their order
 	Indexed              // Copy, as pairs of index and element
 	Append               // operand 0 with the sequence at operand 1 appended
@@ -36,15 +46,30 @@ const (
 	Emit                 // writes Data to operand With
 	Print                // writes Data to standard output
 	Consume              // Data reaches a sink of Class; the result is computed from it
+	Deliver              // calls operand With, if there is one; then Data reaches a sink, and the results owe it nothing
+	Attribute            // Deliver, for the Terraform attribute that operand With names, or for a struct of them
+	Reply                // of a type: a value that a function returns reaches a sink of Class, or none at all
+	Compose              // adds Data to the code that the receiver builds, or to new code, and returns that
 	Wrap                 // returns a writer or an encoder that forwards to Data
 	Aim                  // makes the writer at operand 0 forward to Data, and returns it
 	Keep                 // stores operand 1 in the box at operand 0
 	Kept                 // returns what the box at operand 0 holds
-	Reset                // empties the writer at operand 0
+	Hold                 // returns a new object whose Field holds Data
+	Enter                // stores operand With somewhere in the map at operand 0
+	Link                 // adds operand 1 to an end of the linked list at operand 0; with Doubt, to some place in it
+	Relink               // moves an element of the linked list at operand 0 to a place that was searched for
+	End                  // returns the element at an end of the linked list at operand 0
+	Neighbor             // returns the element next to operand 0
+	Unlink               // returns the value of the element at operand 1
+	Compute              // stores Data, combined by Operator, in the number at operand 0, and returns that
+	Number               // returns a new number that is computed from Data
+	Reset                // empties the writer or the list at operand 0; a writer then forwards to Data
 	Fill                 // stores what is computed from Data in the bytes at operand With
 	Spawn                // runs operand With in a new goroutine
+	Run                  // runs operand With
 	Option               // returns a value with Trait, unless its argument is false
 	Configure            // gives the receiver Trait, unless its argument is false
+	Now                  // reads the clock
 	LocalTime            // returns a time in the machine's zone
 	InZone               // returns operand 0 in the zone at operand With, or in UTC
 	Instant              // the result does not depend on the zone of a time
@@ -62,6 +87,9 @@ func From(i int) Operands { return ^Operands(0) << i }
 // Only returns operand i alone.
 func Only(i int) Operands { return 1 << i }
 
+// First returns the least operand in the set.
+func (o Operands) First() int { return bits.TrailingZeros32(uint32(o)) }
+
 // Has reports whether operand i is in the set.
 func (o Operands) Has(i int) bool { return o&(1<<min(i, 31)) != 0 }
 
@@ -78,6 +106,21 @@ const (
 	JSON                   // the fields that encoding/json writes
 	Exported               // exported fields
 	Template               // exported fields, but for imports, which generators sort afterwards
+
+	// Each of these has its own tags and methods. See encodings.
+	JSONAsYAML
+	YAML
+	GoccyYAML
+	TOML
+	XML
+	ASN1
+	Gob
+	BSON
+	CBOR
+	Msgpack
+	RLP
+	Hashstructure
+	Tar
 )
 
 // A Trait is what the engine must know about a writer or an option.
@@ -99,6 +142,7 @@ const (
 	PerBuild            // an encoder whose output changes from build to build
 	LocalZone           // the machine's time zone
 	Clock               // a reading of the clock, which varies on purpose
+	Uncached            // a Kubernetes client that asks the server
 )
 
 // A Row says what one function, variable or option field does.
@@ -118,11 +162,18 @@ type Row struct {
 	Exact    bool  // Inert, Measure: this is all that the function does with its operands
 	Always   bool  // an encoder that has no options
 
+	To       Destination // what the data becomes at the sink
+	InTurn   bool        // Deliver: the order of the calls counts too
+	Doubt    guess.Doubt // why the sink or the source may be none
+	Field    string      // Hold; for another Op, the only part of Data that is read
+	Operator token.Token // Compute: the one of Go that does the same, if there is one
+
 	Guessed bool // only the function's name says so
 }
 
 // A Group gives one Row to several names of a package. A name is "Func",
-// "Var", "Type.Method" or "Type.Field", and may end in "*".
+// "Var", "Type.Method" or "Type.Field", or "Type" for a Reply. It may
+// end in "*", and "*.Method" is that method of any type.
 type Group struct {
 	Names string // separated by spaces
 	Row   Row
@@ -135,7 +186,7 @@ type Table struct {
 }
 
 // Tables returns all that detvet knows about libraries.
-func Tables() []Table { return append(stdlib[:len(stdlib):len(stdlib)], libraries...) }
+func Tables() []Table { return slices.Concat(stdlib, libraries, ecosystems) }
 
 var (
 	inert   = Row{Op: Inert}

@@ -81,14 +81,30 @@ func describe(row Row) string {
 		Wrap: "forwards to a writer", Aim: "forwards to a writer", Keep: "keeps order", Kept: "keeps order", Reset: "empties", Fill: "passes order on", Spawn: "starts a goroutine",
 		Option: "setting", Configure: "setting", LocalTime: "local time", InZone: "changes the zone",
 		Instant: "does not depend on the zone", Civil: "depends on the zone given", Seeded: "seeded in each process",
+		Shuffle: "source", Pull: "keeps order", Deliver: "sink", Attribute: "sink, unless the attribute is a set", Reply: "as a result",
+		Compose: "writes", Hold: "keeps order in `" + row.Field + "`", Enter: "keeps order", Link: "keeps order", Relink: "moves an element",
+		End: "picks, or starts a walk", Neighbor: "keeps order", Unlink: "keeps order", Compute: "arithmetic", Number: "arithmetic",
+		Run: "calls a function", Now: "the present time", Permute: "shuffles on purpose", Calendar: "depends on the zone",
 	}[row.Op]
+	if row.Op == Reply && row.Class == 0 {
+		text = "no sink as a result"
+	}
 	if row.Class != 0 {
 		text += ", class `" + row.Class.String() + "`"
+	}
+	if row.To != NoDestination {
+		text += ": " + row.To.Name("it")
+	}
+	if row.InTurn {
+		text += "; the order of calls counts"
+	}
+	if row.Doubt != 0 {
+		text += fmt.Sprintf("; doubt [`%s`](doubts.md#%[1]s)", row.Doubt)
 	}
 	if trait := map[Trait]string{
 		Stdout: "standard output", Stderr: "a log", Discard: "drops its text", SortsMaps: "sorts maps", ShufflesMaps: "leaves maps unsorted",
 		SortsSomeMaps: "sorts only `map[string]` of strings, booleans or interfaces", SortsSlices: "ignores the order of slices",
-		PerBuild: "changes from build to build", LocalZone: "the machine's zone", Clock: "varies on purpose",
+		PerBuild: "changes from build to build", LocalZone: "the machine's zone", Clock: "varies on purpose", Uncached: "has no cache",
 	}[row.Trait]; trait != "" {
 		text += "; " + trait
 	}

@@ -1,5 +1,11 @@
 package model
 
+import (
+	"go/token"
+
+	"github.com/detvet/detvet/internal/guess"
+)
+
 var stdlib = []Table{
 	// Sources, sorts and sequences.
 	{"maps", []Group{
@@ -46,6 +52,18 @@ var stdlib = []Table{
 		{"Init Fix", Row{Op: SortByLess, Stable: true}},
 		{"Remove", inert},
 	}},
+	{"container/list", []Group{
+		{"List.PushBack List.PushFront", Row{Op: Link}},
+		{"List.InsertBefore List.InsertAfter", Row{Op: Link, Doubt: guess.SortedByHand}},
+		{"List.MoveBefore List.MoveAfter", Row{Op: Relink, Doubt: guess.SortedByHand}},
+		{"List.Front List.Back", Row{Op: End}},
+		{"Element.Next Element.Prev", Row{Op: Neighbor}},
+		{"List.Remove", Row{Op: Unlink}},
+		{"List.Init", Row{Op: Reset}},
+		{"New List.Len List.MoveToFront List.MoveToBack", exact},
+		{"*", measure},
+	}},
+	{"iter", []Group{{"Pull Pull2", Row{Op: Pull}}}},
 	{"cmp", []Group{{"Or", derive}, {"*", exact}}},
 	{"sync", []Group{
 		{"Map.Range", Row{Op: Each, With: 1}},
@@ -103,9 +121,30 @@ var stdlib = []Table{
 	}},
 	{"math math/bits unicode html", []Group{{"*", derive}}},
 	{"regexp", []Group{{"Compile* MustCompile*", measure}, {"*", derive}}},
-	{"math/big", []Group{{"*", measure}}},
+	{"math/big", []Group{
+		{"NewInt NewRat NewFloat", Row{Op: Number, Data: From(0)}},
+		{"*.Add", compute(token.ADD)},
+		{"*.Sub", compute(token.SUB)},
+		{"*.Mul", compute(token.MUL)},
+		{"*.Quo Int.Div Int.Rsh", compute(token.QUO)},
+		{"Int.Mod Int.Rem", compute(token.REM)},
+		{"Int.And", compute(token.AND)},
+		{"Int.Or", compute(token.OR)},
+		{"Int.Xor", compute(token.XOR)},
+		{"Int.Lsh", compute(token.SHL)},
+		{"*.Set *.SetInt *.SetInt64 *.SetUint64 *.SetFloat64 *.SetString *.Neg *.Abs *.Sqrt Int.SetBytes Int.SetBit Int.Exp Int.GCD Int.ModInverse Rat.SetFrac*", compute(token.ILLEGAL)},
+		{"*.String *.Text *.Append *.MarshalText Int.MarshalJSON *.Int64 *.Uint64 *.Float64 Int.Bytes Int.FillBytes Rat.FloatString Rat.RatString", derive},
+		{"*", measure},
+	}},
 	{"net/url", []Group{{"QueryEscape PathEscape Values.Encode", derive}, {"ParseQuery URL.Query", measure}}},
-	{"go/format", []Group{{"Source", Row{Op: Gofmt, Data: Only(0)}}}},
+	{"go/format", []Group{
+		{"Source", Row{Op: Gofmt, Data: Only(0), Class: Write, To: GeneratedCode}},
+		{"Node", Row{Op: Emit, Data: Only(2), Format: Template, To: GeneratedCode}},
+	}},
+	{"go/printer", []Group{
+		{"Fprint", Row{Op: Emit, Data: Only(2), Format: Template, To: GeneratedCode}},
+		{"Config.Fprint", Row{Op: Emit, Data: Only(3), With: 1, Format: Template, To: GeneratedCode}},
+	}},
 
 	// Writers.
 	{"io io/ioutil", []Group{
@@ -130,11 +169,17 @@ var stdlib = []Table{
 	{"bufio text/tabwriter compress/gzip compress/zlib compress/flate compress/lzw", []Group{
 		{"NewWriter*", wraps},
 		{"Writer.Write*", writes},
-		{"Writer.Reset", Row{Op: Reset}},
+		{"Writer.Reset", Row{Op: Reset, Data: Only(1)}},
 		{"Writer.Init", Row{Op: Aim, Data: Only(1)}},
 		{"Writer.*", inert},
 	}},
-	{"archive/tar archive/zip mime/multipart encoding/csv", []Group{
+	{"archive/tar", []Group{
+		{"NewWriter", wraps},
+		{"Writer.Write", writes},
+		{"Writer.WriteHeader", Row{Op: Emit, Data: Only(1), Format: Tar}},
+		{"Writer.*", inert},
+	}},
+	{"archive/zip mime/multipart encoding/csv", []Group{
 		{"NewWriter", wraps},
 		{"Writer.Write* Writer.Create* Writer.Copy", writes},
 		{"Writer.*", inert},
@@ -142,9 +187,30 @@ var stdlib = []Table{
 	{"net/http", []Group{
 		{"Error", logs},
 		{"Header.Write Header.WriteSubset", Row{Op: Emit, Data: Only(0), With: 1}},
-		{"Client.* Transport.* Get Post PostForm Head NewRequest*", measure},
+		{"NewRequest", Row{Op: Hold, Data: Only(2), Field: "Body"}},
+		{"NewRequestWithContext", Row{Op: Hold, Data: Only(3), Field: "Body"}},
+		{"Client.Do", seldomMatters(Row{Op: Deliver, Data: Only(1), Field: "Body", Class: Write, To: RequestBody})},
+		{"Client.Post", seldomMatters(deliver(Only(3), RequestBody))},
+		{"Post", seldomMatters(deliver(Only(2), RequestBody))},
+		{"Client.* Transport.* Get PostForm Head", measure},
 	}},
-	{"database/sql os/exec syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique crypto/rand", []Group{
+	{"os/exec", []Group{
+		{"Command", Row{Op: Hold, Data: From(0), Field: "Args"}},
+		{"CommandContext", Row{Op: Hold, Data: From(1), Field: "Args"}},
+		{"Cmd.String", Row{Op: Derive, Data: Only(0), Field: "Args", Joins: true}},
+		{"Cmd.Run Cmd.Start Cmd.Output Cmd.CombinedOutput", seldomMatters(Row{Op: Deliver, Data: Only(0), Field: "Args", Class: Write, To: CommandLine})},
+		{"*", measure},
+	}},
+	{"database/sql", []Group{
+		{"DB.Exec DB.Query DB.QueryRow DB.Prepare Tx.Query Tx.QueryRow Tx.Prepare", seldomMatters(deliver(Only(1), SQLStatement))},
+		{"DB.ExecContext DB.QueryContext DB.QueryRowContext DB.PrepareContext Tx.QueryContext Tx.QueryRowContext Tx.PrepareContext " +
+			"Conn.ExecContext Conn.QueryContext Conn.QueryRowContext Conn.PrepareContext", seldomMatters(deliver(Only(2), SQLStatement))},
+		// Two transactions that lock the same rows in another order may deadlock.
+		{"Tx.Exec", seldomMatters(inTurn(1, SQLStatement))},
+		{"Tx.ExecContext", seldomMatters(inTurn(2, SQLStatement))},
+		{"*", measure},
+	}},
+	{"syscall context runtime runtime/debug runtime/pprof runtime/trace unsafe unique crypto/rand", []Group{
 		{"*", measure},
 	}},
 	{"sync/atomic", []Group{
@@ -181,14 +247,15 @@ var stdlib = []Table{
 	}},
 	{"encoding/gob", []Group{
 		{"NewEncoder", wraps},
-		{"Encoder.Encode", Row{Op: Emit, Data: Only(1), Class: Encode, Format: Exported, Trait: ShufflesMaps, Always: true}},
+		{"Encoder.Encode", Row{Op: Emit, Data: Only(1), Class: Encode, Format: Gob, Trait: ShufflesMaps, Always: true}},
 		{"*", inert},
 	}},
-	{"encoding/xml encoding/asn1", []Group{
-		{"Marshal*", marshal(0, Exported, SortsMaps)},
+	{"encoding/xml", []Group{
+		{"Marshal*", marshal(0, XML, SortsMaps)},
 		{"NewEncoder", wraps},
-		{"Encoder.Encode*", encode(1, Exported, SortsMaps)},
+		{"Encoder.Encode*", encode(1, XML, SortsMaps)},
 	}},
+	{"encoding/asn1", []Group{{"Marshal*", marshal(0, ASN1, SortsMaps)}}},
 	{"encoding/binary", []Group{
 		{"Write", Row{Op: Emit, Data: Only(2)}},
 		{"Put*", Row{Op: Fill, Data: Only(1)}},
@@ -232,7 +299,7 @@ var stdlib = []Table{
 	// Time.
 	{"time", []Group{
 		{"Local", option(LocalZone)},
-		{"Now", option(Clock)},
+		{"Now", Row{Op: Now, Trait: Clock}},
 		{"Unix UnixMilli UnixMicro Time.Local", Row{Op: LocalTime}},
 		{"Time.UTC", Row{Op: InZone}},
 		{"Time.In", Row{Op: InZone, With: 1}},
@@ -246,3 +313,6 @@ var stdlib = []Table{
 	}},
 	{"io/fs", []Group{{"FileInfo.ModTime", Row{Op: LocalTime}}}},
 }
+
+// compute is the row of z.Op(x, y), which sets z to x op y.
+func compute(op token.Token) Row { return Row{Op: Compute, Data: From(1), Operator: op} }

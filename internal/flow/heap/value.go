@@ -18,6 +18,7 @@ type Closure struct {
 	Fn       *types.Func // or a declared function,
 	Recv     *Operand    // with its receiver if it is a method value
 	Collects *Value      // or a yield function, which appends to this sequence
+	Pulls    *Value      // or what iter.Pull returns, which takes from this sequence
 	Does     Behaviour   // all that is known of one that a callee has returned
 
 	Made   *Memory

@@ -128,7 +128,9 @@ func (f *frame) apply(s *summary.Summary, c order.Callee, operands []heap.Operan
 	for _, e := range effects {
 		switch {
 		case len(e.Data) == 0:
-		case e.To == nil && e.Sink.Class == model.Encode && f.IsUnread(at):
+		case e.Sink.InTurn:
+			f.ReachInTurn(e.Data, e.Sink)
+		case e.To == nil && e.Sink.Class == model.Encode && e.Sink.To != model.ClusterObject && f.IsUnread(at):
 			f.Reach(e.Data.Doubted(leak.Doubt{Reason: guess.OnlyLogged, At: at}), e.Sink)
 		case e.To == nil:
 			f.Reach(e.Data, e.Sink)

@@ -117,6 +117,8 @@ func (f *frame) callClosure(fn *heap.Closure, c order.Callee, operands []heap.Op
 	case fn.Collects != nil:
 		f.collect(fn.Collects, operands, at)
 		return nil, false
+	case fn.Pulls != nil:
+		return f.pullNext(fn.Pulls, c, at), false
 	case fn.Lit == nil && fn.Fn == nil:
 		return f.callReturned(fn.Does.(*summary.Literal), c, operands, at), false
 	case fn.Fn != nil:

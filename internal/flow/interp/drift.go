@@ -1,10 +1,18 @@
 package interp
 
 import (
+	"go/ast"
+	"go/types"
+	"slices"
+
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/program"
+	"github.com/detvet/detvet/internal/flow/summary"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // drift interprets the rows about what depends on the machine or the process.
@@ -40,6 +48,42 @@ func (f *frame) drift(c *libraryCall) *heap.Value {
 		}
 	}
 	return heap.Scalar(instant)
+}
+
+// now interprets time.Now. The clock varies on purpose, so its source has a doubt from the start,
+// and can show only when tracing. It is followed only in a function that hashes.
+func (f *frame) now(c *libraryCall) *heap.Value {
+	ms := heap.Marks{heap.Tag(c.Trait)}
+	if f.Tracing && f.hashes() {
+		clock := &heap.Mark{State: heap.Varying, How: leak.Joined, Src: f.NamedSource(leak.Clock, c.at, c.name)}
+		ms = ms.Add(clock.Doubted(leak.Doubt{Reason: guess.OnPurpose, At: c.at}))
+	}
+	return heap.Scalar(ms)
+}
+
+// hashes reports whether the function has a hash, or calls something that takes its operands to one.
+func (f *frame) hashes() bool {
+	for n := range ast.Preorder(f.Fn.Node) {
+		call, ok := n.(*ast.CallExpr)
+		if f.Spend(1); !ok {
+			continue
+		}
+		if name, ok := call.Fun.(*ast.SelectorExpr); ok && f.WriterTrait(f.Info.TypeOf(name.X)) == model.Hasher {
+			return true
+		}
+		if fn, ok := f.Info.Uses[syntax.NameIn(call.Fun)].(*types.Func); ok && f.takesToHash(f.Target(fn.Origin())) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) takesToHash(t *program.Target) bool {
+	if t.Row != nil {
+		return t.Row.Class == model.Hash
+	}
+	s := f.SummaryOf(t, f.Fn)
+	return s != nil && slices.ContainsFunc(s.Effects, func(e summary.Effect) bool { return e.Sink.Class == model.Hash && !e.Sink.Key })
 }
 
 // exposed returns the marks of a time whose instant is read, and not its local date.

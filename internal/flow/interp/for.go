@@ -62,6 +62,7 @@ func (f *frame) forStmt(s *ast.ForStmt, label types.Object) {
 			}
 		}
 		if s.Cond != nil {
+			f.advance(l, s)
 			yes, _ := f.test(s.Cond)
 			f.Assume(slices.DeleteFunc(yes, func(g heap.Guard) bool { return g.Kind != heap.Small }), false)
 		}

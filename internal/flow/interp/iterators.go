@@ -3,10 +3,13 @@ package interp
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/keypath"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -51,6 +54,42 @@ func (f *frame) iterate(content *heap.Value, orders heap.Marks, fn heap.Operand,
 		}
 		f.invoke(order.Callee{V: fn.V, Sig: sig}, operands, at)
 	})
+}
+
+// advance starts a round of a for statement that steps through a sequence, by giving its variables the round's element:
+//
+//	for name, ok := next(); ok; name, ok = next() {
+//	for e := queue.Front(); e != nil; e = e.Next() {
+func (f *frame) advance(l *heap.Loop, s *ast.ForStmt) {
+	f.walkList(l, s.Cond)
+	post, ok := s.Post.(*ast.AssignStmt)
+	if !ok {
+		return
+	}
+	if call, ok := post.Rhs[0].(*ast.CallExpr); ok {
+		if next, ok := f.Info.Uses[syntax.NameIn(call.Fun)].(*types.Var); ok && f.Vars[next] != nil &&
+			slices.ContainsFunc(f.Get(f.Vars[next]).Funcs, func(fn *heap.Closure) bool { return fn.Pulls != nil }) {
+			f.stmt(post, nil)
+		}
+	}
+}
+
+// pullNext interprets a call of the function that iter.Pull has returned.
+// In a loop it gives the round's element, and elsewhere the first one.
+func (f *frame) pullNext(sequence *heap.Value, c order.Callee, at ast.Node) []*heap.Value {
+	content := f.Deref(sequence)
+	isPair := c.Sig.Results().Len() == 3
+	if l := f.Innermost(sequence.Targets()); l != nil && isPair {
+		key, elem := f.Pair(l, content, content.Order(), keypath.WholeValue)
+		return []*heap.Value{key, elem}
+	} else if l != nil {
+		return []*heap.Value{content.Part(heap.StepElem).Plus(l.Entries(content.Order(), keypath.WholeKey))}
+	}
+	first := f.Cut(content.Order().Doubted(leak.Doubt{Reason: guess.AnyEntry, At: at}), leak.Picked, keypath.WholeKey, at)
+	if isPair {
+		return []*heap.Value{content.Part(heap.StepKey).Plus(first), content.Part(heap.StepElem).Plus(first)}
+	}
+	return []*heap.Value{content.Part(heap.StepElem).Plus(first)}
 }
 
 // repeat runs a loop that is not a statement.

@@ -41,7 +41,7 @@ func (c *libraryCall) resultType() types.Type {
 }
 
 func (c *libraryCall) sink(class model.Class) leak.Sink {
-	sink := leak.Sink{Site: leak.Site{Node: c.at}, Class: class, Name: c.name, JSON: c.Format == model.JSON}
+	sink := leak.Sink{Site: leak.Site{Node: c.at}, Class: class, Name: c.name, JSON: c.Format == model.JSON, To: c.To, InTurn: c.InTurn}
 	if c.Guessed {
 		sink.Demoted = guess.NamedLikeALog
 	}
@@ -53,6 +53,9 @@ var boxed = heap.FieldStep("v")
 
 // library interprets a row.
 func (f *frame) library(c *libraryCall) []*heap.Value {
+	if c.Field != "" && c.Op != model.Hold {
+		c.operands = f.fieldsOf(c)
+	}
 	first := c.operand(0)
 	if (c.Op == model.Inert || c.Op == model.Measure || c.Op == model.Permute) && !c.Exact {
 		f.EndOperands(leak.Unresolved, c.at, c.operands)
@@ -71,6 +74,9 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 		v = f.split(c)
 	case model.Gofmt:
 		v = heap.Scalar(gofmt(f.data(c), c.at))
+		f.Reach(v.Marks, c.sink(c.Class))
+	case model.Compute, model.Number:
+		v = f.compute(c)
 
 	case model.Keys, model.Values, model.Entries:
 		v = f.entries(c)
@@ -78,6 +84,12 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 		f.iterate(f.entriesOf(first), f.MapOrder(first.V, first.E, c.at), c.operand(c.With), c.at)
 	case model.Current:
 		v = f.current(first.V)
+	case model.Shuffle:
+		return f.listed(c)
+	case model.Pull:
+		v = f.closure(&heap.Closure{Pulls: f.Sibling(f.Blank(), f.Deref(f.sequence(first, c.at)))})
+	case model.Link, model.Relink, model.End, model.Neighbor, model.Unlink:
+		v = f.linked(c)
 	case model.Copy, model.Indexed, model.Gather:
 		v = f.copyOf(c)
 	case model.Append:
@@ -96,33 +108,58 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 		f.emit(c)
 	case model.Consume:
 		v = f.consume(c)
+	case model.Deliver, model.Attribute:
+		return f.handOver(c)
+	case model.Compose:
+		v = f.compose(c)
 	case model.Wrap:
 		v = f.wrap(c)
 	case model.Aim:
-		if v = f.wrap(c); syntax.IsPath(first.E) {
-			f.Store(f.Locate(first.E), v, c.at)
-		}
+		v = f.aim(c)
+	case model.Hold:
+		v = f.hold(c)
+	case model.Enter:
+		f.enter(c)
 	case model.Keep:
 		f.Store(heap.Pointee(first.V, nil).Child(boxed, nil), c.operand(1).V, c.at)
 	case model.Kept:
 		v = f.Deref(first.V).Part(boxed)
 	case model.Reset:
-		f.Reset(first.V)
+		if f.Reset(first.V); c.Data != 0 {
+			f.aim(c)
+		}
+		v = first.V
 	case model.Fill:
 		f.Fill(c.operand(c.With), f.data(c).Then(keypath.Call("bytes")), c.at)
 	case model.Option, model.Configure:
 		v = f.option(c)
 
 	case model.Spawn:
-		f.spawn(c.at, func() {
-			if fn := c.operand(c.With); syntax.Is[*types.Signature](fn.Typ) {
-				f.invoke(order.Callee{V: fn.V, Sig: syntax.Core(fn.Typ).(*types.Signature)}, nil, c.at)
-			}
-		})
+		f.spawn(c.at, func() { f.callOperand(c.operand(c.With), c.at) })
+	case model.Run:
+		f.callOperand(c.operand(c.With), c.at, first)
+	case model.Now:
+		v = f.now(c)
 	case model.LocalTime, model.InZone, model.Instant, model.Civil, model.Calendar, model.Seeded:
 		v = f.drift(c)
 	}
 	return []*heap.Value{v}
+}
+
+// callOperand calls a function that a library has been given.
+func (f *frame) callOperand(fn heap.Operand, at ast.Node, operands ...heap.Operand) {
+	if sig, ok := syntax.Core(fn.Typ).(*types.Signature); ok {
+		f.invoke(order.Callee{V: fn.V, Sig: sig}, operands[:min(len(operands), sig.Params().Len())], at)
+	}
+}
+
+// aim makes the writer at operand 0 forward to another.
+func (f *frame) aim(c *libraryCall) *heap.Value {
+	v, writer := f.wrap(c), c.operand(0)
+	if syntax.IsPath(writer.E) {
+		f.Store(f.Locate(writer.E), v, c.at)
+	}
+	return v
 }
 
 func (f *frame) measure(c *libraryCall) []*heap.Value {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -52,6 +53,9 @@ func (f *frame) option(c *libraryCall) *heap.Value {
 func (f *frame) optionField(owner types.Type, name string, e ast.Expr, v *heap.Value) *heap.Value {
 	if named := model.Named(owner); named != nil && named.Obj().Pkg() != f.Pkg && model.HasInfo(f.Info.TypeOf(e), types.IsBoolean|types.IsInteger) {
 		if t := model.TraitOf(named.Obj().Pkg(), named.Obj().Name()+"."+name); t != model.NoTrait && !f.IsZero(e) {
+			if value, ok := f.Info.Uses[syntax.NameIn(e)].(*types.Const); ok { // Sort: cbor.SortFastShuffle
+				t = cmp.Or(model.TraitOf(value.Pkg(), value.Name()), t)
+			}
 			return v.Plus(heap.Marks{heap.Tag(t)})
 		}
 	}

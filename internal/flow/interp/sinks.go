@@ -52,7 +52,7 @@ func (f *frame) compared(c *libraryCall, data heap.Marks) heap.Marks {
 	if len(data) == 0 || slices.ContainsFunc(c.operands, func(o heap.Operand) bool { return f.IsTinyLiteral(o.E) }) {
 		return nil
 	}
-	x, y := c.operand(0), c.operand(1)
+	x, y := c.operand(c.Data.First()), c.operand(c.Data.First()+1)
 	left, right := f.Flatten(x.V, x.Typ, heap.RawReading, c.at), f.Flatten(y.V, y.Typ, heap.RawReading, c.at)
 	overlaps := func(ms heap.Marks, m *heap.Mark) bool {
 		return ms.Any(func(o *heap.Mark) bool {
@@ -83,6 +83,8 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*hea
 	}
 	for i, v := range results {
 		switch t := sig.Results().At(i).Type(); {
+		case model.ReplyOf(t) != nil:
+			f.reply(model.ReplyOf(t), v, t, decl.Name)
 		case f.TemplateFuncs[decl]:
 			f.givesToTemplate(v, t, decl.Name)
 		case model.IsText(t) && (isAPI || sig.Recv() != nil && (model.ReturnsText(name) || name == "Error")):

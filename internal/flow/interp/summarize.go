@@ -252,7 +252,7 @@ func (x *exporter) addEffect(list []summary.Effect, e summary.Effect, data heap.
 	}
 	last := -1
 	for i, o := range list {
-		if o.Sink.Class == e.Sink.Class && o.Sink.JSON == e.Sink.JSON && o.Sink.Key == e.Sink.Key && sameWriter(o.To, e.To) {
+		if o.Sink.Class == e.Sink.Class && o.Sink.JSON == e.Sink.JSON && o.Sink.Key == e.Sink.Key && o.Sink.To == e.Sink.To && o.Sink.InTurn == e.Sink.InTurn && sameWriter(o.To, e.To) {
 			e.Data, last = e.Data.Only(func(m *heap.Mark) bool { return !o.Data.Covers(m) }), i
 			if o.Sink.Needs != e.Sink.Needs { // it may stand for both
 				list[i].Sink.Needs = leak.Setting{}

@@ -15,6 +15,8 @@ func Severity(f leak.Flow) leak.Severity {
 		return leak.Warning
 	case sink.Class == model.Hash, sink.Class == model.Cut, sink.Class == model.Compare:
 		return leak.Error
+	case sink.To.IsState():
+		return leak.Error
 	case f.How == leak.Limited, f.How == leak.Deduped: // which entries are kept
 		return leak.Error
 	case f.Source.Kind == leak.Encoder && !f.Source.JSON:

@@ -63,6 +63,7 @@ type Package struct {
 	typeCache       map[typeQuery]typeFacts
 	methodCache     map[typeQuery]*types.Func
 	writerCache     map[*types.Named]model.Trait
+	schema          model.Schema
 }
 
 // NewPackage finds the functions of a package. It does not look into them.

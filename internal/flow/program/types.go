@@ -64,6 +64,14 @@ func (p *Package) WriterTrait(t types.Type) model.Trait {
 	return trait
 }
 
+// Schema returns the Terraform attributes that the package declares.
+func (p *Package) Schema() model.Schema {
+	if p.schema == nil {
+		p.schema = model.ReadSchema(p.Pass.Files, p.Info)
+	}
+	return p.schema
+}
+
 func (p *Package) IsReader(t types.Type) bool {
 	named := model.Named(t)
 	if named == nil {

@@ -21,6 +21,7 @@ type Flattener struct {
 	root     *heap.Value
 	out      heap.Marks
 	inReader bool // the value is being read as a stream
+	indirect bool // it has been reached through a pointer, a slice or a map
 	Depth    int
 	left     int
 	read     []readCell
@@ -171,6 +172,8 @@ func (r *Flattener) pointee(l *heap.Loc, t types.Type, counts bool) {
 		return
 	}
 	r.read = append(r.read, readCell{l, t, counts, r.inReader})
+	defer func(was bool) { r.indirect = was }(r.indirect)
+	r.indirect = true
 	r.Depth++
 	r.visit(r.Load(l), heap.TypeAt(t, heap.StepDeref), counts)
 	r.Depth--
@@ -182,12 +185,14 @@ func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts boo
 	}
 	if s, ok := syntax.Core(t).(*types.Struct); ok {
 		i := heap.FieldIndex(s, step)
-		if i < 0 || !r.Format.ReadsIn(r.Name, s, i) {
+		if i < 0 || !r.Format.Reads(s, i) {
 			return
 		}
 		counts = counts || model.HasJSONTag(s, i)
 	} else if step.IsField() && r.Format >= model.JSON && !ast.IsExported(step.Name) {
 		return
+	} else if step == heap.StepKey {
+		r.encodedKeys(v.Raw(step))
 	}
 	r.Depth++
 	r.visit(v.Raw(step), heap.TypeAt(t, step), counts)
@@ -200,7 +205,7 @@ func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
 		return false // a caller may know the type
 	}
 	method := r.OwnMethod(r.Format, t)
-	if method == nil {
+	if method == nil || r.Subject != nil && !r.indirect && r.Format.NeedsAddress(t, method) {
 		return false
 	}
 	fn, recv := r.Caller.Method(heap.Operand{V: v, Typ: t}, nil, method.Name())

@@ -62,7 +62,7 @@ func (w *Watcher) report(m *heap.Mark, sink leak.Sink) {
 	}
 	w.Spend(len(*hits) / 16)
 	if !slices.ContainsFunc(*hits, func(h policy.Hit) bool {
-		return h.Sink.Class == sink.Class && h.Sink.JSON == sink.JSON && h.M.Covers(m)
+		return h.Sink.Class == sink.Class && h.Sink.JSON == sink.JSON && h.Sink.To == sink.To && h.M.Covers(m)
 	}) {
 		*hits = append(*hits, policy.Hit{M: m, Sink: sink})
 	}

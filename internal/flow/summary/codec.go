@@ -376,6 +376,8 @@ func (c *codec) sink(s *leak.Sink) {
 	number(c, &s.Class)
 	c.history(&s.Calls)
 	number(c, &s.Demoted)
+	number(c, &s.To)
+	c.flags(&s.InTurn)
 	number(c, &s.Distance)
 	number(c, &s.Depth)
 	c.string(&s.Name)

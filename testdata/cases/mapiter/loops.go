@@ -325,7 +325,7 @@ done:
 func LeakyCode() string {
 	var b bytes.Buffer
 	b.WriteString("package p\n")
-	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the text`
+	for k := range in.Counts() { // want `map order of in\.Counts\(\) reaches the code that format\.Source generates`
 		fmt.Fprintf(&b, "var %s int\n", k)
 	}
 	code, _ := format.Source(b.Bytes())
