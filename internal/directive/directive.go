@@ -29,7 +29,7 @@ type Set struct {
 	Problems []Problem
 }
 
-// Declared is the role of a function or an interface method.
+// Declared is the role of a function or an interface method, which may be one of another package.
 type Declared struct {
 	Func *types.Func
 	Role Role
@@ -63,6 +63,8 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanA
 					}
 					if p.word == "ignore" {
 						s.addIgnore(places, group, c, p.text)
+					} else if values := places.named[group]; len(values) > 0 && roleWords[p.word] != nil {
+						s.addNamedRoles(places, values, c, p, canAct)
 					} else {
 						s.addRole(places.documented[group], c, p, canAct)
 					}
@@ -88,14 +90,29 @@ func (s *Set) addIgnore(places *layout, group *ast.CommentGroup, c *ast.Comment,
 	}
 }
 
-// addRole records a directive in the doc comment of fn, which is nil for any other place.
+// addNamedRoles records a directive about functions that are declared elsewhere. The compiler checks their names:
+//
+//	//detvet:sink key
+//	var _ = cache.Store.Put
+func (s *Set) addNamedRoles(places *layout, values []ast.Expr, c *ast.Comment, p phrase, canAct CanAct) {
+	for _, value := range values {
+		if fn := places.function(value); fn != nil {
+			s.addRole(fn, c, p, canAct)
+		} else {
+			s.report(c, fmt.Sprintf("//detvet:%s does nothing for %s, which is no function or method; write pkg.Func, pkg.Interface.Method or (*pkg.Type).Method",
+				p.word, types.ExprString(value)))
+		}
+	}
+}
+
+// addRole records a directive about fn, which is nil if the comment stands beside no function.
 func (s *Set) addRole(fn *types.Func, c *ast.Comment, p phrase, canAct CanAct) {
 	switch {
 	case roleWords[p.word] == nil:
 		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered and sorts", "//detvet:"+p.word))
 		return
 	case fn == nil:
-		s.report(c, fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method", p.word))
+		s.report(c, fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method, or on var _ = pkg.Func", p.word))
 		return
 	case fn.Name() == "_":
 		s.report(c, fmt.Sprintf("//detvet:%s does nothing on a function named _, which cannot be called", p.word))

@@ -12,7 +12,9 @@ type layout struct {
 	file       *token.File
 	firstCode  map[int]token.Pos // by line, for the lines of declarations that run code
 	documented map[*ast.CommentGroup]*types.Func
+	named      map[*ast.CommentGroup][]ast.Expr // the values of var _ = pkg.Func
 	bodies     map[*ast.CommentGroup]*ast.FuncDecl
+	info       *types.Info
 }
 
 func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
@@ -20,7 +22,9 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 		file:       fset.File(file.FileStart),
 		firstCode:  map[int]token.Pos{},
 		documented: map[*ast.CommentGroup]*types.Func{},
+		named:      map[*ast.CommentGroup][]ast.Expr{},
 		bodies:     map[*ast.CommentGroup]*ast.FuncDecl{},
+		info:       info,
 	}
 	for _, decl := range file.Decls {
 		canLeak := runsCode(decl)
@@ -31,6 +35,10 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 			case *ast.FuncDecl:
 				l.document(n.Doc, info.Defs[n.Name])
 				l.bodies[n.Doc] = n
+			case *ast.GenDecl:
+				if n == decl {
+					l.noteBlanks(n)
+				}
 			case *ast.InterfaceType:
 				for _, method := range n.Methods.List {
 					for _, name := range method.Names {
@@ -64,6 +72,38 @@ func (l *layout) document(group *ast.CommentGroup, obj types.Object) {
 	if fn, ok := obj.(*types.Func); ok && group != nil {
 		l.documented[group] = fn
 	}
+}
+
+// noteBlanks records the variables named _ that comments stand beside. The doc comment of a group is about all of them.
+func (l *layout) noteBlanks(decl *ast.GenDecl) {
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.ValueSpec)
+		if !ok || decl.Tok != token.VAR || slices.ContainsFunc(spec.Names, func(name *ast.Ident) bool { return name.Name != "_" }) {
+			continue
+		}
+		for _, group := range []*ast.CommentGroup{decl.Doc, spec.Doc, spec.Comment} {
+			if group != nil {
+				l.named[group] = append(l.named[group], spec.Values...)
+			}
+		}
+	}
+}
+
+// function returns the function or the method that an expression names, or nil.
+func (l *layout) function(e ast.Expr) *types.Func {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr: // Map[int] stands for all instances
+		return l.function(e.X)
+	case *ast.IndexListExpr:
+		return l.function(e.X)
+	case *ast.SelectorExpr:
+		return l.function(e.Sel)
+	case *ast.Ident:
+		if fn, ok := l.info.Uses[e].(*types.Func); ok && fn.Pkg() != nil {
+			return fn.Origin()
+		}
+	}
+	return nil
 }
 
 func (l *layout) noteCode(pos token.Pos) {

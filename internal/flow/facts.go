@@ -40,7 +40,7 @@ func (e *engine) exportFacts() {
 		export(fn, summary.Summary{Bodiless: e.Format.Tracing})
 	}
 	for _, d := range e.Directives.Roles {
-		if !exported[d.Func] { // it has no body, or is in a test file
+		if !exported[d.Func] && d.Func.Pkg() == e.Pkg { // it has no body, or is in a test file
 			export(d.Func, summary.Summary{})
 		}
 	}
@@ -53,6 +53,9 @@ func (e *engine) exportFacts() {
 		if role := e.Target(method.Origin()).Role; len(role) > 0 {
 			add(owner, method, summary.Summary{Role: role})
 		}
+	}
+	if len(e.ForeignRoles.Claims) > 0 {
+		e.Pass.ExportPackageFact(&e.ForeignRoles)
 	}
 	for _, owner := range owners {
 		if owner == nil {

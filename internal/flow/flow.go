@@ -19,7 +19,7 @@ var Analyzer = &analysis.Analyzer{
 	Doc:        "follow values that differ from run to run, for detvet's analyzers",
 	Run:        run,
 	ResultType: reflect.TypeFor[*Result](),
-	FactTypes:  []analysis.Fact{new(program.SummariesFact)},
+	FactTypes:  []analysis.Fact{new(program.SummariesFact), new(program.RolesFact)},
 }
 
 // Trace makes [Analyzer] record all that becomes of each order, for [Result.Ways].

@@ -70,16 +70,22 @@ func Holder(fn *types.Func) (types.Object, bool) {
 type ImportedFacts struct {
 	methods   map[types.Object]*SummariesFact // by their holder
 	functions map[*types.Package]*SummariesFact
+	roles     []*RolesFact
 }
 
 // ImportFacts asks a pass that is running for all its facts.
 func ImportFacts(pass *analysis.Pass) ImportedFacts {
-	facts := ImportedFacts{map[types.Object]*SummariesFact{}, map[*types.Package]*SummariesFact{}}
+	facts := ImportedFacts{methods: map[types.Object]*SummariesFact{}, functions: map[*types.Package]*SummariesFact{}}
 	for _, f := range pass.AllObjectFacts() {
 		facts.methods[f.Object], _ = f.Fact.(*SummariesFact)
 	}
 	for _, f := range pass.AllPackageFacts() {
-		facts.functions[f.Package], _ = f.Fact.(*SummariesFact)
+		switch fact := f.Fact.(type) {
+		case *SummariesFact:
+			facts.functions[f.Package] = fact
+		case *RolesFact:
+			facts.roles = append(facts.roles, fact)
+		}
 	}
 	return facts
 }

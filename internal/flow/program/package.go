@@ -48,6 +48,7 @@ type Package struct {
 	Functions    map[*types.Func]*Function
 	Initializers map[*types.Var]*Function
 	facts        ImportedFacts
+	ForeignRoles RolesFact // what this package and its dependencies declare about the functions of others
 
 	targets         map[*types.Func]*Target
 	SourcesAt       map[ast.Node][]*leak.Source
@@ -103,9 +104,7 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 			e.declare(decl, kind)
 		}
 	}
-	for _, d := range e.Directives.Roles {
-		e.Target(d.Func).Role = d.Role
-	}
+	e.assignRoles()
 	return e
 }
 

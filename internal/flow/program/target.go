@@ -43,6 +43,7 @@ func (p *Package) Target(fn *types.Func) *Target {
 		t.Imported = p.Format.Decode(data)
 		t.Role = t.Imported.Role
 	}
+	t.Role = p.ForeignRoles.addTo(t.Role, fn)
 	return t
 }
 
