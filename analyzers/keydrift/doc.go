@@ -17,5 +17,6 @@
 //
 // Also reported are an address that fmt prints for %p or for a nested pointer,
 // a hash/maphash sum that is written out, and protojson or prototext output
-// that is hashed. What is random on purpose, such as time.Now, is not.
+// that is hashed. What is random on purpose is not, and a hash of time.Now is
+// reported only with -keydrift.doubtful.
 package keydrift

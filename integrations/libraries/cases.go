@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -363,4 +364,140 @@ func (Cases) Errgroup() Digest {
 	err := group.Wait()
 	close(names)
 	return digest(fmt.Append(nil, lo.ChannelToSlice(names)), err)
+}
+
+// Each encoder heeds its own tag, and some that of JSON.
+
+type hiddenFromJSON struct {
+	Names []string `json:"-"`
+}
+
+type hiddenFromOthers struct {
+	Names []string `yaml:"-" toml:"-" bson:"-" cbor:"-" msgpack:"-" hash:"ignore"`
+}
+
+// sortsAsJSON has a method that only some encoders call.
+type sortsAsJSON struct{ Names []string }
+
+func (s sortsAsJSON) MarshalJSON() ([]byte, error) {
+	return json.Marshal(slices.Sorted(slices.Values(s.Names)))
+}
+
+// sortsByPointer has a method that a copy lacks.
+type sortsByPointer struct{ Names []string }
+
+func (s *sortsByPointer) MarshalYAML() (any, error) {
+	return slices.Sorted(slices.Values(s.Names)), nil
+}
+
+func (Cases) YAMLTagOfJSON() Digest {
+	return digest(yaml3.Marshal(hiddenFromJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) YAMLOtherTags() Digest {
+	return digest(yaml3.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) YAMLMethodOfJSON() Digest {
+	return digest(yaml3.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) GoccyYAMLTagOfJSON() Digest {
+	return digest(goccyyaml.Marshal(hiddenFromJSON{lo.Keys(ints)}))
+}
+
+func (Cases) GoccyYAMLOtherTags() Digest {
+	return digest(goccyyaml.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) GoccyYAMLMethodOfJSON() Digest {
+	return digest(goccyyaml.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) SigsYAMLTagOfJSON() Digest {
+	return digest(sigsyaml.Marshal(hiddenFromJSON{lo.Keys(ints)}))
+}
+
+func (Cases) SigsYAMLOtherTags() Digest {
+	return digest(sigsyaml.Marshal(hiddenFromOthers{lo.Keys(ints)})) // want
+}
+
+func (Cases) SigsYAMLMethodOfJSON() Digest {
+	return digest(sigsyaml.Marshal(sortsAsJSON{lo.Keys(ints)}))
+}
+
+func (Cases) TOMLTagOfJSON() Digest {
+	return digest(burntsushi.Marshal(hiddenFromJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) TOMLOtherTags() Digest {
+	return digest(burntsushi.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) TOMLMethodOfJSON() Digest {
+	return digest(burntsushi.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) BSONTagOfJSON() Digest {
+	return digest(bson.Marshal(hiddenFromJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) BSONOtherTags() Digest {
+	return digest(bson.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) BSONMethodOfJSON() Digest {
+	return digest(bson.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) CBORTagOfJSON() Digest {
+	return digest(cbor.Marshal(hiddenFromJSON{lo.Keys(ints)}))
+}
+
+func (Cases) CBOROtherTags() Digest {
+	return digest(cbor.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) CBORMethodOfJSON() Digest {
+	return digest(cbor.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) MsgpackTagOfJSON() Digest {
+	return digest(msgpack.Marshal(hiddenFromJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) MsgpackOtherTags() Digest {
+	return digest(msgpack.Marshal(hiddenFromOthers{lo.Keys(ints)}))
+}
+
+func (Cases) MsgpackMethodOfJSON() Digest {
+	return digest(msgpack.Marshal(sortsAsJSON{lo.Keys(ints)})) // want
+}
+
+func (Cases) YAMLPointer() Digest {
+	return digest(yaml3.Marshal(&sortsByPointer{lo.Keys(ints)}))
+}
+
+func (Cases) YAMLFieldOfPointer() Digest {
+	return digest(yaml3.Marshal(&struct{ Field sortsByPointer }{sortsByPointer{lo.Keys(ints)}})) // want
+}
+
+func (Cases) HashstructureTagOfJSON() Digest {
+	sum, _ := hashstructure.Hash(hiddenFromJSON{lo.Keys(ints)}, hashstructure.FormatV2, nil) // want
+	return Digest{fmt.Sprint(sum)}
+}
+
+func (Cases) HashstructureIgnored() Digest {
+	sum, _ := hashstructure.Hash(hiddenFromOthers{lo.Keys(ints)}, hashstructure.FormatV2, nil)
+	return Digest{fmt.Sprint(sum)}
+}
+
+func (Cases) CBORSortOption() Digest {
+	mode, _ := cbor.EncOptions{Sort: cbor.SortLengthFirst}.EncMode()
+	return digest(mode.Marshal(ints))
+}
+
+func (Cases) CBORFastShuffle() Digest {
+	mode, _ := cbor.EncOptions{Sort: cbor.SortFastShuffle}.EncMode()
+	return digest(mode.Marshal(ints)) // want
 }

@@ -2,6 +2,7 @@ package libraries
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,8 @@ var detvet string
 func TestMain(m *testing.M) { testtool.Main(m, "cmd/detvet", &detvet) }
 
 func TestFindings(t *testing.T) {
-	testtool.Run(t, ".", "go", "vet", "-vettool="+detvet, "./...").ExpectPlaces(t, ".", testtool.Wanted(t, ".")...)
+	want := slices.DeleteFunc(testtool.Wanted(t, "."), func(place string) bool { return strings.HasPrefix(place, "ecosystems/") }) // it has its own test
+	testtool.Run(t, ".", "go", "vet", "-vettool="+detvet, "./...").ExpectPlaces(t, ".", want...)
 }
 
 func TestLoggersAreLogs(t *testing.T) {
