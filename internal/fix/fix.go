@@ -163,6 +163,9 @@ func repair(pass *analysis.Pass, flows []leak.Flow) Fix {
 	case leak.Zone:
 		return zone(pass, flows)
 	case leak.Declared:
+		if f.Source.Detail != "" {
+			return refusal("a cache lists them in map order, so sort them by " + f.Source.Detail)
+		}
 		return refusal("only you know whether its elements belong together, so give them a fixed order before they are used")
 	case leak.CallerOrder:
 		return refusal("the order comes from the caller, so break ties by something unique")

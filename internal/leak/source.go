@@ -66,7 +66,7 @@ func (k SourceKind) IsOrder() bool { return k <= CallerOrder }
 type Source struct {
 	Site
 	Kind SourceKind
-	// Detail is the name of an Encoder, or the path of fields to an Address.
+	// Detail is the name of an Encoder, the path of fields to an Address, or what to sort a library's Declared list by.
 	Detail string
 	JSON   bool // the Encoder writes JSON
 

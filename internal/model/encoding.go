@@ -28,6 +28,7 @@ const (
 var encodings = [...]encoding{
 	Fmt:           {methods: []string{"Format", "Error", "String"}},
 	FmtGo:         {methods: []string{"Format", "GoString"}},
+	FmtNumber:     {methods: []string{"Format"}},
 	FmtOther:      {methods: []string{"Format", "Error", "String"}},
 	Template:      {methods: []string{"Error", "String"}},
 	JSON:          {tags: []string{"json"}, methods: []string{"MarshalJSON", "MarshalJSONTo", "MarshalText"}, pointers: ifAddressable},

@@ -98,14 +98,15 @@ type Format uint8
 
 // The formats.
 const (
-	Raw      Format = iota // everything
-	Fmt                    // as fmt's %v: methods that format win, and nested pointers are addresses
-	FmtGo                  // as fmt's %#v
-	FmtOther               // as fmt with a verb that is not known
-	Printf                 // the first of Data is a format, which gives the Format of the rest
-	JSON                   // the fields that encoding/json writes
-	Exported               // exported fields
-	Template               // exported fields, but for imports, which generators sort afterwards
+	Raw       Format = iota // everything
+	Fmt                     // as fmt's %v: methods that format win, and nested pointers are addresses
+	FmtGo                   // as fmt's %#v
+	FmtNumber               // as fmt's %d, which calls no String method
+	FmtOther                // as fmt with a verb that is not known
+	Printf                  // the first of Data is a format, which gives the Format of the rest
+	JSON                    // the fields that encoding/json writes
+	Exported                // exported fields
+	Template                // exported fields, but for imports, which generators sort afterwards
 
 	// Each of these has its own tags and methods. See encodings.
 	JSONAsYAML

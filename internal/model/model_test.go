@@ -33,7 +33,7 @@ func TestVerbs(t *testing.T) {
 	for format, want := range map[string][]Verb{
 		"%%%+v %T":  {{Format: Fmt}, hidden},
 		"%[2]p":     {hidden, {Address: true}},
-		"%-*d":      {{Format: FmtOther}, {Format: FmtOther}},
+		"%-*d":      {{Format: FmtOther}, {Format: FmtNumber}},
 		"%#v %[":    {{Format: FmtGo}, hidden},
 		"%[9]v %v%": {hidden, hidden},
 	} {

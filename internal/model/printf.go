@@ -61,8 +61,10 @@ func Verbs(format string, n int) []Verb {
 			use(Verb{Address: true})
 		case c == 'v' && sharp:
 			use(Verb{Format: FmtGo})
-		case c == 'v' || c == 's':
+		case strings.IndexByte("vsqxX", c) >= 0:
 			use(Verb{Format: Fmt})
+		case c == 'd':
+			use(Verb{Format: FmtNumber})
 		default:
 			use(Verb{Format: FmtOther})
 		}
@@ -70,11 +72,14 @@ func Verbs(format string, n int) []Verb {
 	}
 }
 
+// PrintsAddresses reports whether the format is known to print a nested pointer as an address.
+func (f Format) PrintsAddresses() bool { return f == Fmt || f == FmtGo || f == FmtNumber }
+
 // PrintedAddress reports whether fmt prints an address when it is given a t
 // at the top level or, if nested, inside another value. It also returns the
 // path of fields that leads to the address.
 func (f Format) PrintedAddress(t types.Type, nested bool) (path string, ok bool) {
-	if f != Fmt && f != FmtGo {
+	if !f.PrintsAddresses() {
 		return "", false
 	}
 	budget := maxTypes

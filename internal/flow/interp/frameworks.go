@@ -74,6 +74,7 @@ func (f *frame) compose(c *libraryCall) *heap.Value {
 func (f *frame) listed(c *libraryCall) []*heap.Value {
 	client := c.operand(0)
 	order := &heap.Mark{State: heap.Shuffled, Src: f.NamedSource(leak.Declared, c.at, c.name)}
+	order.Src.Detail = "namespace and name"
 	if client.V.Marks.Trait(model.Uncached) != model.NoTrait || !model.ReadsCache(f.Pkg, client.Typ) {
 		order = order.Doubted(leak.Doubt{Reason: c.Doubt, At: c.at})
 	}

@@ -69,7 +69,7 @@ func (r *Flattener) visit(v *heap.Value, t types.Type, counts bool) {
 	if t != nil && r.ownText(v, t) {
 		return
 	}
-	if r.Depth > 0 && (r.Format == model.Fmt || r.Format == model.FmtGo) && syntax.Is[*types.Pointer](t) {
+	if r.Depth > 0 && r.Format.PrintsAddresses() && syntax.Is[*types.Pointer](t) {
 		r.out = r.out.Union(v.Marks.OfRound()) // only its address is printed
 		return
 	}

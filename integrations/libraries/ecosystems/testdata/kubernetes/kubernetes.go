@@ -189,7 +189,7 @@ func addressesOf(pods []corev1.Pod) (addresses []string) {
 
 func (r *reconciler) cachedList(ctx context.Context, service *corev1.Service) error {
 	var pods corev1.PodList
-	if err := r.List(ctx, &pods); err != nil { // want `error: the unspecified order of .*List reaches the Kubernetes object`
+	if err := r.List(ctx, &pods); err != nil { // want `error: the unspecified order of .*List reaches the Kubernetes object .* sort them by namespace and name`
 		return err
 	}
 	service.Spec.ExternalIPs = addressesOf(pods.Items)
