@@ -91,7 +91,7 @@ func (f *frame) returns(decl *ast.FuncDecl, sig *types.Signature, results []*hea
 			sink.JSON = sink.JSON || model.IsNamed(t, "encoding/json", "RawMessage")
 			f.Reach(v.Marks.Only(heap.IsConcrete).DismissedIf(leak.Doubt{Reason: guess.AnyEntry, At: decl.Name}, f.IsOwnPick), sink)
 		case i == 0 && sig.Recv() != nil && name == "MarshalYAML": // the encoder goes on with what it returns
-			f.Reach(f.Flatten(v, t, heap.Reading{Format: model.Exported}, decl.Name).Only(heap.IsConcrete), leak.Sink{Site: sink.Site, Class: model.Encode, Name: "what calls " + name})
+			f.Reach(f.Flatten(v, t, heap.Reading{Format: model.YAML}, decl.Name).Only(heap.IsConcrete), leak.Sink{Site: sink.Site, Class: model.Encode, Name: "what calls " + name})
 		case isAPI:
 			f.LeavesPackage(heap.Operand{V: v, Typ: t}, decl.Name)
 		}
