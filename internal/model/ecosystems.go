@@ -65,8 +65,9 @@ var ecosystems = []Table{
 		{"Success", deliver(Only(0), ChainBytes)},
 	}},
 	{"github.com/ethereum/go-ethereum/rlp", []Group{
-		{"Encode", Row{Op: Emit, Data: Only(1), Class: Encode, Format: RLP, To: ChainBytes}},
-		{"EncodeToBytes EncodeToReader", Row{Op: Consume, Data: Only(0), Class: Encode, Format: RLP, To: ChainBytes}},
+		// A node writes its own journals in RLP too, so it is an encoder like any other.
+		{"Encode", encode(1, RLP, NoTrait)},
+		{"EncodeToBytes EncodeToReader", marshal(0, RLP, NoTrait)},
 	}},
 	{"github.com/ethereum/go-ethereum/crypto", []Group{
 		{"Keccak* HashData Sign", hashes},

@@ -143,11 +143,12 @@ type header struct {
 }
 
 func encode(w io.Writer, signers map[string]bool) error {
-	return rlp.Encode(w, header{Signers: slices.Collect(maps.Keys(signers))}) // want `error: .* must agree on, from rlp.Encode`
+	return rlp.Encode(w, header{Signers: slices.Collect(maps.Keys(signers))}) // want `warning: .* reaches the encoder in rlp.Encode`
 }
 
-func encodeToBytes(signers map[string]bool) ([]byte, error) {
-	return rlp.EncodeToBytes(slices.Collect(maps.Keys(signers))) // want `error: .* must agree on, from rlp.EncodeToBytes`
+func encodeAndHash(signers map[string]bool) []byte {
+	data, _ := rlp.EncodeToBytes(slices.Collect(maps.Keys(signers))) // want `error: .* reaches the hash in crypto.Keccak256`
+	return crypto.Keccak256(data)
 }
 
 func encodeSkipped(signers map[string]bool) ([]byte, error) {
