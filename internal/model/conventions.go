@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/detvet/detvet/internal/guess"
@@ -175,4 +176,21 @@ func MakesError(fn *types.Func) bool {
 }
 
 // FuncOrLogger returns the row of a function, or else the one that its name suggests, or nil.
-func FuncOrLogger(fn *types.Func) *Row { return cmp.Or(Func(fn), ByName(fn)) }
+// It leaves out the rows of frameworks, which do not say all that a call does: a client
+// writes the server's answer into its operand, and a workflow's timer lets other code run.
+func FuncOrLogger(fn *types.Func) *Row {
+	if isOfFramework(fn) {
+		return ByName(fn)
+	}
+	return cmp.Or(Func(fn), ByName(fn))
+}
+
+func isOfFramework(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return false
+	}
+	path := canonicalPath(fn.Pkg().Path())
+	return kubernetesMethod(fn) != nil || slices.ContainsFunc(ecosystems, func(t Table) bool {
+		return strings.Contains(t.Paths, path) && slices.Contains(strings.Fields(t.Paths), path)
+	})
+}

@@ -39,7 +39,7 @@ var details = &analysis.Analyzer{
 
 func line(file string, number int) string { return fmt.Sprintf("%s:%d", filepath.Base(file), number) }
 
-// findings returns "severity: message" by line.
+// findings returns "severity: message" by line, followed by the code that a fix adds.
 func findings(t *testing.T, pkgs []*packages.Package) map[string]string {
 	if err := finding.SetDoubtful(analyzers.All, "true"); err != nil {
 		t.Fatal(err)
@@ -60,6 +60,11 @@ func findings(t *testing.T, pkgs []*packages.Package) map[string]string {
 		for _, d := range action.Diagnostics {
 			p := action.Package.Fset.Position(d.Pos)
 			found[line(p.Filename, p.Line)] += d.Message
+			for _, fix := range d.SuggestedFixes {
+				for _, edit := range fix.TextEdits {
+					found[line(p.Filename, p.Line)] += " " + strings.Join(strings.Fields(string(edit.NewText)), " ")
+				}
+			}
 		}
 	}
 	return found

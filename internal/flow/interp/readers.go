@@ -32,7 +32,7 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 
 	// A tagged field is there to be encoded, though the way to the encoder is often too long to follow.
 	checkTags := func(v *heap.Value, t types.Type) {
-		if f.LeadsToOrder(v) {
+		if f.LeadsToOrder(v) && model.ReplyOf(t) == nil {
 			f.LeavesPackage(heap.Operand{V: v, Typ: t}, decl.Name)
 		}
 	}
@@ -50,6 +50,9 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	if isExported(decl, sig) && f.IsPublic() && len(f.Target(f.Fn.Obj).Role) == 0 {
 		for i, v := range results {
 			t := sig.Results().At(i).Type()
+			if model.ReplyOf(t) != nil { // its row says whether the order counts
+				continue
+			}
 			f.publishes(v, t, decl.Name)
 			if pointer, ok := syntax.Core(t).(*types.Pointer); ok {
 				v, t = f.Deref(v), pointer.Elem()

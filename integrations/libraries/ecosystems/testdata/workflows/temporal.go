@@ -44,6 +44,23 @@ func timers(ctx workflow.Context, delays map[string]time.Duration) {
 	}
 }
 
+type reminders struct{ delays map[string]time.Duration }
+
+func (r *reminders) cancel(id string) { delete(r.delays, id) }
+
+// While one coroutine sleeps, another may cancel a reminder. So the fix must skip the keys that are gone.
+func (r *reminders) wait(ctx workflow.Context) {
+	for _, delay := range r.delays { // want `error: .* by workflow.Sleep .* continue`
+		_ = workflow.Sleep(ctx, delay)
+	}
+}
+
+func waitForShared(ctx workflow.Context, shared *struct{ Delays map[string]time.Duration }) {
+	for _, delay := range shared.Delays { // want `error: .* by workflow.Sleep .* continue`
+		_ = workflow.Sleep(ctx, delay)
+	}
+}
+
 func notify(ctx workflow.Context, id string) {
 	workflow.SignalExternalWorkflow(ctx, id, "", "done", nil)
 }
