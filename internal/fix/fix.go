@@ -211,7 +211,7 @@ func sortLoop(pass *analysis.Pass, loop *ast.RangeStmt, flows []leak.Flow) Fix {
 	c, collects := e.collectorAt(0)
 	collects = collects && isExact(c.elem)
 	selects := slices.ContainsFunc(flows, leak.Flow.Selects)
-	if e.takesFirstMatch(loop) || selects && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
+	if isContest := flows[0].Sink.Class == model.Cut && flows[0].Tie == nil; isContest || e.takesFirstMatch(loop) || selects && (e.matchesPatterns(loop) || collects && e.matchesPatterns(flows[0].In)) {
 		return refusal(severalMatch)
 	}
 	if collects && r.key != nil && e.objectOf(c.element) == e.objectOf(r.key) {

@@ -68,7 +68,7 @@ func (e *engine) exportFacts() {
 
 // interfaceMethods yields the exported methods of the interfaces that the rest of a user's module can call.
 func (e *engine) interfaceMethods(yield func(*types.Func) bool) {
-	if e.Module == "" || e.Pass.Module.Version != "" || !e.IsImportable() {
+	if !e.IsUsers() || !e.IsImportable() {
 		return
 	}
 	for _, name := range e.Pkg.Scope().Names() {

@@ -48,7 +48,7 @@ func (e *engine) hasUnseenCallers(fn *program.Function) bool {
 	case fn.Obj == nil, fn.Dynamic, fn.Obj.Exported() && fn.Obj.Signature().Recv() != nil:
 		return true
 	case fn.Obj.Exported() && e.IsImportable(): // the rest of the user's module is analysed too
-		return e.Module == "" || e.Pass.Module.Version != "" || e.IsPublic()
+		return !e.IsUsers() || e.IsPublic()
 	}
 	return !fn.Called
 }

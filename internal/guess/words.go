@@ -143,6 +143,9 @@ func IsSoleRole(name string) bool {
 // SaysSort reports whether a name has a word for sorting.
 func SaysSort(name string) bool { return hasWord(name, sortWords) }
 
+// SaysImports reports whether a field's name ends in the word "imports".
+func SaysImports(name string) bool { return strings.HasSuffix(name, "Imports") }
+
 // SaysMajority reports whether a name stands for more than half of something.
 func SaysMajority(name string) bool { return hasWord(name, majorityWords) }
 

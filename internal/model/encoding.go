@@ -54,8 +54,6 @@ func (f Format) Reads(s *types.Struct, i int) bool {
 		return true
 	case !field.Exported() && !field.Embedded():
 		return false
-	case f == Template:
-		return !strings.HasSuffix(field.Name(), "Imports")
 	case encodings[f].instants && IsNamed(field.Type(), "time", "Time"):
 		return false
 	}

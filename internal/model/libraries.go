@@ -60,6 +60,10 @@ var libraries = []Table{
 		{"MarshalOptions.MarshalAppend", marshal(2, Exported, ShufflesMaps)},
 		{"MarshalOptions.Deterministic", option(SortsMaps)},
 		{"Equal", equal},
+		{"RangeExtensions", Row{Op: Each, With: 1}},
+	}},
+	{"google.golang.org/protobuf/reflect/protoreflect", []Group{
+		{"Map.Range Message.Range", Row{Op: Each, With: 1}},
 	}},
 	{"google.golang.org/protobuf/encoding/protojson", []Group{
 		{"Marshal", marshal(0, JSON, PerBuild)},

@@ -27,6 +27,7 @@ const (
 	Values               // its values
 	Entries              // its keys and values
 	Each                 // calls operand With for each entry, in map order
+	Visit                // calls operand With for each part of operand 0, in a fixed order
 	Current              // the entry at which the iterator at operand 0 stands
 	Shuffle              // the lists in the result, or in what operand With points to, are in map order
 	Pull                 // returns a function that gives the elements of operand 0, one at each call
@@ -106,7 +107,7 @@ const (
 	Printf                  // the first of Data is a format, which gives the Format of the rest
 	JSON                    // the fields that encoding/json writes
 	Exported                // exported fields
-	Template                // exported fields, but for imports, which generators sort afterwards
+	Template                // exported fields, and String methods
 
 	// Each of these has its own tags and methods. See encodings.
 	JSONAsYAML

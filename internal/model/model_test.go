@@ -84,7 +84,7 @@ func describe(row Row) string {
 		Shuffle: "source", Pull: "keeps order", Deliver: "sink", Attribute: "sink, unless the attribute is a set", Reply: "as a result",
 		Compose: "writes", Hold: "keeps order in `" + row.Field + "`", Enter: "keeps order", Link: "keeps order", Relink: "moves an element",
 		End: "picks, or starts a walk", Neighbor: "keeps order", Unlink: "keeps order", Compute: "arithmetic", Number: "arithmetic",
-		Run: "calls a function", Now: "the present time", Permute: "shuffles on purpose", Calendar: "depends on the zone",
+		Run: "calls a function", Visit: "calls a function for each part", Now: "the present time", Permute: "shuffles on purpose", Calendar: "depends on the zone",
 	}[row.Op]
 	if row.Op == Reply && row.Class == 0 {
 		text = "no sink as a result"

@@ -146,6 +146,14 @@ var stdlib = []Table{
 		{"Config.Fprint", Row{Op: Emit, Data: Only(3), With: 1, Format: Template, To: GeneratedCode}},
 	}},
 
+	// Syntax trees. A walk is in map order only for the deprecated ast.Package, and the type checker prints only when it is being debugged.
+	{"go/ast", []Group{
+		{"Inspect", Row{Op: Visit, With: 1}},
+		{"PreorderStack", Row{Op: Visit, With: 2}},
+		{"Preorder Walk", measure},
+	}},
+	{"go/types", []Group{{"*", measure}}},
+
 	// Writers.
 	{"io io/ioutil", []Group{
 		{"Discard", option(Discard)},
@@ -185,7 +193,7 @@ var stdlib = []Table{
 		{"Writer.*", inert},
 	}},
 	{"net/http", []Group{
-		{"Error", logs},
+		{"Error", Row{Op: Consume, Data: Only(1), Class: Write}},
 		{"Header.Write Header.WriteSubset", Row{Op: Emit, Data: Only(0), With: 1}},
 		{"NewRequest", Row{Op: Hold, Data: Only(2), Field: "Body"}},
 		{"NewRequestWithContext", Row{Op: Hold, Data: Only(3), Field: "Body"}},

@@ -82,6 +82,9 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 		v = f.entries(c)
 	case model.Each:
 		f.iterate(f.entriesOf(first), f.MapOrder(first.V, first.E, c.at), c.operand(c.With), c.at)
+	case model.Visit:
+		f.EndValue(leak.Unresolved, c.at, first.V)
+		f.iterate(f.Blank().Plus(f.Dependence(first.V)), nil, c.operand(c.With), c.at)
 	case model.Current:
 		v = f.current(first.V)
 	case model.Shuffle:

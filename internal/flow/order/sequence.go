@@ -288,7 +288,11 @@ func (r *Rules) Extended(header, content *heap.Value, deps heap.Marks, at ast.No
 		if r.TraceRunning(deps, at); r.Tracing && len(entries) == 0 {
 			r.traceAppend(l, at)
 		}
-		content = withTotals(content).MapFields(func(_ heap.Step, v *heap.Value) *heap.Value { return r.putAway(l, v, entries) })
+		holders := entries
+		if len(entries) > 0 && !entries.Any((*heap.Mark).IsSure) { // a callee's sort moves the elements, and leaves them their numbers
+			holders = entries.Union(r.roundMarks(l, content).Only((*heap.Mark).IsEntry))
+		}
+		content = withTotals(content).MapFields(func(_ heap.Step, v *heap.Value) *heap.Value { return r.putAway(l, v, holders) })
 		content = content.Plus(heap.Marks{{State: heap.Filling, Loop: l}})
 		if group := header.Marks.EntriesOf(l); len(group) == 0 {
 			content = content.Plus(r.growth(l, entries, at))

@@ -17,7 +17,7 @@ func (p *Package) SoleImplementation(t *Target) *Target {
 		return nil
 	}
 	named := model.Named(t.Fn.Signature().Recv().Type())
-	if named == nil {
+	if named == nil || !p.IsUsers() {
 		return nil
 	}
 	sole, ok := p.implementations[named]

@@ -162,6 +162,9 @@ func (p *Package) InitialValue(x ast.Expr) ast.Expr {
 
 func (p *Package) IsImportable() bool { return p.Pkg.Name() != "main" }
 
+// IsUsers reports whether the package is of a module that is being worked on, and not of a dependency or the standard library.
+func (p *Package) IsUsers() bool { return p.Module != "" && p.Pass.Module.Version == "" }
+
 // IsPublic reports whether other modules can import the package.
 func (p *Package) IsPublic() bool {
 	return p.IsImportable() && !strings.Contains("/"+p.Pkg.Path()+"/", "/internal/")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
@@ -189,6 +190,10 @@ func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts boo
 			return
 		}
 		counts = counts || model.HasJSONTag(s, i)
+		if r.Format == model.Template && guess.SaysImports(step.Name) {
+			defer r.doubtImports(r.out)
+			r.out = nil
+		}
 	} else if step.IsField() && r.Format >= model.JSON && !ast.IsExported(step.Name) {
 		return
 	} else if step == heap.StepKey {
@@ -197,6 +202,11 @@ func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts boo
 	r.Depth++
 	r.visit(v.Raw(step), heap.TypeAt(t, step), counts)
 	r.Depth--
+}
+
+// doubtImports doubts the order of the imports that have just been read, as generators run gofmt. Their aliases still count.
+func (r *Flattener) doubtImports(before heap.Marks) {
+	r.out = before.Union(r.out.DismissedIf(leak.Doubt{Reason: guess.ImportBlock, At: r.At}, func(m *heap.Mark) bool { return m.How == leak.Joined || m.Symbolic() }))
 }
 
 // ownText reads a value through its String or Marshal method, if the format calls one.
