@@ -110,6 +110,29 @@ func list(m map[string]map[string]int) ([]byte, error) { return json.Marshal(dep
 	runReport(t, dir).Expect(t, 1, "4 | for _, group := range groups", "11 | for name := range group", "another order starts here", "1 finding")
 }
 
+func TestOneSourceDoesNotHideAnother(t *testing.T) {
+	dir := testtool.Module(t, `
+-- a.go --
+package a
+
+import ("crypto/sha256"; "fmt")
+
+func gather(m map[string]int, jobs []string, run func(string) string) (all []string) {
+	done := make(chan string)
+	for _, job := range jobs { go func() { done <- run(job) }() }
+	for range jobs { all = append(all, <-done) }
+	for name := range m { all = append(all, name) }
+	return all
+}
+
+func key(m map[string]int, jobs []string, run func(string) string) [32]byte {
+	return sha256.Sum256(fmt.Append(nil, gather(m, jobs, run)))
+}
+`)
+	runReport(t, dir, "-fanin=false").Expect(t, 1, "map order of m", "1 finding")
+	runReport(t, dir, "-mapiter=false").Expect(t, 1, "the order in which goroutines finish", "1 finding")
+}
+
 func TestDoubtful(t *testing.T) {
 	dir := testtool.Module(t, `
 -- a.go --

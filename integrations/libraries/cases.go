@@ -40,6 +40,7 @@ import (
 	expmaps "golang.org/x/exp/maps"
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 	yaml2 "gopkg.in/yaml.v2"
@@ -98,6 +99,25 @@ func (Cases) ProtoSharedOptions() Digest {
 
 func (Cases) ProtoWithoutMaps() Digest {
 	return digest(proto.Marshal(wrapperspb.String("a")))
+}
+
+func (Cases) ProtoRange() Digest {
+	var keys []byte
+	fields := message.ProtoReflect().Get(message.ProtoReflect().Descriptor().Fields().ByName("fields")).Map()
+	fields.Range(func(key protoreflect.MapKey, _ protoreflect.Value) bool { // want
+		keys = append(keys, key.String()...)
+		return true
+	})
+	return digest(keys, nil)
+}
+
+func (Cases) ProtoRangeCounted() Digest {
+	count := byte(0)
+	message.ProtoReflect().Range(func(protoreflect.FieldDescriptor, protoreflect.Value) bool {
+		count++
+		return true
+	})
+	return digest([]byte{count}, nil)
 }
 
 func (Cases) Jsoniter() Digest {

@@ -56,7 +56,9 @@ func (e *engine) readLeftovers(functions []*program.Function) {
 		if len(fields) > 0 || len(byOwner[nil]) > 0 && fn.Runs > 0 {
 			e.complete(fn)
 			e.protect(fn, func() {
-				for _, h := range interp.Replay(e.Package, fn, fields, byOwner[nil]) {
+				hits, provisional := interp.Replay(e.Package, fn, fields, byOwner[nil])
+				fn.Provisional = append(fn.Provisional, provisional...)
+				for _, h := range hits {
 					if h.Leftover = true; h.M.IsSure() {
 						fn.Hits = append(fn.Hits, h)
 					} else {

@@ -59,6 +59,8 @@ func (ms Marks) push(m *Mark) Marks {
 // One more part of an entry, or one more input that a result depends on, is only detail.
 func (ms Marks) Needs(m *Mark) bool {
 	switch {
+	case m.Flags&Probed != 0:
+		return !ms.Any(func(o *Mark) bool { return o.Flags&Probed != 0 })
 	case !m.IsSure() || m.Take == TakeRound || m.Take == TakeSize:
 		return false
 	case m.State == Entry:

@@ -189,7 +189,7 @@ func (r *Reader) StopsAtSize(loop ast.Node, table ast.Expr) ast.Node {
 }
 
 // OnlyLists reports whether what a statement gathers is just a loop's key or value, or a part of one: k, &v, v.Name(), string(k), m[k].
-// So it is if there is no such loop or statement, as with maps.Keys.
+// So is a pair of the two, from a map that the caller has passed. And so it is if there is no such loop or statement, as with maps.Keys.
 func (r *Reader) OnlyLists(loop, gather ast.Node) bool {
 	s, ok := loop.(*ast.RangeStmt)
 	var item ast.Expr
@@ -217,6 +217,13 @@ func (r *Reader) OnlyLists(loop, gather ast.Node) bool {
 				return false
 			}
 			item = e.Fun
+		case *ast.CompositeLit:
+			return r.IsParam(s.X) && !slices.ContainsFunc(e.Elts, func(part ast.Expr) bool {
+				if pair, ok := part.(*ast.KeyValueExpr); ok {
+					part = pair.Value
+				}
+				return !syntax.SameExpr(s.Key, part) && !syntax.SameExpr(s.Value, part)
+			})
 		default:
 			return syntax.SameExpr(s.Key, e) || syntax.SameExpr(s.Value, e)
 		}

@@ -201,6 +201,7 @@ func (f *frame) dispatch(c order.Callee, target *program.Target, operands []heap
 		if f.Tracing && (s.Bodiless || target.Local == nil && c.Fn.Pkg() == f.Pkg) {
 			f.EndOperands(leak.Unresolved, at, operands)
 		}
+		f.traceRendering(c, operands, at)
 		return f.apply(s, c, f.pack(c, c.Fn.Signature(), operands, at), at), s.Exits
 	} else if s != nil {
 		f.EndOperands(leak.AtBound, at, operands)

@@ -143,7 +143,7 @@ func isPlainCopy(v *heap.Value) bool {
 }
 
 func isPlainSymbol(m *heap.Mark) bool {
-	return m.State == heap.Derived && (m.Take == heap.TakeRound || m.Take == heap.TakeSize || syntax.IsScalar(m.Input.InputType()))
+	return m.State == heap.Derived && m.Flags&heap.Probed == 0 && (m.Take == heap.TakeRound || m.Take == heap.TakeSize || syntax.IsScalar(m.Input.InputType()))
 }
 
 // fewSymbols returns the marks with no more symbols than there is room for. Those of lists are kept first.

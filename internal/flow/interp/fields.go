@@ -119,8 +119,9 @@ func asLeftover(m *heap.Mark) *heap.Mark {
 	return m
 }
 
-// Replay applies a function's summary to a receiver and to variables that hold leftovers, and returns the leaks.
-func Replay(p *program.Package, fn *program.Function, fields, globals []program.Leftover) []policy.Hit {
+// Replay applies a function's summary to a receiver and to variables that hold leftovers.
+// It returns the leaks, and those that count unless the package does something else with their orders.
+func Replay(p *program.Package, fn *program.Function, fields, globals []program.Leftover) (hits, provisional []policy.Hit) {
 	f := newFrame(p, fn)
 	decl, sig := f.Fn.Node.(*ast.FuncDecl), f.Fn.Obj.Signature()
 	a := &application{frame: f, summary: program.EmptySummary, at: decl.Name}
@@ -156,15 +157,15 @@ func Replay(p *program.Package, fn *program.Function, fields, globals []program.
 	}
 	results := f.apply(f.Fn.Summary, order.Callee{Fn: f.Fn.Obj, Sig: sig}, operands, decl.Name)
 	f.returns(decl, sig, results)
-	hits := slices.DeleteFunc(slices.Concat(f.Hits, f.Withheld), func(h policy.Hit) bool {
-		return !slices.Contains(own, h.M.Src) || h.M.Call == ast.Node(decl.Name)
-	})
+	isOther := func(h policy.Hit) bool { return !slices.Contains(own, h.M.Src) || h.M.Call == ast.Node(decl.Name) }
+	provisional = slices.DeleteFunc(f.leftForReaders(decl, sig, results), func(h policy.Hit) bool { return isOther(h) || !h.Sink.IsList })
+	hits = slices.DeleteFunc(slices.Concat(f.Hits, f.Withheld), isOther)
 	for i, h := range hits {
 		if policy.IsChoice(h.M) && h.M.How == leak.Picked { // any element of a field will do to get at what they share
 			hits[i].M = h.M.Doubted(leak.Doubt{Reason: guess.AnyEntry, At: decl.Name})
 		}
 	}
-	return hits
+	return hits, provisional
 }
 
 // originalCalls returns the call that brought each source into the function that left v.

@@ -47,7 +47,7 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	for i := range f.Hits {
 		f.Hits[i].Sink.IsKept = true
 	}
-	if isExported(decl, sig) && f.IsPublic() && len(f.Target(f.Fn.Obj).Role) == 0 {
+	if isExported(decl, sig) && f.IsPublic() && !isGeneral(sig) && len(f.Target(f.Fn.Obj).Role) == 0 {
 		for i, v := range results {
 			t := sig.Results().At(i).Type()
 			if model.ReplyOf(t) != nil { // its row says whether the order counts
@@ -67,18 +67,28 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined || h.M.Told != 0 })
 }
 
+// isGeneral reports whether a function is a tool for any data, like a parallel map. Its callers know what they give it.
+func isGeneral(sig *types.Signature) bool {
+	return sig.TypeParams() != nil || sig.RecvTypeParams() != nil ||
+		slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(param *types.Var) bool { return syntax.Is[*types.Signature](param.Type()) })
+}
+
 // publishes checks a result, or a field of one, that other modules can get. Callers expect no order of a function
-// that only lists a map. One that builds the elements, or ranks them, gives no such hint.
+// that only lists a map. One that builds the elements, ranks them or joins them with a list gives no such hint.
 func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
 	elem := heap.TypeAt(t, heap.StepElem)
 	if !syntax.Is[*types.Slice](t) || syntax.IsScalar(t) || syntax.IsError(elem) {
 		return
 	}
-	order := f.OfSeveral(f.Contents(v).Order()).Each(func(m *heap.Mark) *heap.Mark {
+	order := f.OfSeveral(f.Contents(v).Order())
+	keepsAnOrder := order.Any(func(m *heap.Mark) bool {
+		return m.State == heap.Shuffled && m.Symbolic() && m.IsSure() && m.Input.InputType() != nil && syntax.Is[*types.Slice](m.Input.InputType())
+	})
+	order = order.Each(func(m *heap.Mark) *heap.Mark {
 		switch {
 		case m.State != heap.Shuffled || m.Src == nil || m.Src.Node == nil || m.Src.Kind > leak.Goroutines || m.Src.IsStream():
 			return nil
-		case m.Tie == nil && m.Src.Kind != leak.Goroutines && f.OnlyLists(m.Src.Node, m.Gather):
+		case m.Tie == nil && m.Src.Kind != leak.Goroutines && !keepsAnOrder && f.OnlyLists(m.Src.Node, m.Gather):
 			return nil
 		}
 		return m.Vary(leak.Joined)

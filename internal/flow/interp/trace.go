@@ -9,6 +9,7 @@ import (
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -36,6 +37,19 @@ func (f *frame) traceUnresolved(c order.Callee, operands []heap.Operand, at ast.
 		f.borrow(o.V)
 	}
 	f.unresolvedAt = at
+}
+
+// traceRendering ends the order of a list from which another module makes a text. Only facts
+// that were made with tracing say where that loses sight of it, and -doubtful has none of those.
+func (f *frame) traceRendering(c order.Callee, operands []heap.Operand, at ast.Node) {
+	if !f.Tracing || f.Format.Tracing || c.Fn.Pkg() == f.Pkg || f.IsInModule(c.Fn.Pkg()) || c.Sig.Results().Len() == 0 || !model.IsText(c.Sig.Results().At(0).Type()) {
+		return
+	}
+	for _, o := range operands {
+		if syntax.Is[*types.Slice](o.Typ) {
+			f.EndMarks(leak.Unresolved, at, f.Contents(o.V).Order())
+		}
+	}
 }
 
 // isOfRound reports whether each round of a loop calls another function, or a method of another receiver.

@@ -289,7 +289,7 @@ func (r *Rules) Extended(header, content *heap.Value, deps heap.Marks, at ast.No
 			r.traceAppend(l, at)
 		}
 		holders := entries
-		if len(entries) > 0 && !entries.Any((*heap.Mark).IsSure) { // a callee's sort moves the elements, and leaves them their numbers
+		if l.Again && !entries.Any((*heap.Mark).IsSure) { // a callee's sort moves the elements, and leaves them their numbers
 			holders = entries.Union(r.roundMarks(l, content).Only((*heap.Mark).IsEntry))
 		}
 		content = withTotals(content).MapFields(func(_ heap.Step, v *heap.Value) *heap.Value { return r.putAway(l, v, holders) })

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"text/template"
 
 	"example.com/cases/in"
 )
@@ -57,4 +58,30 @@ func LeakyFieldThatOnlyJSONSkips() in.Result {
 func CleanFieldThatXMLSkips() in.Result {
 	data, _ := xml.Marshal(feed{OnlyJSON: slices.Collect(maps.Keys(in.Counts()))})
 	return in.Result{Text: string(data)}
+}
+
+type importSpec struct{ Alias, Path string }
+
+type importList struct{ Imports []*importSpec }
+
+func (l *importList) has(alias string) bool {
+	return slices.ContainsFunc(l.Imports, func(spec *importSpec) bool { return spec.Alias == alias })
+}
+
+func (l *importList) add(path, alias string) {
+	for l.has(alias) {
+		alias += "_"
+	}
+	l.Imports = append(l.Imports, &importSpec{alias, path})
+	slices.SortFunc(l.Imports, func(a, b *importSpec) int { return strings.Compare(a.Path, b.Path) })
+}
+
+var importsTemplate = template.Must(template.New("").Parse("{{range .Imports}}{{.Alias}} {{.Path}}\n{{end}}"))
+
+func LeakyAliasesOfSortedImports() in.Result {
+	var list importList
+	for path := range in.Counts() { // want `decides the numbers that reach the encoder`
+		list.add(path, "pkg")
+	}
+	return in.Capture(func(w io.Writer) { importsTemplate.Execute(w, list) })
 }

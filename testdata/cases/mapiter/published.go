@@ -65,3 +65,29 @@ func (s *Stable) Inventory() *Inventory {
 }
 
 func LeakyPublishedInAField() any { return (&Stable{in.Counts()}).Inventory().Stalls }
+
+// A Barn keeps what its constructor has built, and a getter hands it out.
+type Barn struct{ stalls []Stall }
+
+func NewBarn() *Barn {
+	b := new(Barn)
+	for name, size := range in.Counts() { // want `reaches the list that AllStalls returns`
+		b.stalls = append(b.stalls, Stall{name, 2 * size})
+	}
+	return b
+}
+
+func (b *Barn) AllStalls() []Stall { return b.stalls }
+
+func LeakyPublishedByAGetter() any { return NewBarn().AllStalls() }
+
+// WithGuests keeps the order of its argument, so the list is one whose order counts.
+func (s *Stable) WithGuests(guests []string) []string {
+	all := slices.Clone(guests)
+	for name := range s.stalls { // want `reaches the list that WithGuests returns`
+		all = append(all, name)
+	}
+	return all
+}
+
+func LeakyListingAfterAList() any { return (&Stable{in.Counts()}).WithGuests([]string{"owl"}) }

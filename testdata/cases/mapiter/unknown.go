@@ -3,8 +3,12 @@ package mapiter
 import (
 	"bytes"
 	"fmt"
+	"go/ast"
+	"go/parser"
 	"io"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -131,4 +135,26 @@ func CleanKeptUnlessEqual() in.Result {
 	}
 	slices.Sort(kept)
 	return in.Hash(kept...)
+}
+
+func refuse(w http.ResponseWriter, problems map[string]int) {
+	http.Error(w, strings.Join(slices.Collect(maps.Keys(problems)), ", "), http.StatusBadRequest) // want `reaches the output of http.Error`
+}
+
+func LeakyReplyToAClient() in.Result {
+	w := httptest.NewRecorder()
+	refuse(w, in.Counts())
+	return in.Result{Text: w.Body.String()}
+}
+
+func CleanWalkOfASyntaxTree() in.Result {
+	var names []string
+	sum, _ := parser.ParseExpr("a + b*c")
+	ast.Inspect(sum, func(n ast.Node) bool {
+		if name, ok := n.(*ast.Ident); ok {
+			names = append(names, name.Name)
+		}
+		return true
+	})
+	return in.Hash(names...)
 }
