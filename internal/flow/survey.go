@@ -47,6 +47,9 @@ func (e *engine) survey(functions []*program.Function) {
 	var queue []*program.Function
 	dynamic := map[string][]*program.Function{} // the callers of each method or field whose target is not known
 	for _, fn := range functions {
+		if fn.Skipped {
+			continue
+		}
 		edge := func(callee *program.Function) {
 			if list := callers[callee]; len(list) == 0 || list[len(list)-1] != fn {
 				callers[callee] = append(list, fn)

@@ -9,12 +9,17 @@ import (
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/policy"
 	"github.com/detvet/detvet/internal/flow/program"
+	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/model"
 )
 
 // Interpret interprets a function once, with the summaries that its callees have so far.
 // It leaves the function's own summary in fn, with its leaks.
 func Interpret(p *program.Package, fn *program.Function) {
+	if fn.Skipped {
+		fn.Summary = standIn(fn)
+		return
+	}
 	f := newFrame(p, fn)
 	fn.Ignores, fn.Provisional = nil, nil
 	var results []*heap.Value
@@ -56,4 +61,14 @@ func (f *frame) initialize(spec *ast.ValueSpec) {
 			}
 		}
 	}
+}
+
+// standIn returns the summary of a function that is not interpreted. An encoder reads all of its receiver.
+func standIn(fn *program.Function) *summary.Summary {
+	if !program.IsEncoder(fn.Obj) {
+		return &summary.Summary{Opaque: true}
+	}
+	recv := &heap.Loc{Param: 1}
+	recv.Cell = recv
+	return &summary.Summary{Results: []*heap.Value{heap.Scalar(heap.Marks{{State: heap.Derived, Take: heap.TakeAll, Input: recv, Read: &heap.RawReading}})}}
 }

@@ -20,6 +20,7 @@ type Function struct {
 	Node ast.Node    // *ast.FuncDecl or *ast.ValueSpec
 	Obj  *types.Func // nil for an initializer
 
+	Skipped bool // it is long, generated and of a dependency, and is not interpreted
 	Suspect bool // a leak may start in it or in a callee
 	Called  bool // by another function of the package
 	Dynamic bool // it may be called through an interface or a function value

@@ -125,11 +125,24 @@ func isGenerated(file *ast.File) bool {
 	return false
 }
 
+// maxGenerated bounds the bytes of a generated function in a dependency. Longer ones are
+// mostly codecs, and make up most of the code that a Kubernetes operator imports.
+const maxGenerated = 700
+
+// IsEncoder reports whether a method returns the text or the encoding of its receiver.
+func IsEncoder(fn *types.Func) bool {
+	sig := fn.Signature()
+	return sig.Recv() != nil && sig.Params().Len() == 0 && sig.Results().Len() > 0 && model.IsText(sig.Results().At(0).Type()) && model.ReturnsText(fn.Name())
+}
+
+func (p *Package) isDependency() bool { return p.Module != "" && p.Pass.Module.Version != "" }
+
 func (p *Package) declare(decl ast.Decl, kind fileKind) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if obj, ok := p.Info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
 			fn := &Function{fileKind: kind, Node: decl, Obj: obj, Summary: EmptySummary}
+			fn.Skipped = kind.Generated && p.isDependency() && (decl.Body.End()-decl.Body.Pos() > maxGenerated || IsEncoder(obj))
 			p.Order, p.Functions[obj] = append(p.Order, fn), fn
 		} else if ok && obj.Exported() {
 			p.Bodiless = append(p.Bodiless, obj)
