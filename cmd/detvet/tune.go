@@ -17,6 +17,8 @@ const (
 	mediumRoom = 3
 	// largeGrowth is the percentage by which a heap that needs more may grow.
 	largeGrowth = 40
+	// hugeHeap is the live heap of a package so large that go vet is likely to have nothing else left to run.
+	hugeHeap = 160 << 20
 )
 
 // tuneForVet sets up the runtime for one package. go vet starts a process for
@@ -29,21 +31,30 @@ func tuneForVet() {
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
+		preferHugePages()
 		debug.SetMemoryLimit(smallHeap)
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 	}
 }
 
 // watchHeap raises the limit with the live heap, and lifts it once that comes near mediumHeap.
-// It runs after each collection.
+// A huge heap gets the usual settings back. It runs after each collection.
 func watchHeap(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	if live := int64(sample[0].Value.Uint64()); live < mediumHeap*100/(100+2*largeGrowth) {
+	switch live := int64(sample[0].Value.Uint64()); {
+	case live < mediumHeap*100/(100+2*largeGrowth):
 		debug.SetMemoryLimit(min(max(mediumRoom*live, smallHeap), mediumHeap))
-		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
+	case live < hugeHeap:
+		debug.SetGCPercent(largeGrowth)
+		debug.SetMemoryLimit(math.MaxInt64)
+	default:
+		debug.SetGCPercent(100)
+		debug.SetMemoryLimit(math.MaxInt64)
+		if os.Getenv("GOMAXPROCS") == "" {
+			runtime.SetDefaultGOMAXPROCS()
+		}
 		return
 	}
-	debug.SetGCPercent(largeGrowth)
-	debug.SetMemoryLimit(math.MaxInt64)
+	runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 }
