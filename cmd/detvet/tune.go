@@ -12,7 +12,7 @@ const (
 	// smallHeap is the memory that a process may use before it collects garbage.
 	smallHeap = 112 << 20
 	// mediumHeap is the most that it may use between collections, as long as the live heap leaves room.
-	mediumHeap = 140 << 20
+	mediumHeap = 128 << 20
 	// mediumRoom is the multiple of the live heap that it may use, between those two.
 	mediumRoom = 3
 	// largeGrowth is the percentage by which a heap that needs more may grow.

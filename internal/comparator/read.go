@@ -122,6 +122,7 @@ func (r Reader) read(fn *Func, byIndex bool, list ast.Expr) Ordering {
 		c.bind(name, term{side: i + 1, isIndex: byIndex})
 	}
 	c.body(fn.Body)
+	c.Partial = !c.Opaque && len(c.Keys) == 2 && asksBoth(fn.Body)
 	if c.OneSided = isOneSided(fn.Body); len(c.Keys) != 1 || len(c.Keys[0].Path) != 1 || c.Opaque {
 		c.KeyFunc = nil
 	}

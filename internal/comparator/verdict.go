@@ -48,6 +48,8 @@ type Ordering struct {
 	Opaque bool
 	// OneSided is set if it asks whether a is before b by some key, and never whether it is after.
 	OneSided bool
+	// Partial is set if it asks that a is before b by two keys at once, so that most pairs are in no order.
+	Partial bool
 	// Delegate is a function variable to which it hands both elements.
 	Delegate *types.Var
 	// KeyFunc is a function variable that gives the one key of an element.
@@ -58,7 +60,7 @@ type Ordering struct {
 
 // Exported returns the keys, if they are all that code elsewhere needs to know.
 func (o Ordering) Exported() []Key {
-	if o.Opaque || o.Delegate != nil || o.KeyFunc != nil || o.Compares(nil) {
+	if o.Opaque || o.Partial || o.Delegate != nil || o.KeyFunc != nil || o.Compares(nil) {
 		return nil
 	}
 	return o.Keys
@@ -96,6 +98,9 @@ const (
 // Judge returns the verdict on sorting elements of type elem, which may be
 // nil. The role function is given a key's path.
 func (o Ordering) Judge(elem types.Type, role func(keypath.Path) Role) Verdict {
+	if o.Partial {
+		return Ties
+	}
 	verdict := o.judgeKeys(elem, role)
 	if verdict == NoTies && o.OneSided { // it is no strict order, so the result depends on the input's
 		return Unknown
@@ -196,4 +201,21 @@ func isOneSided(body *ast.BlockStmt) bool {
 		test, ok := branch.Cond.(*ast.BinaryExpr)
 		return ok && (test.Op == token.LSS || test.Op == token.GTR) && tests[operands(test)] == 1
 	})
+}
+
+// asksBoth matches a body that ends in return a.x < b.x && a.y < b.y, and has no branch.
+func asksBoth(body *ast.BlockStmt) bool {
+	isOrder := func(e ast.Expr) bool {
+		test, ok := ast.Unparen(e).(*ast.BinaryExpr)
+		return ok && syntax.Mirrored(test.Op) != test.Op
+	}
+	exit, ok := syntax.LastOf(body).(*ast.ReturnStmt)
+	if !ok || len(exit.Results) != 1 || slices.ContainsFunc(body.List, func(s ast.Stmt) bool {
+		_, isAssignment := s.(*ast.AssignStmt)
+		return !isAssignment && s != ast.Stmt(exit)
+	}) {
+		return false
+	}
+	both, ok := ast.Unparen(exit.Results[0]).(*ast.BinaryExpr)
+	return ok && both.Op == token.LAND && isOrder(both.X) && isOrder(both.Y)
 }

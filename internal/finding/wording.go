@@ -90,6 +90,8 @@ func sinkName(s leak.Sink) string {
 		return "the declared sink " + s.Name
 	case s.IsList:
 		return "the list that " + s.Name + " returns"
+	case s.Tagged && !s.JSON:
+		return "a field with a yaml tag"
 	case s.Tagged && s.IsKept:
 		return "a field with a json tag"
 	case s.Tagged:

@@ -65,10 +65,12 @@ func (f Format) Reads(s *types.Struct, i int) bool {
 	return true
 }
 
-// HasJSONTag reports whether field i is declared to be part of a JSON document.
-func HasJSONTag(s *types.Struct, i int) bool {
-	_, tagged := reflect.StructTag(s.Tag(i)).Lookup("json")
-	return tagged && JSON.Reads(s, i)
+// HasTag reports whether field i is declared to be part of a document in this format.
+func (f Format) HasTag(s *types.Struct, i int) bool {
+	return slices.ContainsFunc(encodings[f].tags, func(key string) bool {
+		_, tagged := reflect.StructTag(s.Tag(i)).Lookup(key)
+		return tagged
+	}) && f.Reads(s, i)
 }
 
 // OwnMethod returns the method that the format calls in place of reading the
@@ -171,7 +173,7 @@ func IsDocument(t types.Type) bool {
 	}
 	s, isStruct := named.Underlying().(*types.Struct)
 	for i := 0; isStruct && i < s.NumFields(); i++ {
-		if HasJSONTag(s, i) {
+		if JSON.HasTag(s, i) {
 			return true
 		}
 	}

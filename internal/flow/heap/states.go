@@ -122,6 +122,7 @@ const (
 	Prefixes                     // the order is of prefixes of one text
 	Contested                    // the code shows that several entries compete for the place which this one has taken
 	OfWhole                      // which entries a map has varies, and no entry does
+	Built                        // the order is of something that was made of each entry, and not of the entries themselves
 	InBlocks                     // the order is of runs of elements, which an inner loop has appended
 	Regrouped                    // symbolic: the elements have been dealt to groups
 	Popped                       // symbolic: the last element has been taken off

@@ -185,16 +185,23 @@ func (f *frame) inOwnUnorderedLoop() bool {
 func (f *frame) isRunning(lit *ast.FuncLit) bool { return slices.Contains(f.inlined, lit) }
 
 // steered makes the results that owe nothing to a loop depend on its entries in the operands,
-// since the callee may have chosen between constants.
+// since the callee may have chosen between constants, or have parsed an operand into a new object.
 func (f *frame) steered(results []*heap.Value, c order.Callee, operands []heap.Operand) []*heap.Value {
 	if !f.InUnorderedLoop() {
 		return results
 	}
 	for i, v := range results {
-		misses := func(l *heap.Loop) bool {
-			return l.Unordered && !v.Marks.Any(func(m *heap.Mark) bool { return m.Loop == l })
+		if i >= c.Sig.Results().Len() || syntax.IsError(c.Sig.Results().At(i).Type()) {
+			continue
 		}
-		if i < c.Sig.Results().Len() && syntax.IsScalar(c.Sig.Results().At(i).Type()) && slices.ContainsFunc(f.Loops, misses) {
+		own, isScalar := v.Marks, syntax.IsScalar(c.Sig.Results().At(i).Type())
+		if !isScalar {
+			own = f.MarksIn(v, nil, (*heap.Mark).Live)
+		}
+		misses := func(l *heap.Loop) bool {
+			return l.Unordered && !own.Any(func(m *heap.Mark) bool { return m.Loop == l }) && (isScalar || f.isNewData(v, c.Sig.Results().At(i).Type(), l))
+		}
+		if slices.ContainsFunc(f.Loops, misses) {
 			deps := f.dependenceOf(operands)
 			if c.V != nil { // one of a list of functions
 				deps = deps.Union(c.V.Marks)
@@ -204,6 +211,14 @@ func (f *frame) steered(results []*heap.Value, c order.Callee, operands []heap.O
 		}
 	}
 	return results
+}
+
+// isNewData reports whether a result is a struct or a list that this round has made.
+func (f *frame) isNewData(v *heap.Value, t types.Type, l *heap.Loop) bool {
+	if pointer, ok := syntax.Core(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return (syntax.Is[*types.Struct](t) || syntax.Is[*types.Slice](t)) && !slices.ContainsFunc(slices.Concat(v.From, v.Refs), l.Outlives)
 }
 
 // callBlind calls a literal with arguments about which only their dependence is known.

@@ -63,6 +63,7 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 	var v *heap.Value
 	switch c.Op {
 	case model.Inert:
+		f.decodesInto(c.operands)
 		return nil
 	case model.Measure:
 		return f.measure(c)

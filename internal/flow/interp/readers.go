@@ -15,7 +15,7 @@ import (
 // This file finds the orders that a function leaves for readers which are out of sight. Each is a
 // leak only if the package neither sorts it nor takes it to another sink, which is known later.
 
-// leftForReaders returns the orders that a function leaves in fields with a json tag, and in the lists that it publishes.
+// leftForReaders returns the orders that a function leaves in fields with a json or yaml tag, and in the lists that it publishes.
 func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results []*heap.Value) []policy.Hit {
 	if !f.HasOrder {
 		return nil
@@ -34,6 +34,7 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	checkTags := func(v *heap.Value, t types.Type) {
 		if f.LeadsToOrder(v) && model.ReplyOf(t) == nil {
 			f.LeavesPackage(heap.Operand{V: v, Typ: t}, decl.Name)
+			f.ReachTagged(heap.Operand{V: v, Typ: t}, model.YAML, decl.Name)
 		}
 	}
 	for i, v := range results {
@@ -64,7 +65,7 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 			}
 		}
 	}
-	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined || h.M.Told != 0 })
+	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined && !h.Sink.IsList || h.M.Told != 0 })
 }
 
 // isGeneral reports whether a function is a tool for any data, like a parallel map. Its callers know what they give it.
@@ -88,10 +89,13 @@ func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
 		switch {
 		case m.State != heap.Shuffled || m.Src == nil || m.Src.Node == nil || m.Src.Kind > leak.Goroutines || m.Src.IsStream():
 			return nil
-		case m.Tie == nil && m.Src.Kind != leak.Goroutines && !keepsAnOrder && f.OnlyLists(m.Src.Node, m.Gather):
+		case m.Tie == nil && m.Src.Kind != leak.Goroutines && !keepsAnOrder && m.Flags&heap.Built == 0:
 			return nil
 		}
 		return m.Vary(leak.Joined)
 	})
+	order = order.Union(f.Contents(v).Marks.Only(func(m *heap.Mark) bool {
+		return m.How == leak.Limited && m.Src != nil && m.Src.Node != nil && m.Tie == nil
+	}))
 	f.Reach(order, leak.Sink{Site: leak.Site{Node: name}, Class: model.Text, Name: name.Name, IsList: true, JSON: model.IsDocument(elem)})
 }

@@ -132,7 +132,7 @@ func (a *application) order(sym *heap.Mark) heap.Marks {
 		}
 		orders = a.Tied(input, tie)
 	}
-	if kept := sym.Flags & (heap.Thinned | heap.Heaped); kept != 0 {
+	if kept := sym.Flags & (heap.Thinned | heap.Heaped | heap.Built); kept != 0 {
 		orders = orders.Flagged(kept)
 	}
 	if sym.Flags&heap.AtCursor == 0 || a.loopOfSteps(sym.Input) == nil {

@@ -2,11 +2,13 @@ package interp
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/order"
 	"github.com/detvet/detvet/internal/guess"
+	"github.com/detvet/detvet/internal/keypath"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
@@ -47,7 +49,24 @@ func (f *frame) unresolved(c order.Callee, operands []heap.Operand, at ast.Node)
 			}
 		}
 	}
+	f.decodesInto(operands)
 	return results
+}
+
+// decodesInto makes a round's variable whose address a call is given depend on the entries that it is given too: json.Unmarshal(data, &v).
+func (f *frame) decodesInto(operands []heap.Operand) {
+	if len(operands) < 2 || !f.InUnorderedLoop() {
+		return
+	}
+	last := operands[len(operands)-1]
+	if address, ok := last.E.(*ast.UnaryExpr); !ok || address.Op != token.AND || len(last.V.Refs) != 1 {
+		return
+	}
+	variable := last.V.Refs[0]
+	entries := f.dependenceOf(operands[:len(operands)-1]).Only(func(m *heap.Mark) bool { return m.IsEntry() && m.Live() && m.Loop.InRound(variable) })
+	if len(entries) > 0 {
+		f.Put(variable, f.Get(variable).Plus(entries.Then(keypath.Call("decoded"))))
+	}
 }
 
 // isOnlyAWriter reports whether there is little to do with a t but to write to it.

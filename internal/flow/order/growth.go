@@ -76,6 +76,7 @@ func (r *Rules) growth(l *heap.Loop, entries heap.Marks, at ast.Node) heap.Marks
 		entries = entries.DismissedIf(leak.Doubt{Reason: guess.OneMatch, At: lookup.Node}, func(m *heap.Mark) bool { return !heap.IsOwn(m.Part) || m.Part.Is(keypath.ID) })
 	}
 	selects, arePrefixes := r.selects(l, entries), r.Guard(heap.PrefixEntry, l) != nil
+	isBuilt := len(entries) > 0 && !r.OnlyLists(l.Node, at)
 	order := entries.Each(func(m *heap.Mark) *heap.Mark {
 		if m.Hidden() {
 			return nil
@@ -87,6 +88,9 @@ func (r *Rules) growth(l *heap.Loop, entries heap.Marks, at ast.Node) heap.Marks
 			}
 			if lookup != nil {
 				c.Flags |= heap.LookedFor
+			}
+			if isBuilt {
+				c.Flags |= heap.Built
 			}
 			if l != r.Loops[len(r.Loops)-1] && !l.Concurrent && !c.Symbolic() {
 				c.Flags |= heap.InBlocks

@@ -51,7 +51,11 @@ type SortedCell struct {
 func (r *Rules) NoteSorted(cell *heap.Loc, content *heap.Value, after heap.Marks) {
 	r.noteSortedName(cell)
 	if before := content.Order(); len(before) > 0 {
-		r.noteSortedSources(before.Only(func(m *heap.Mark) bool { return !after.Any(m.HasOriginOf) }))
+		r.noteSortedSources(before.Only(func(m *heap.Mark) bool {
+			return !after.Any(func(o *heap.Mark) bool {
+				return o.Src == m.Src && (o.IsSure() || o.History.FirstDoubt() == guess.UnknownCall)
+			})
+		}))
 		r.Sorted = append(r.Sorted, SortedCell{cell: cell, before: before, after: after, at: r.StatementAt})
 	}
 }

@@ -260,7 +260,9 @@ func nameKeys(tie *heap.Tie) {
 	for _, key := range tie.Ordering.Keys {
 		tie.Keys, labels = append(tie.Keys, keypath.WholeKey.Then(key.Path...)), append(labels, key.Label())
 	}
-	tie.By = strings.Join(slices.Compact(labels), " and ")
+	if tie.By = strings.Join(slices.Compact(labels), " and "); tie.Ordering.Partial {
+		tie.Keys, tie.By = []keypath.Path{}, "both "+tie.By+" at once"
+	}
 }
 
 // leavesOutOuterKey reports whether nested loops have put both of their keys in each element, and an ordering compares only one.

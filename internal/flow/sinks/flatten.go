@@ -189,7 +189,7 @@ func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts boo
 		if i < 0 || !r.Format.Reads(s, i) {
 			return
 		}
-		counts = counts || model.HasJSONTag(s, i)
+		counts = counts || r.Format.HasTag(s, i)
 		if r.Format == model.Template && guess.SaysImports(step.Name) {
 			defer r.doubtImports(r.out)
 			r.out = nil

@@ -115,16 +115,19 @@ func (w *Watcher) CompareText(x, y heap.Operand, at ast.Node) {
 }
 
 // LeavesPackage reports the orders in the fields of a value that have a json tag.
-func (w *Watcher) LeavesPackage(o heap.Operand, at ast.Node) {
+func (w *Watcher) LeavesPackage(o heap.Operand, at ast.Node) { w.ReachTagged(o, model.JSON, at) }
+
+// ReachTagged reports the orders in the fields of a value that have the tag of an encoding.
+func (w *Watcher) ReachTagged(o heap.Operand, format model.Format, at ast.Node) {
 	if !w.HasOrder || syntax.IsScalar(o.Typ) {
 		return
 	}
-	r := Flattener{Watcher: w, Reading: heap.Reading{Format: model.JSON, TagsOnly: true}, At: at}
+	r := Flattener{Watcher: w, Reading: heap.Reading{Format: format, TagsOnly: true}, At: at}
 	theirs := w.IsOfOtherModule(o.Typ) // a library's object, in the order in which the library has filled it
 	ms := r.Run(o.V, o.Typ).Only(func(m *heap.Mark) bool {
 		return !m.Symbolic() && m.Src != nil && m.Src.Kind.IsOrder()
 	}).DismissedIf(leak.Doubt{Reason: guess.OtherModule, At: at}, func(m *heap.Mark) bool { return theirs && m.Flags&heap.Foreign != 0 })
-	w.Reach(ms, leak.Sink{Site: leak.Site{Node: at}, Class: model.Encode, JSON: true, Tagged: true})
+	w.Reach(ms, leak.Sink{Site: leak.Site{Node: at}, Class: model.Encode, JSON: format == model.JSON, Tagged: true})
 }
 
 // InputsLeavePackage is LeavesPackage for a parameter that is handed on whole, if it is a document or a Kubernetes object.

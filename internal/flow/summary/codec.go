@@ -363,7 +363,7 @@ func (c *codec) tie(p **heap.Tie) {
 		t := fresh(c, p)
 		c.site(&t.Site)
 		number(c, &t.Kind)
-		c.flags(&t.Stable, &t.Ordering.Opaque, &t.Ordering.OneSided, &t.IsByKey)
+		c.flags(&t.Stable, &t.Ordering.Opaque, &t.Ordering.OneSided, &t.Ordering.Partial, &t.IsByKey)
 		c.string(&t.By)
 		list(c, &t.Keys, c.path)
 		list(c, &t.Ordering.Keys, c.key)

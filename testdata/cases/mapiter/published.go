@@ -1,6 +1,7 @@
 package mapiter
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -91,3 +92,36 @@ func (s *Stable) WithGuests(guests []string) []string {
 }
 
 func LeakyListingAfterAList() any { return (&Stable{in.Counts()}).WithGuests([]string{"owl"}) }
+
+func (s *Stable) Doors() (all []Stall) {
+	for _, name := range s.inmates() { // want `reaches the list that Doors returns`
+		all = append(all, Stall{Name: "door of " + name})
+	}
+	return all
+}
+
+func (s *Stable) inmates() []string { return slices.Collect(maps.Keys(s.stalls)) }
+
+func LeakyBuiltFromAListing() any { return (&Stable{in.Counts()}).Doors() }
+
+func (s *Stable) Some(limit int) (some []string) {
+	for name := range s.stalls { // want `decides which entries reach the list that Some returns`
+		if len(some) >= limit {
+			break
+		}
+		some = append(some, name)
+	}
+	return some
+}
+
+func LeakyPublishedUpToALimit() any { return (&Stable{in.Counts()}).Some(3) }
+
+type stableConfig struct {
+	Names []string `yaml:"names"`
+}
+
+func configOf(s *Stable) stableConfig {
+	return stableConfig{slices.Collect(maps.Keys(s.stalls))} // want `reaches a field with a yaml tag`
+}
+
+func LeakyYAMLTag() any { return configOf(&Stable{in.Counts()}).Names }

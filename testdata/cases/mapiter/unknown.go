@@ -2,6 +2,7 @@ package mapiter
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/cases/in"
@@ -157,4 +159,41 @@ func CleanWalkOfASyntaxTree() in.Result {
 		return true
 	})
 	return in.Hash(names...)
+}
+
+type parsedLine struct{ Words []string }
+
+func parseLine(text string) *parsedLine {
+	line := new(parsedLine)
+	for range text {
+		line.Words = append(line.Words, "letter")
+	}
+	line.Words = append(line.Words, "end")
+	return line
+}
+
+func LeakyParsedFromEachEntry() in.Result {
+	var words []string
+	for name := range in.Counts() { // want `reaches the hash`
+		words = append(words, parseLine(name).Words...)
+	}
+	return in.Hash(words...)
+}
+
+func LeakyDecodedFromEachEntry() in.Result {
+	var words []string
+	for name := range in.Counts() { // want `reaches the hash`
+		var word string
+		json.Unmarshal([]byte(strconv.Quote(name)), &word)
+		words = append(words, word)
+	}
+	return in.Hash(words...)
+}
+
+func CleanParsedFromAConstant() in.Result {
+	var words []string
+	for range in.Counts() {
+		words = append(words, parseLine("ant").Words...)
+	}
+	return in.Hash(words...)
 }

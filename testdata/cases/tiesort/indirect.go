@@ -181,3 +181,17 @@ func CleanListOfKeys() []herd {
 	})
 	return all[:2]
 }
+
+func LeakyBothKeysAtOnce() []herd {
+	all := herds()
+	sort.Slice(all, func(i, j int) bool { return all[i].Heads <= all[j].Heads && all[i].Species < all[j].Species }) // want `sorting by both Heads and Species at once leaves ties`
+	return all[:4]
+}
+
+func CleanOneKeyAndThenTheOther() []herd {
+	all := herds()
+	sort.Slice(all, func(i, j int) bool {
+		return all[i].Heads < all[j].Heads || all[i].Heads == all[j].Heads && all[i].Species < all[j].Species
+	})
+	return all[:4]
+}
