@@ -30,6 +30,18 @@ func (e *engine) noteSoleMap(cond ast.Expr) {
 	}
 }
 
+// noteStore records an assignment to a package-level variable, or to one of its elements.
+func (e *engine) noteStore(lhs ast.Expr) {
+	if index, ok := lhs.(*ast.IndexExpr); ok {
+		lhs = index.X
+	}
+	if name, ok := lhs.(*ast.Ident); ok {
+		if v, ok := e.Info.Uses[name].(*types.Var); ok && v.Kind() == types.PackageVar {
+			e.StoredInto[v] = true
+		}
+	}
+}
+
 // maxMethods bounds the methods of one name that a call through an interface is taken to reach.
 const maxMethods = 48
 
@@ -101,6 +113,7 @@ func (e *engine) survey(functions []*program.Function) {
 				e.surveyLiteral(n, fn.Test)
 			case *ast.AssignStmt:
 				values = n.Rhs
+				e.noteStore(n.Lhs[0])
 				if field, ok := n.Lhs[0].(*ast.SelectorExpr); ok && len(n.Lhs) == 1 && !fn.Test {
 					e.Wire(e.Info.Uses[field.Sel], n.Rhs[0])
 				}

@@ -83,3 +83,9 @@ func (r *Reader) TakesLengthOf(list ast.Expr) bool {
 	}
 	return false
 }
+
+// StartsWithOne reports whether x is an unexported package-level map that is declared with one entry, and is not seen to get more.
+func (r *Reader) StartsWithOne(x ast.Expr) bool {
+	lit := syntax.LiteralIn(r.InitialValue(x))
+	return lit != nil && len(lit.Elts) == 1 && !syntax.NameIn(x).IsExported() && !r.StoredInto[r.Info.Uses[syntax.NameIn(x)]]
+}

@@ -53,7 +53,7 @@ func (r *Rules) MapOrder(header *heap.Value, subject ast.Expr, at ast.Node) heap
 		}
 		r.ranged[order[0].Src] = header.Targets()
 	}
-	if r.isSmallResult(subject) {
+	if r.isSmallResult(subject) || r.StartsWithOne(subject) {
 		return order.Doubted(leak.Doubt{Reason: guess.CheckedForOne, At: at})
 	}
 	return order

@@ -56,6 +56,7 @@ type Package struct {
 	SortedInPlace   map[*types.Var]ast.Node // for a field or a variable, a function that sorts it
 	SortedSources   map[leak.Site]bool      // the orders that are sorted on some way
 	SoleMaps        map[types.Object]bool   // have one entry, or are rejected
+	StoredInto      map[types.Object]bool   // the package-level variables that are assigned, or whose elements are
 	Cursors         map[types.Object]bool   // the fields that are counted up or down
 	Wired           map[*types.Var]*Wiring  // by field
 	TemplateFuncs   map[ast.Node]bool       // the functions and literals in a template.FuncMap
@@ -81,6 +82,7 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 		SortedInPlace:   map[*types.Var]ast.Node{},
 		SortedSources:   map[leak.Site]bool{},
 		SoleMaps:        map[types.Object]bool{},
+		StoredInto:      map[types.Object]bool{},
 		Cursors:         map[types.Object]bool{},
 		Wired:           map[*types.Var]*Wiring{},
 		TemplateFuncs:   map[ast.Node]bool{},

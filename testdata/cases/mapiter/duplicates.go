@@ -101,3 +101,17 @@ func CleanEachEntryExtendsItsOwnRows() in.Result {
 	}
 	return in.Hash(names...)
 }
+
+var (
+	onlyPet   = map[string]int{"cat": 1}
+	firstPets = map[string]int{"cat": 1}
+)
+
+func CleanTableOfOne() in.Result { return in.Hash(slices.Collect(maps.Keys(onlyPet))...) }
+
+func LeakyTableThatGrows() in.Result {
+	for _, name := range in.Names() {
+		firstPets[name] = 1
+	}
+	return in.Hash(slices.Collect(maps.Keys(firstPets))...) // want `reaches the hash`
+}
