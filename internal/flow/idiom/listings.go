@@ -2,6 +2,7 @@ package idiom
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"github.com/detvet/detvet/internal/syntax"
@@ -52,4 +53,19 @@ func (r *Reader) isListed(s *ast.RangeStmt, item ast.Expr) bool {
 	default:
 		return isVariable(e)
 	}
+}
+
+// EndsKeysInADelimiter reports whether a loop puts a constant after its key, as in "{{" + key + "}}".
+func (r *Reader) EndsKeysInADelimiter(loop ast.Node) bool {
+	s, ok := loop.(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	for n := range ast.Preorder(s.Body) {
+		r.Charge(1)
+		if sum, ok := n.(*ast.BinaryExpr); ok && sum.Op == token.ADD && r.ConstantText(sum.Y) != "" && s.Key != nil && syntax.Mentions(sum.X, s.Key) {
+			return true
+		}
+	}
+	return false
 }

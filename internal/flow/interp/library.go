@@ -203,6 +203,9 @@ func (f *frame) derive(c *libraryCall, ms heap.Marks) *heap.Value {
 		}
 		ms = text.Union(f.OfOpenMaps(ms.Only(func(m *heap.Mark) bool { return !text.Covers(m) }), leak.Doubt{Reason: guess.Commutes, At: c.at}))
 	}
+	if c.Overlaps && !c.Joins { // one pass, in which only a pattern that starts another competes with it
+		ms = ms.DismissedIf(leak.Doubt{Reason: guess.Commutes, At: c.at}, func(m *heap.Mark) bool { return m.Src != nil && f.EndsKeysInADelimiter(m.Src.Node) })
+	}
 	if c.Joins {
 		ms = ms.Through(heap.OpJoin)
 	}

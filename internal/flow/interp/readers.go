@@ -89,6 +89,8 @@ func (f *frame) publishes(v *heap.Value, t types.Type, name *ast.Ident) {
 		switch {
 		case m.State != heap.Shuffled || m.Src == nil || m.Src.Node == nil || m.Src.Kind > leak.Goroutines || m.Src.IsStream():
 			return nil
+		case m.Tie != nil && policy.IgnoresCase(m.Tie):
+			return nil
 		case m.Tie == nil && m.Src.Kind != leak.Goroutines && !keepsAnOrder && m.Flags&heap.Built == 0:
 			return nil
 		}

@@ -90,7 +90,7 @@ func IsChoice(m *heap.Mark) bool {
 // a library is seldom on the path that their arguments take. Nor can they break
 // the ties of a sort that only ignores case, which few lists have.
 func IsRepairable(m *heap.Mark) bool {
-	if m.Tie != nil && ignoresCase(m.Tie) {
+	if m.Tie != nil && IgnoresCase(m.Tie) {
 		return false
 	}
 	return m.Src == nil || m.State == heap.Member || !m.Src.IsStream() && m.Depth < maxForeignDepth && (m.State != heap.Varying || m.How == leak.Joined && m.Depth == 0)
@@ -101,8 +101,8 @@ func IsForeignWrite(s leak.Sink, m *heap.Mark) bool {
 	return s.Node == nil && m.Flags&(heap.Foreign|heap.Sortable) == heap.Foreign
 }
 
-// ignoresCase reports whether the last key is a text in one case.
-func ignoresCase(t *heap.Tie) bool {
+// IgnoresCase reports whether the last key is a text in one case.
+func IgnoresCase(t *heap.Tie) bool {
 	keys := t.Ordering.Keys
 	return len(keys) > 0 && slices.Contains([]string{"ToLower", "ToUpper"}, keys[len(keys)-1].Label())
 }

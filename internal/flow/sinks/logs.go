@@ -37,8 +37,11 @@ func (w *Watcher) whyDiagnostic(writer *heap.Value, sink leak.Sink) guess.Doubt 
 	return 0
 }
 
-// IsLogWriter reports whether a writer is a stream that a logger holds.
+// IsLogWriter reports whether a writer is a stream that a logger holds, or standard output in a logger's method.
 func (w *Watcher) IsLogWriter(writer heap.Operand) bool {
+	if fn := w.Fn.Obj; fn != nil && fn.Signature().Recv() != nil && model.IsLogger(fn.Signature().Recv().Type()) && writer.V.Marks.Trait(model.Stdout) != model.NoTrait {
+		return true
+	}
 	field, ok := writer.E.(*ast.SelectorExpr)
 	return ok && model.IsLogger(w.Info.TypeOf(field.X)) && w.WriterTrait(writer.Typ) == model.NoTrait
 }

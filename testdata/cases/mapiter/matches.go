@@ -2,7 +2,9 @@ package mapiter
 
 import (
 	"maps"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/cases/in"
@@ -138,3 +140,42 @@ func (z *zoo) penOf(owner, name string) string {
 }
 
 func LeakyTwoNamesAfterAFilter() in.Result { return in.Hash(new(zoo).penOf("keeper", "Jay")) }
+
+func filled(text string, values map[string]int) string {
+	var pairs []string
+	for name, n := range values {
+		pairs = append(pairs, "{"+name+"}", strconv.Itoa(n))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+func CleanDelimitedPlaceholders() in.Result {
+	return in.Hash(filled("{a} {ab}", map[string]int{"a": 1, "ab": 2}))
+}
+
+func expanded(text string, values map[string]int) string {
+	var pairs []string
+	for name, n := range values { // want `reaches the hash`
+		pairs = append(pairs, "$"+name, strconv.Itoa(n))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+func LeakyOpenPlaceholders() in.Result {
+	return in.Hash(expanded("$abcd", map[string]int{"a": 1, "ab": 2, "abc": 3, "abcd": 4}))
+}
+
+type consoleLogger struct{ muted bool }
+
+func (l consoleLogger) line(text string) {
+	if !l.muted {
+		os.Stdout.WriteString(text)
+	}
+}
+
+func CleanLoggerWritesToStandardOutput() bool {
+	for name := range in.Counts() {
+		consoleLogger{muted: true}.line(name)
+	}
+	return true
+}
