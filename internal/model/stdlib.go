@@ -139,11 +139,11 @@ var stdlib = []Table{
 	{"net/url", []Group{{"QueryEscape PathEscape Values.Encode", derive}, {"ParseQuery URL.Query", measure}}},
 	{"go/format", []Group{
 		{"Source", Row{Op: Gofmt, Data: Only(0), Class: Write, To: GeneratedCode}},
-		{"Node", Row{Op: Emit, Data: Only(2), Format: Template, To: GeneratedCode}},
+		{"Node", Row{Op: Emit, Data: Only(2), Format: Exported, To: GeneratedCode}},
 	}},
 	{"go/printer", []Group{
-		{"Fprint", Row{Op: Emit, Data: Only(2), Format: Template, To: GeneratedCode}},
-		{"Config.Fprint", Row{Op: Emit, Data: Only(3), With: 1, Format: Template, To: GeneratedCode}},
+		{"Fprint", Row{Op: Emit, Data: Only(2), Format: Exported, To: GeneratedCode}},
+		{"Config.Fprint", Row{Op: Emit, Data: Only(3), With: 1, Format: Exported, To: GeneratedCode}},
 	}},
 
 	// Syntax trees. A walk is in map order only for the deprecated ast.Package, and the type checker prints only when it is being debugged.

@@ -219,7 +219,7 @@ func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
 		return false
 	}
 	fn, recv := r.Caller.Method(heap.Operand{V: v, Typ: t}, nil, method.Name())
-	if r.TagsOnly && !r.LeadsToOrder(v) || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.Format == model.FmtOther && !r.HasOrder {
+	if r.TagsOnly && (!r.LeadsToOrder(v) || model.HasMethod(t, "Error")) || fn == nil || r.formatting >= maxFormatting || fn.Signature().Params().Len() > 0 || r.Format == model.FmtOther && !r.HasOrder {
 		r.out = r.out.Union(r.Dependence(v))
 		return true
 	}
