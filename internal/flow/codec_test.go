@@ -22,7 +22,7 @@ var local = strings.Fields(`
 	Value.Typ Closure.Calls Mark.Teller Mark.Loop Mark.Gather Mark.Call
 	Loc.Kids Loc.Global Loc.Typ Loc.Born Loc.Made Loc.Slot Loc.slot Loc.Dirty Loc.Loss Loc.OwnLoss Loc.visited Loc.ReadAt Loc.symbols Loc.Cell
 	Source.Expr Source.Label Source.Merged Source.Dropped Sink.Via Sink.Aside Sink.IsKept Sink.IsList
-	Trail.IsSequence Trail.Call Tie.Elem Ordering.Delegate Ordering.KeyFunc Ordering.Field`)
+	Trail.IsSequence Trail.IsChoice Trail.Call Tie.Elem Ordering.Delegate Ordering.KeyFunc Ordering.Field`)
 
 // difference returns the first field in which a decoded summary is not what was encoded, or "".
 func difference(fset *token.FileSet, a, b reflect.Value) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
+	"github.com/detvet/detvet/internal/flow/policy"
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/guess"
 	"github.com/detvet/detvet/internal/leak"
@@ -57,8 +58,8 @@ func (e *engine) withheld(functions []*program.Function) (leaks []leak.Leak) {
 	for _, fn := range functions {
 		for _, h := range slices.Concat(fn.Withheld, fn.Hits) {
 			flow, at, ignore := e.place(h, fn, nil)
-			if flow.Doubt = h.M.History.FirstDoubt(); h.Sink.Class == model.Log && h.Sink.Demoted == guess.Diagnostic && flow.Doubt == 0 {
-				flow.Doubt, flow.Sink.Class = h.Sink.Demoted, model.Write
+			if flow.Doubt = h.M.History.FirstDoubt(); flow.Doubt == 0 && isRemark(h) {
+				flow.Doubt, flow.Sink.Class = guess.Diagnostic, model.Write
 			}
 			if at != nil && ignore == nil && flow.Doubt != 0 && !h.M.History.IsSilenced() && flow.Told == 0 {
 				leaks = append(leaks, leak.Leak{Owner: flow.Owner, At: at, Flows: []leak.Flow{flow}})
@@ -68,6 +69,12 @@ func (e *engine) withheld(functions []*program.Function) (leaks []leak.Leak) {
 	leaks = slices.DeleteFunc(leaks, func(l leak.Leak) bool { return !l.Flows[0].Counts(l.Owner.DefaultSinks()) })
 	slices.SortStableFunc(leaks, func(a, b leak.Leak) int { return cmp.Compare(a.Flows[0].Sink.Class, b.Flows[0].Sink.Class) })
 	return leaks
+}
+
+// isRemark reports whether a hit is at output that is only taken for a log, or is a list in the text of an error.
+func isRemark(h policy.Hit) bool {
+	isError := h.Sink.Name == "fmt.Errorf" || h.Sink.Name == "errors.New"
+	return h.Sink.Class == model.Log && (h.Sink.Demoted == guess.Diagnostic || isError && h.M.How == leak.Joined && h.M.Gather != nil && h.Sink.Node != nil)
 }
 
 // strays returns the ends of the sequences that no function sorts.
@@ -86,7 +93,10 @@ func (e *engine) strays(functions []*program.Function) (strays []leak.Stray) {
 			}
 		}
 		for _, end := range ends {
-			if !end.IsSequence || end.Kind > leak.Shared || !end.History.IsSure() && end.History.FirstDoubt() != guess.Far || sorted[end.Src.Site] || end.Src.Kind >= leak.CallerOrder || fn.Generated {
+			doubt := end.History.FirstDoubt()
+			isLost := end.IsSequence && end.Kind <= leak.Shared && (doubt == 0 || doubt == guess.Far)
+			isChosenFrom := end.IsChoice && end.Kind == leak.Varies && (doubt == 0 || doubt == guess.OneMatch)
+			if !isLost && !isChosenFrom || end.History.IsSilenced() || sorted[end.Src.Site] || end.Src.Kind >= leak.CallerOrder || fn.Generated {
 				continue
 			}
 			stray := leak.Stray{Owner: leak.MapIter, At: end.Src.Node, Source: end.Src, End: end.End}

@@ -17,6 +17,7 @@ type Trail struct {
 	Src        *leak.Source
 	Input      *Loc
 	IsSequence bool     // it is still a list, or a series of calls
+	IsChoice   bool     // some elements of such a list have been chosen by their place
 	Call       ast.Node // that has brought it into the function, or nil
 	Take       take     // takeOrder, takeRound or takeAll; takeMembers for a map that is changed
 }
@@ -49,7 +50,7 @@ func (h *Heap) AddEnd(e Trail) {
 }
 
 func (e Trail) IsCoveredBy(o Trail) bool {
-	return e.Kind == o.Kind && e.Src == o.Src && (o.IsSequence || !e.IsSequence) && (o.History.IsSure() || !e.History.IsSure()) && (e.Input == o.Input && e.Take == o.Take || o.Take == TakeAll && LeadsTo(o.Input, e.Input))
+	return e.Kind == o.Kind && e.Src == o.Src && (o.IsSequence || !e.IsSequence) && (o.IsChoice || !e.IsChoice) && (o.History.IsSure() || !e.History.IsSure()) && (e.Input == o.Input && e.Take == o.Take || o.Take == TakeAll && LeadsTo(o.Input, e.Input))
 }
 
 // Widened returns the end of all that an operand leads to.
@@ -70,6 +71,7 @@ func (h *Heap) EndMarks(kind leak.EndKind, at ast.Node, ms Marks) {
 func (h *Heap) EndAll(like Trail, ms Marks) {
 	for _, m := range ms {
 		e := Trail{End: like.End, History: m.History.Then(like.History), Src: m.Src, Input: m.Input, Take: m.Take, Call: m.Call}
+		e.IsChoice = m.State == Varying && m.How.Selects() && m.Gather != nil
 		e.IsSequence = m.IsSequence() || like.IsSequence && m.State == Entry
 		switch {
 		case !m.hasOrigin() || m.State == Sent || m.State == Folded && m.Flags&Unproved == 0 || m.State == Varying && m.Hidden():

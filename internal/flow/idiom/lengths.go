@@ -89,3 +89,9 @@ func (r *Reader) StartsWithOne(x ast.Expr) bool {
 	lit := syntax.LiteralIn(r.InitialValue(x))
 	return lit != nil && len(lit.Elts) == 1 && !syntax.NameIn(x).IsExported() && !r.StoredInto[r.Info.Uses[syntax.NameIn(x)]]
 }
+
+// IsShortOfItsEnd matches buf.Len() - 1, by which Truncate only takes a separator off.
+func (r *Reader) IsShortOfItsEnd(e ast.Expr) bool {
+	difference, ok := e.(*ast.BinaryExpr)
+	return ok && difference.Op == token.SUB && r.measured(difference.X, false) != nil
+}

@@ -129,6 +129,9 @@ func (f *frame) library(c *libraryCall) []*heap.Value {
 	case model.Kept:
 		v = f.Deref(first.V).Part(boxed)
 	case model.Reset:
+		if len(c.operands) == 2 && f.IsShortOfItsEnd(c.operands[1].E) {
+			break
+		}
 		if f.Reset(first.V); c.Data != 0 {
 			f.aim(c)
 		}

@@ -48,6 +48,11 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	for i := range f.Hits {
 		f.Hits[i].Sink.IsKept = true
 	}
+	for i, v := range results {
+		if t := sig.Results().At(i).Type(); isExported(decl, sig) && !syntax.IsScalar(t) && !syntax.Is[*types.Map](t) && f.LeadsToOrder(v) && f.WriterTrait(t) == model.NoTrait {
+			f.Reach(f.textsIn(v), leak.Sink{Site: leak.Site{Node: decl.Name}, Class: model.Text, Name: decl.Name.Name})
+		}
+	}
 	if isExported(decl, sig) && f.IsPublic() && !isGeneral(sig) && len(f.Target(f.Fn.Obj).Role) == 0 {
 		for i, v := range results {
 			t := sig.Results().At(i).Type()
@@ -66,6 +71,13 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 		}
 	}
 	return slices.DeleteFunc(f.Hits, func(h policy.Hit) bool { return h.M.How != leak.Joined && !h.Sink.IsList || h.M.Told != 0 })
+}
+
+// textsIn returns the marks of the texts in a value that this package has joined in map order, and that no caller can sort.
+func (f *frame) textsIn(v *heap.Value) heap.Marks {
+	return f.MarksIn(v, func(l *heap.Loc) bool { return !l.IsInput() }, func(m *heap.Mark) bool {
+		return m.State == heap.Varying && m.How == leak.Joined && m.Src != nil && m.Src.Kind == leak.MapOrder && m.Src.Node != nil && m.Gather != nil
+	})
 }
 
 // isGeneral reports whether a function is a tool for any data, like a parallel map. Its callers know what they give it.

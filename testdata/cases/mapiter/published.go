@@ -1,6 +1,7 @@
 package mapiter
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -125,3 +126,33 @@ func configOf(s *Stable) stableConfig {
 }
 
 func LeakyYAMLTag() any { return configOf(&Stable{in.Counts()}).Names }
+
+type Page struct{ Title, Body string }
+
+func (s *Stable) Pages() []Page {
+	var body strings.Builder
+	for name := range s.stalls { // want `reaches the text that Pages returns`
+		body.WriteString(name)
+	}
+	return []Page{{"stalls", body.String()}}
+}
+
+func LeakyTextInAResult() any { return (&Stable{in.Counts()}).Pages() }
+
+func LeakySeparatorIsTakenOff() in.Result {
+	var b bytes.Buffer
+	for name := range in.Counts() { // want `reaches the hash`
+		b.WriteString(name + ", ")
+		b.Truncate(b.Len() - 1)
+	}
+	return in.Hash(b.String())
+}
+
+func CleanBufferIsTruncatedToItsStart() in.Result {
+	var b bytes.Buffer
+	for name := range in.Counts() {
+		b.WriteString(name)
+		b.Truncate(0)
+	}
+	return in.Hash(b.String())
+}
