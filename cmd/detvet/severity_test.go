@@ -158,3 +158,41 @@ func Ignored(m map[string]int) []string { return slices.Collect(maps.Keys(m)) } 
 	vet(t, dir, "-mapiter.doubtful", ".").ExpectPlaces(t, dir, all...)
 	testtool.Run(t, dir, detvet, "-doubtful", ".").ExpectPlaces(t, dir, all...)
 }
+
+func TestDoubtfulErrorsChoicesAndCallers(t *testing.T) {
+	dir := testtool.Module(t, `
+-- go.mod --
+module m
+
+go 1.26
+-- set/set.go --
+package set
+
+func Keys(m map[string]int) (keys []string) { for k := range m { keys = append(keys, k) }; return }
+-- a.go --
+package a
+
+import ("fmt"; "m/set")
+
+func HandedOn(m map[string]int) []string { return set.Keys(m) }
+
+func Missing(m map[string]int) error {
+	var names []string
+	for k := range m { names = append(names, k) }
+	return fmt.Errorf("missing %v", names)
+}
+
+func Invalid(m map[string]int) error {
+	for k := range m { return fmt.Errorf("invalid %s", k) }
+	return nil
+}
+
+func IsFirstLong(m map[string]int) bool {
+	var names []string
+	for k := range m { names = append(names, k) }
+	return len(names[0]) > 3
+}
+`)
+	runReport(t, dir).Expect(t, 0)
+	runReport(t, dir, "-doubtful").Expect(t, 1, "unsure (diagnostic)", "unsure (content)").ExpectPlaces(t, dir, "a.go:20", "a.go:9", "set/set.go:3")
+}

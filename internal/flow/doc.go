@@ -34,7 +34,8 @@
 //
 //	func digest(list []string) [32]byte // "the order of list reaches a hash"
 //
-// A caller replays the summary on its own values. Recursive functions are
+// A caller replays the summary on its own values. A function value that is returned
+// has a summary too, and a call of an input is left to the caller. Recursive functions are
 // interpreted again until no further input reaches an output; a costly one runs
 // only twice. The summaries of exported functions reach other packages as facts.
 // Only those are computed for a dependency; the rest waits until an analyzer

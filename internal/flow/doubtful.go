@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/flow/heap"
 	"github.com/detvet/detvet/internal/flow/policy"
@@ -99,6 +100,9 @@ func (e *engine) strays(functions []*program.Function) (strays []leak.Stray) {
 			if !isLost && !isChosenFrom || end.History.IsSilenced() || sorted[end.Src.Site] || end.Src.Kind >= leak.CallerOrder || fn.Generated {
 				continue
 			}
+			if e.hasStrayed(end.Src) {
+				continue
+			}
 			stray := leak.Stray{Owner: leak.MapIter, At: end.Src.Node, Source: end.Src, End: end.End}
 			if end.Src.Kind == leak.Goroutines {
 				stray.Owner = leak.FanIn
@@ -112,4 +116,10 @@ func (e *engine) strays(functions []*program.Function) (strays []leak.Stray) {
 		}
 	}
 	return strays
+}
+
+// hasStrayed reports whether a source is in another package of the module that has unseen callers, and so is listed there.
+func (e *engine) hasStrayed(src *leak.Source) bool {
+	path := src.Remote.Package + "/"
+	return src.Node == nil && e.Module != "" && strings.HasPrefix(path, e.Module+"/") && !strings.Contains("/"+path, "/internal/")
 }
