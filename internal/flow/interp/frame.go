@@ -32,6 +32,7 @@ type frame struct {
 	inlined   []*ast.FuncLit                 // the literals that are running
 	calling   []*application                 // those whose callbacks are running
 	branches  int                            // the bodies of if statements and clauses that are running
+	replies   []*heap.Value                  // what it returns in interfaces, whose types are lost where the paths meet
 	consumers []func()                       // goroutines that wait for a channel to be closed
 	wiredAt   ast.Node                       // the call through a field that is running
 	goroutine ast.Node                       // the go statement that is running, if it is in no loop

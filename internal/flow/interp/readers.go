@@ -40,6 +40,9 @@ func (f *frame) leftForReaders(decl *ast.FuncDecl, sig *types.Signature, results
 	for i, v := range results {
 		checkTags(v, sig.Results().At(i).Type())
 	}
+	for _, v := range f.replies {
+		checkTags(v, v.Typ)
+	}
 	for _, param := range f.Params {
 		if param.Dirty {
 			checkTags(param.Initial(), param.Typ)

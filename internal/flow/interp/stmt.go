@@ -155,6 +155,9 @@ func (f *frame) returnStmt(s *ast.ReturnStmt) {
 			if syntax.Is[*types.Slice](t) && f.IsSmall(v.Targets()) { // see dropOrder
 				v = f.Sibling(v, f.Contents(v))
 			}
+			if f.HasOrder && len(f.inlined) == 0 && v.DynamicType() != nil && len(f.replies) < heap.MaxFields {
+				f.replies = append(f.replies, v)
+			}
 			f.Store(heap.Place{Locs: f.Act.Results[i : i+1], Typ: t}, f.asSequence(v, t, s), s)
 		}
 	}

@@ -39,3 +39,21 @@ func CleanKeptInAFieldWithNoTag() int {
 	l.remember(in.Counts())
 	return len(l.seen)
 }
+
+type (
+	found struct {
+		Names []string `json:"names"`
+	}
+	refused struct {
+		Why string `json:"why"`
+	}
+)
+
+func respond(names map[string]int) any {
+	if len(names) == 0 {
+		return &refused{"no names"}
+	}
+	return &found{slices.Collect(maps.Keys(names))} // want `reaches a field with a json tag \(`
+}
+
+func LeakyOneOfSeveralReplies() []string { return respond(in.Counts()).(*found).Names }
