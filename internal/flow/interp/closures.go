@@ -78,10 +78,18 @@ func (f *frame) callValue(c order.Callee, operands []heap.Operand, at ast.Node) 
 		results, _ := f.callClosure(c.V.Funcs[i], c, slices.Clone(operands), at)
 		return results
 	}
-	if f.isEachOfAList(at) {
+	if !f.isEachOfAList(at) {
+		return f.callEither(c, len(c.V.Funcs), call), false
+	}
+	if s, ok := f.StatementAt.(*ast.AssignStmt); !ok || s.Rhs[0] != at || len(operands) != 1 || !syntax.SameExpr(s.Lhs[0], operands[0].E) {
 		return callInTurn(c, len(c.V.Funcs), call), false
 	}
-	return f.callEither(c, len(c.V.Funcs), call), false
+	for i := range c.V.Funcs { // list = step(list)
+		if results = call(i); len(results) > 0 && results[0] != nil {
+			operands[0].V = results[0]
+		}
+	}
+	return results, false
 }
 
 // isEachOfAList reports whether a call is of the element that a loop over a list has come to: for _, stage := range stages { stage(p) }.

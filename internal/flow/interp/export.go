@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/detvet/detvet/internal/flow/heap"
@@ -32,6 +33,10 @@ func (f *frame) exportArguments(operands []heap.Operand) []*heap.Value {
 	x.entries = true
 	args := make([]*heap.Value, len(operands))
 	for i, o := range operands {
+		// A caller makes the call before it replays the stores, so a list that has been sorted here goes as a copy.
+		if syntax.Is[*types.Slice](o.Typ) && slices.ContainsFunc(o.V.Targets(), func(l *heap.Loc) bool { return l.IsInput() && len(f.Get(l).From) == 0 }) {
+			o.V = f.Sibling(o.V, f.Contents(o.V))
+		}
 		args[i] = x.root(o.V)
 	}
 	return args

@@ -21,7 +21,7 @@ func (f *frame) asSequence(v *heap.Value, t types.Type, at ast.Node) *heap.Value
 	header := f.Blank()
 	yield := heap.Operand{V: &heap.Value{Funcs: []*heap.Closure{{Collects: header}}}}
 	for _, fn := range v.Funcs {
-		f.callClosure(fn, order.Callee{Sig: syntax.Core(t).(*types.Signature)}, []heap.Operand{yield}, at)
+		f.callClosure(fn, order.Callee{V: v, Sig: syntax.Core(t).(*types.Signature)}, []heap.Operand{yield}, at)
 	}
 	return heap.Join(header, &heap.Value{Marks: v.Marks, Refs: v.Refs, From: v.From})
 }

@@ -138,7 +138,7 @@ func WithoutPushed(order heap.Marks, at ast.Node) heap.Marks {
 // That shows in the map as a whole. A lookup is taken to be that of a cache, which gives the same either way.
 func (r *Rules) Evict(table heap.Operand, key *heap.Value) {
 	for _, m := range key.Marks {
-		if !m.IsEntry() || !m.Live() || !m.Loop.OverMap || m.Hidden() {
+		if !m.IsEntry() || !m.Live() || m.Hidden() {
 			continue
 		}
 		limit := cmp.Or(r.Limit(m.Loop), r.StopsAtSize(m.Loop.Node, table.E))

@@ -2,6 +2,7 @@ package jsonkeys
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 
 	"example.com/cases/in"
@@ -144,3 +145,14 @@ func assignToAll(workers map[string]*worker, job string) in.Result {
 }
 
 func CleanEachMatchIsChanged() in.Result { return assignToAll(idleWorkers(), "sweep") }
+
+func LeakyEvictedThroughAnIterator() in.Result {
+	cache := in.Counts()
+	for name := range maps.Keys(cache) { // want `decides which entries`
+		if len(cache) <= 3 {
+			break
+		}
+		delete(cache, name)
+	}
+	return encoded(cache)
+}

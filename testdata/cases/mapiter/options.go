@@ -188,3 +188,54 @@ func CleanClauseForAnotherType() in.Result {
 func separator() func(string, string) []string { return strings.Split }
 
 func CleanLibraryFunctionIsReturned() in.Result { return in.Hash(separator()("a b", " ")...) }
+
+func sortingInPlace(next sealer) sealer {
+	return func(parts []string) in.Result {
+		slices.Sort(parts)
+		return next(parts)
+	}
+}
+
+func CleanThroughMiddlewareThatSortsInPlace() in.Result {
+	return sortingInPlace(signing("v1"))(slices.Collect(maps.Keys(in.Counts())))
+}
+
+func sortedCopyOf(list []string) []string { return slices.Sorted(slices.Values(list)) }
+
+func withHeading(list []string) []string { return append([]string{"names"}, list...) }
+
+func CleanEachStepGetsTheResultOfTheLast() in.Result {
+	names := slices.Collect(maps.Keys(in.Counts()))
+	for _, step := range []func([]string) []string{sortedCopyOf, withHeading} {
+		names = step(names)
+	}
+	return in.Hash(names...)
+}
+
+func LeakyNoStepSorts() in.Result {
+	names := slices.Collect(maps.Keys(in.Counts())) // want `reaches the hash`
+	for _, step := range []func([]string) []string{withHeading, slices.Clip[[]string]} {
+		names = step(names)
+	}
+	return in.Hash(names...)
+}
+
+type view struct{ all func(yield func(string) bool) }
+
+func viewOf(m map[string]int, prefix string) view {
+	return view{func(yield func(string) bool) {
+		for name := range m {
+			if !yield(prefix + name) {
+				return
+			}
+		}
+	}}
+}
+
+func LeakyIteratorInAReturnedField() in.Result {
+	var names []string
+	for name := range viewOf(in.Counts(), "x").all { // want `reaches the hash`
+		names = append(names, name)
+	}
+	return in.Hash(names...)
+}
