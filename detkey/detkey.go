@@ -32,13 +32,15 @@ func Sum(v any) ([32]byte, error) {
 
 // An encoder holds the state of one call.
 type encoder struct {
-	out   []byte
-	spare []byte  // a copy of the part of out that is being put in order
-	depth int     // how many arrays and objects are open
-	trail []visit // the pointers, slices and maps between the root and the current value
+	out    []byte
+	spare  []byte // a copy of the part of out that is being put in order
+	spans  []span // the elements of the sets that are open, outermost first
+	sorter sorter
+	depth  int     // how many arrays and objects are open
+	trail  []visit // the pointers, slices and maps between the root and the current value
 }
 
-// encoders holds only those that finished their work, so each has no depth and no trail.
+// encoders holds only those that finished their work, so nothing is open in them.
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // encode returns an encoder whose output is v.

@@ -1,7 +1,6 @@
 package detkey
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -30,7 +29,7 @@ type methodOfType struct {
 
 var embeddedTimesCache sync.Map // methodOfType to *embeddedTimes
 
-// timesOf describes the type t, which has the method m.
+// timesOf describes the type t as a receiver of m.
 func (m *method) timesOf(t reflect.Type) *embeddedTimes {
 	key := methodOfType{m, t}
 	times, ok := embeddedTimesCache.Load(key)
@@ -60,40 +59,44 @@ func (times *embeddedTimes) search(t reflect.Type, path []int, outer []reflect.T
 	}
 }
 
-// source returns the time in v for which m has the same outcome as it had for v.
-func (times *embeddedTimes) source(v reflect.Value, m *method, output []byte, failure error) (time.Time, bool) {
+// maxHops bounds the embedded interfaces on the way to a time, as they can form a cycle.
+const maxHops = 8
+
+// source returns the time in v for which m has the outcome that it had for v.
+func (times *embeddedTimes) source(v reflect.Value, m *method, had outcome, hops int) (time.Time, bool) {
 	for _, path := range times.paths {
-		t, ok := timeAt(v, path)
-		if !ok {
-			continue
-		}
-		// A time can fail in its own zone and still have a form in UTC.
-		own, err := m.call(t)
-		if err == nil && failure == nil && bytes.Equal(own, output) ||
-			err != nil && failure != nil && err.Error() == failure.Error() {
-			return t, true
+		part, ok := partAt(v, path)
+		switch {
+		case !ok:
+		case part.Type() == timeType:
+			if t, _ := reflect.TypeAssert[time.Time](part); m.try(t).equal(had) {
+				return t, true
+			}
+		case hops < maxHops:
+			if t, ok := m.timesOf(part.Type()).source(part, m, had, hops+1); ok {
+				return t, true
+			}
 		}
 	}
 	return time.Time{}, false
 }
 
-// allNil reports whether no path leads to a time in v.
+// allNil reports whether every path in v meets a nil.
 func (times *embeddedTimes) allNil(v reflect.Value) bool {
 	return !slices.ContainsFunc(times.paths, func(path []int) bool {
-		_, ok := timeAt(v, path)
+		_, ok := partAt(v, path)
 		return ok
 	})
 }
 
-func timeAt(v reflect.Value, path []int) (time.Time, bool) {
+// partAt returns the value at path, out of its interface and from behind its pointer.
+func partAt(v reflect.Value, path []int) (reflect.Value, bool) {
 	v, ok := fieldAt(v, path)
-	if ok && v.Kind() == reflect.Interface {
+	if v.Kind() == reflect.Interface {
 		v = v.Elem()
 	}
-	if v = reflect.Indirect(v); !ok || !v.IsValid() || !v.CanInterface() {
-		return time.Time{}, false
-	}
-	return reflect.TypeAssert[time.Time](v)
+	v = reflect.Indirect(v)
+	return v, ok && v.IsValid() && v.CanInterface()
 }
 
 // borrowsFromTime reports whether t has m only because it embeds a time. Such a

@@ -1,6 +1,7 @@
 package detkey
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/json"
 	"fmt"
@@ -99,16 +100,35 @@ func (m *method) output(v reflect.Value) ([]byte, error) {
 	if times.borrowed && times.allNil(v) {
 		return nil, fmt.Errorf("%s is that of an embedded time, which is nil", m.name)
 	}
-	output, err := m.call(v.Interface())
-	if t, ok := times.source(v, m, output, err); ok {
+	got := m.try(v.Interface())
+	if t, ok := times.source(v, m, got, 0); ok {
 		utc, err := inUTC(t)
 		if err != nil {
 			return nil, err
 		}
 		return m.call(utc)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", m.name, err)
+	if got.err != nil {
+		return nil, fmt.Errorf("%s: %w", m.name, got.err)
 	}
-	return output, nil
+	return got.output, nil
+}
+
+// An outcome is what a call of a marshaler returned. Failures are compared too,
+// as a time can fail in its own zone and still have a form in UTC.
+type outcome struct {
+	output []byte
+	err    error
+}
+
+func (m *method) try(receiver any) outcome {
+	output, err := m.call(receiver)
+	return outcome{output, err}
+}
+
+func (a outcome) equal(b outcome) bool {
+	if a.err != nil && b.err != nil {
+		return a.err.Error() == b.err.Error()
+	}
+	return a.err == nil && b.err == nil && bytes.Equal(a.output, b.output)
 }

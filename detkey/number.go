@@ -81,6 +81,10 @@ func (e *encoder) writeLiteral(text string) *fault {
 	if f := checkLiteral(text); f != nil {
 		return f
 	}
+	if isPlainlyCanonical(text) {
+		e.out = append(e.out, text...)
+		return nil
+	}
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		return refuse("a double cannot hold the number %s", abridged(text))
@@ -91,6 +95,20 @@ func (e *encoder) writeLiteral(text string) *fault {
 		return refuse("the number %s would be written as %s", abridged(text), string(written))
 	}
 	return nil
+}
+
+// isPlainlyCanonical reports whether the JSON number text can be copied with no
+// arithmetic. A double keeps any 15 digits, so only their layout matters.
+func isPlainlyCanonical(text string) bool {
+	if len(text) > 15 || text == "-0" || strings.HasPrefix(strings.TrimPrefix(text, "-"), "0.000000") {
+		return false
+	}
+	for i := range len(text) {
+		if c := text[i]; c == 'e' || c == 'E' || c == '.' && text[len(text)-1] == '0' {
+			return false
+		}
+	}
+	return true
 }
 
 // checkLiteral accepts the numbers of JSON's grammar.

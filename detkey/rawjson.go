@@ -58,6 +58,9 @@ func (r *rewriter) value() *fault {
 	case c == '[':
 		return r.array()
 	case c == '"':
+		if _, ok := r.copyPlainString(); ok {
+			return nil
+		}
 		s, f := r.unquote()
 		if f != nil {
 			return f
@@ -113,16 +116,13 @@ func (r *rewriter) object() *fault {
 		if len(members) > 0 && !r.accept(',') {
 			return r.malformed()
 		}
-		name, f := r.unquote()
+		start := len(r.out)
+		name, f := r.name()
 		if f != nil {
 			return f
 		}
 		if !r.accept(':') {
 			return r.malformed()
-		}
-		start := len(r.out)
-		if f := r.writeName(name); f != nil {
-			return f.atKey(name)
 		}
 		if f := r.value(); f != nil {
 			return f.atKey(name)
@@ -141,6 +141,40 @@ func (r *rewriter) object() *fault {
 	}
 	r.close('}')
 	return nil
+}
+
+// name reads the name of a member, and writes it with its colon.
+func (r *rewriter) name() (string, *fault) {
+	if name, ok := r.copyPlainString(); ok {
+		r.out = append(r.out, ':')
+		return name, nil
+	}
+	name, f := r.unquote()
+	if f != nil {
+		return "", f
+	}
+	if f := r.writeName(name); f != nil {
+		return "", f.atKey(name)
+	}
+	return name, nil
+}
+
+// copyPlainString copies the next value if it is an ASCII string with no
+// escapes, which is already canonical, and returns its contents.
+func (r *rewriter) copyPlainString() (string, bool) {
+	if r.peek() != '"' {
+		return "", false
+	}
+	rest, end := r.text[r.pos:], 1
+	for end < len(rest) && plain[rest[end]] {
+		end++
+	}
+	if end == len(rest) || rest[end] != '"' {
+		return "", false
+	}
+	r.out = append(r.out, rest[:end+1]...)
+	r.pos += end + 1
+	return rest[1:end], true
 }
 
 // unquote reads a string. It leaves the check for UTF-8 to writeString.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
-	"slices"
 )
 
 // checkSet says why a field of type t cannot be a set, or returns nil.
@@ -48,21 +47,22 @@ func (e *encoder) writeSet(v reflect.Value, element *plan) *fault {
 	if f := e.open('['); f != nil {
 		return f
 	}
-	first := len(e.out)
-	spans := slices.Grow(make([]span, 0, 16), v.Len()) // a small set stays on the stack
+	first, outer := len(e.out), len(e.spans)
 	for i := range v.Len() {
 		start := len(e.out)
 		if f := element.write(e, v.Index(i)); f != nil {
 			return f.atIndex(i)
 		}
-		spans = append(spans, span{start - first, len(e.out) - first})
+		e.spans = append(e.spans, span{start - first, len(e.out) - first})
 	}
-	items := e.takeBack(first)
-	slices.SortFunc(spans, func(a, b span) int { return bytes.Compare(a.of(items), b.of(items)) })
-	for i, s := range spans {
-		if i == 0 || !bytes.Equal(s.of(items), spans[i-1].of(items)) {
-			e.out = append(e.out, s.of(items)...)
+	items, spans := e.takeBack(first), e.spans[outer:]
+	e.spans = e.spans[:outer]
+	var previous []byte // no JSON is empty
+	for _, i := range e.sorter.order(items, spans) {
+		if item := spans[i].of(items); !bytes.Equal(item, previous) {
+			e.out = append(e.out, item...)
 			e.endItem()
+			previous = item
 		}
 	}
 	e.close(']')
