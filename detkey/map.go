@@ -93,6 +93,7 @@ func namedKeysWriter(nameOf namer, value *plan) writer {
 	return func(e *encoder, v reflect.Value) *fault {
 		members := make([]member[reflect.Value], 0, v.Len())
 		var failures []error
+		//detvet:ignore writeMembers sorts the members, and the least of the failures is taken
 		for entry := v.MapRange(); entry.Next(); {
 			name, err := nameOf(entry.Key())
 			if err != nil {
