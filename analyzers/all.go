@@ -4,6 +4,7 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/detvet/detvet/analyzers/deterministic"
 	"github.com/detvet/detvet/analyzers/directives"
 	"github.com/detvet/detvet/analyzers/fanin"
 	"github.com/detvet/detvet/analyzers/jsonkeys"
@@ -20,4 +21,5 @@ var All = []*analysis.Analyzer{
 	fanin.Analyzer,
 	keydrift.Analyzer,
 	directives.Analyzer,
+	deterministic.Analyzer,
 }

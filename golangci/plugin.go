@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/internal/finding"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -26,6 +27,7 @@ type settings struct {
 	Tests         bool     `json:"tests"`
 	Doubtful      bool     `json:"doubtful"`
 	UnusedIgnores bool     `json:"unused-ignores"`
+	Takes         []string `json:"deterministic-takes"`
 }
 
 // sinks is one list of classes for all analyzers, or a list for each of some.
@@ -50,7 +52,7 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests, doubtful and unused-ignores)", err)
+		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests, doubtful, unused-ignores and deterministic-takes)", err)
 	}
 	var names []string
 	for _, a := range analyzers.All {
@@ -61,6 +63,7 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 			return nil, fmt.Errorf("detvet: unknown analyzer %q; the analyzers are %s", name, strings.Join(names, ", "))
 		}
 	}
+	finding.IsProving.Store(len(s.Analyzers) == 0 || slices.Contains(s.Analyzers, finding.ProverName))
 	var p plugin
 	for _, a := range analyzers.All {
 		on, err := s.configure(a)
@@ -80,6 +83,9 @@ func (s settings) configure(a *analysis.Analyzer) (on bool, err error) {
 	if flag == nil {
 		if own != nil {
 			return false, fmt.Errorf("the analyzer %s has no sinks", a.Name)
+		}
+		if a.Name == finding.ProverName {
+			return true, errors.Join(a.Flags.Set("takes", strings.Join(s.Takes, ",")), a.Flags.Set("tests", strconv.FormatBool(s.Tests)))
 		}
 		return true, a.Flags.Set("unused", strconv.FormatBool(s.UnusedIgnores))
 	}

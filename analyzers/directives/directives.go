@@ -9,6 +9,7 @@ import (
 
 	"github.com/detvet/detvet/internal/finding"
 	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/proof"
 )
 
 //go:embed doc.go
@@ -19,7 +20,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:     "directives",
 	Doc:      finding.Help(doc),
 	URL:      finding.DocsURL + "directives.md",
-	Requires: []*analysis.Analyzer{flow.Analyzer},
+	Requires: []*analysis.Analyzer{flow.Analyzer, proof.Analyzer},
 	Run:      run,
 }
 
@@ -40,7 +41,7 @@ func run(pass *analysis.Pass) (any, error) {
 		report(problem.Comment, problem.Message)
 	}
 	if unused && len(result.Directives.Ignores) > 0 {
-		used := result.Findings(true).Used
+		used := slices.Concat(result.Findings(true).Used, pass.ResultOf[proof.Analyzer].(*proof.Result).Used)
 		for _, ignore := range result.Directives.Ignores {
 			if !slices.Contains(used, ignore) {
 				report(ignore.Comment, "//detvet:ignore silences nothing; remove it, or move it to the line of the finding")

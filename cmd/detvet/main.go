@@ -115,7 +115,16 @@ func main() {
 	if vetted != nil || slices.Equal(args, []string{"-flags"}) { // so the help does not list it
 		addDriverFlags(vetted)
 	}
+	finding.IsProving.Store(isEnabled(args, finding.ProverName))
 	multichecker.Main(analyzers.All...)
+}
+
+// isEnabled reports whether the driver will run an analyzer: it is named, or none is and it is not turned off.
+func isEnabled(args []string, name string) bool {
+	if slices.ContainsFunc(analyzers.All, func(a *analysis.Analyzer) bool { return gocmd.IsOn(args, a.Name) }) {
+		return gocmd.IsOn(args, name)
+	}
+	return gocmd.IsOn(slices.Concat([]string{"-" + name}, args), name)
 }
 
 // addDriverFlags adds the flags by which the subcommands talk to this program when go vet runs it.

@@ -27,6 +27,9 @@ type Set struct {
 	Ignores  []*Ignore
 	Roles    []*Declared
 	Problems []Problem
+
+	Deterministic   []*types.Func // marked by //detvet:deterministic; some may be of other packages
+	IsDeterministic bool          // the package clause is marked
 }
 
 // Declared is the role of a function or an interface method, which may be one of another package.
@@ -61,11 +64,14 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanA
 					if places == nil {
 						places = newLayout(fset, file, info)
 					}
-					if p.word == "ignore" {
+					switch values := places.named[group]; {
+					case p.word == "ignore":
 						s.addIgnore(places, group, c, p.text)
-					} else if values := places.named[group]; len(values) > 0 && roleWords[p.word] != nil {
+					case p.word == markWord && group == file.Doc:
+						s.IsDeterministic = true
+					case len(values) > 0 && isWord(p.word):
 						s.addNamedRoles(places, values, c, p, canAct)
-					} else {
+					default:
 						s.addRole(places.documented[group], c, p, canAct)
 					}
 				}
@@ -108,14 +114,20 @@ func (s *Set) addNamedRoles(places *layout, values []ast.Expr, c *ast.Comment, p
 // addRole records a directive about fn, which is nil if the comment stands beside no function.
 func (s *Set) addRole(fn *types.Func, c *ast.Comment, p phrase, canAct CanAct) {
 	switch {
-	case roleWords[p.word] == nil:
-		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered and sorts", "//detvet:"+p.word))
+	case !isWord(p.word):
+		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered, sorts and deterministic", "//detvet:"+p.word))
+		return
+	case fn == nil && p.word == markWord:
+		s.report(c, "//detvet:deterministic does nothing here; put it in the doc comment of a function, an interface method or the package, or on var _ = pkg.Func")
 		return
 	case fn == nil:
 		s.report(c, fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method, or on var _ = pkg.Func", p.word))
 		return
 	case fn.Name() == "_":
 		s.report(c, fmt.Sprintf("//detvet:%s does nothing on a function named _, which cannot be called", p.word))
+		return
+	case p.word == markWord:
+		s.Deterministic = append(s.Deterministic, fn)
 		return
 	}
 	role, problems := readRole(fn, p.word, p.text, canAct)

@@ -12,8 +12,8 @@ var (
 	pattern = onDemand(`(?is)^(?:/\*+|//+|//\s*(?:nolint|lint:|#nosec).*?(?://|\s))\s*detvet\s*:(\s*)([\w-]*)(.*?)(?:\*/)?$`)
 
 	// noColon and inBlock match what is meant as a directive and is not read as one.
-	noColon = onDemand(`(?i)^(?://|/\*)detvet[ \t._=-]+(ignore|sink|sorts|unordered)\b`)
-	inBlock = onDemand(`(?i)\n[ \t*]*detvet:(ignore|sink|sorts|unordered)\b`)
+	noColon = onDemand(`(?i)^(?://|/\*)detvet[ \t._=-]+(ignore|sink|sorts|unordered|deterministic)\b`)
+	inBlock = onDemand(`(?i)\n[ \t*]*detvet:(ignore|sink|sorts|unordered|deterministic)\b`)
 
 	// further matches the start of another comment on the line, but not the // of a URL.
 	further = onDemand(`[ \t]//`)
@@ -24,6 +24,11 @@ var (
 func onDemand(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
+
+// markWord is the directive that asks for a proof.
+const markWord = "deterministic"
+
+func isWord(word string) bool { return word == "ignore" || word == markWord || roleWords[word] != nil }
 
 // A phrase is one directive as it is written: its word, and the text after that.
 type phrase struct{ word, text string }
@@ -43,7 +48,7 @@ func phrasesIn(comment string) (phrases []phrase, problem string) {
 			break
 		}
 		word, text := strings.ToLower(match[2]), match[3]
-		if match[1] != "" && word != "ignore" && roleWords[word] == nil {
+		if match[1] != "" && !isWord(word) {
 			break // prose: "detvet: a linter"
 		}
 		comment, unread = "", text

@@ -14,6 +14,7 @@ import (
 	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/proof"
 )
 
 // A Spec says what sets one analyzer apart.
@@ -42,7 +43,7 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 		Name:     spec.Name,
 		Doc:      Help(spec.Doc),
 		URL:      DocsURL + spec.Name + ".md",
-		Requires: []*analysis.Analyzer{flow.Analyzer, fix.Listers},
+		Requires: []*analysis.Analyzer{flow.Analyzer, proof.Analyzer, fix.Listers},
 	}
 	sinks := spec.Owner.DefaultSinks()
 	a.Flags.Var(&sinks, "sinks", "the `classes` of sink to report, separated by commas: hash, cut, encode, compare, write, text, log")
@@ -87,10 +88,16 @@ func (spec Spec) diagnostic(f Finding, repair fix.Fix) analysis.Diagnostic {
 		problem += ", and also reaches " + worst.Target()
 	}
 	d.Message = OneLine(problem) + "; " + advice
-	if len(repair.Edits) > 0 {
-		d.SuggestedFixes = []analysis.SuggestedFix{{Message: strings.ToUpper(advice[:1]) + advice[1:], TextEdits: repair.Edits}}
-	}
+	d.SuggestedFixes = suggest(repair)
 	return d
+}
+
+func suggest(repair fix.Fix) []analysis.SuggestedFix {
+	if len(repair.Edits) == 0 {
+		return nil
+	}
+	advice := OneLine(repair.Advice)
+	return []analysis.SuggestedFix{{Message: strings.ToUpper(advice[:1]) + advice[1:], TextEdits: repair.Edits}}
 }
 
 func strayDiagnostic(pass *analysis.Pass, stray leak.Stray) analysis.Diagnostic {

@@ -34,7 +34,7 @@ func choose(pass *analysis.Pass, a *analysis.Analyzer, owner leak.Owner) choice 
 	}
 	for _, l := range slices.Concat(c.all.Leaks, doubtful.Withheld) {
 		counted := slices.DeleteFunc(slices.Clone(l.Flows), func(f leak.Flow) bool { return !f.Counts(sinks) })
-		if l.Owner != owner || len(counted) == 0 {
+		if l.Owner != owner || len(counted) == 0 || isLeftToProver(pass, l) {
 			continue
 		}
 		f := Finding{Flow: counted[0], Pass: pass, Leak: l, severity: leak.Note}
@@ -54,7 +54,9 @@ func choose(pass *analysis.Pass, a *analysis.Analyzer, owner leak.Owner) choice 
 		}
 		c.findings = append(c.findings, f)
 	}
-	c.strays = slices.DeleteFunc(doubtful.Strays, func(s leak.Stray) bool { return s.Owner != owner })
+	c.strays = slices.DeleteFunc(doubtful.Strays, func(s leak.Stray) bool {
+		return s.Owner != owner || isLeftToProver(pass, leak.Leak{At: s.At, Flows: []leak.Flow{{Source: s.Source}}})
+	})
 	return c
 }
 
@@ -76,6 +78,10 @@ func Details(pass *analysis.Pass, analyzers []*analysis.Analyzer) (details []lea
 		for _, stray := range chosen.strays {
 			add(stray.At, leak.Note, stray.Source)
 		}
+	}
+	for _, f := range failures(pass) {
+		stands := leak.Site{Node: f.At}.Place(pass.Fset, pass.Pkg.Path())
+		details = append(details, leak.Detail{Analyzer: ProverName, Stands: stands, Sources: []leak.Place{f.Place}, Severity: leak.Error, Mentions: OneLine(f.Text)})
 	}
 	return details
 }

@@ -40,6 +40,7 @@ type Detail struct {
 	Stands   Place   // the diagnostic's position
 	Sources  []Place // where its orders start; the first is the one that it names
 	Severity Severity
+	Mentions string `json:",omitempty"` // a part of the message, where several diagnostics may have one position
 }
 
 // AnotherStart is the message of a related place that is the source of a further order in a finding.

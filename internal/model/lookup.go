@@ -6,35 +6,40 @@ import (
 	"sync"
 )
 
-type packageRows struct {
-	exact    map[string]*Row
-	methods  map[string]*Row // of any type
-	prefixes []prefixRow     // in table order; the first match wins
+type packageRows[R any] struct {
+	exact    map[string]*R
+	methods  map[string]*R  // of any type
+	prefixes []prefixRow[R] // in table order; the first match wins
 }
 
-type prefixRow struct {
+type prefixRow[R any] struct {
 	prefix string
-	row    *Row
+	row    *R
 }
 
-var tablesByPath = sync.OnceValue(func() map[string]func() *packageRows {
-	index := map[string]func() *packageRows{}
-	for _, table := range Tables() {
-		rows := sync.OnceValue(table.index)
-		for path := range strings.FieldsSeq(table.Paths) {
-			index[path] = rows
+// An index finds the rows of a package by its path. Those are put in maps when they are first asked for.
+type index[R any] map[string]func() *packageRows[R]
+
+var rows = sync.OnceValue(func() index[Row] { return newIndex(Tables()) })
+
+func newIndex[R any](tables []table[R]) index[R] {
+	x := index[R]{}
+	for _, t := range tables {
+		rows := sync.OnceValue(t.byName)
+		for path := range strings.FieldsSeq(t.Paths) {
+			x[path] = rows
 		}
 	}
-	return index
-})
+	return x
+}
 
-func (t Table) index() *packageRows {
-	rows := &packageRows{exact: map[string]*Row{}, methods: map[string]*Row{}}
+func (t table[R]) byName() *packageRows[R] {
+	rows := &packageRows[R]{exact: map[string]*R{}, methods: map[string]*R{}}
 	for i := range t.Groups {
 		row := &t.Groups[i].Row
 		for name := range strings.FieldsSeq(t.Groups[i].Names) {
 			if prefix, ok := strings.CutSuffix(name, "*"); ok {
-				rows.prefixes = append(rows.prefixes, prefixRow{prefix, row})
+				rows.prefixes = append(rows.prefixes, prefixRow[R]{prefix, row})
 			} else if method, ok := strings.CutPrefix(name, "*."); ok {
 				rows.methods[method] = row
 			} else {
@@ -47,11 +52,13 @@ func (t Table) index() *packageRows {
 
 // Lookup returns the row of a name in a package, or nil. A pattern without a
 // dot, other than "*" itself, matches no method.
-func Lookup(pkg *types.Package, name string) *Row {
+func Lookup(pkg *types.Package, name string) *Row { return rows().lookup(pkg, name) }
+
+func (x index[R]) lookup(pkg *types.Package, name string) *R {
 	if pkg == nil {
 		return nil
 	}
-	table := tablesByPath()[canonicalPath(pkg.Path())]
+	table := x[canonicalPath(pkg.Path())]
 	if table == nil {
 		return nil
 	}
@@ -147,6 +154,9 @@ func canonicalPath(path string) string {
 	}
 	if host, _, _ := strings.Cut(path, "/"); !strings.Contains(host, ".") {
 		return path // in the standard library, v2 is another package
+	}
+	if !strings.Contains(path, "/v") && !strings.Contains(path, ".v") {
+		return path
 	}
 	var kept []string
 	for element := range strings.SplitSeq(path, "/") {

@@ -173,19 +173,25 @@ type Row struct {
 	Guessed bool // only the function's name says so
 }
 
-// A Group gives one Row to several names of a package. A name is "Func",
+// A group gives one row to several names of a package. A name is "Func",
 // "Var", "Type.Method" or "Type.Field", or "Type" for a Reply. It may
 // end in "*", and "*.Method" is that method of any type.
-type Group struct {
+type group[R any] struct {
 	Names string // separated by spaces
-	Row   Row
+	Row   R
 }
 
-// A Table holds the rows of packages that have the same API.
-type Table struct {
+// A table holds the rows of packages that have the same API.
+type table[R any] struct {
 	Paths  string // import paths without a major version, separated by spaces
-	Groups []Group
+	Groups []group[R]
 }
+
+// The groups and tables that say what functions do with order.
+type (
+	Group = group[Row]
+	Table = table[Row]
+)
 
 // Tables returns all that detvet knows about libraries.
 func Tables() []Table { return slices.Concat(stdlib, libraries, ecosystems) }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/leak"
 )
@@ -53,10 +54,10 @@ func (u *unit) add(analyzer string, result json.RawMessage) {
 	if json.Unmarshal(result, &findings) != nil {
 		u.failures = append(u.failures, fmt.Sprintf("%s: %s", u.ImportPath, result))
 	}
-	details := map[leak.Place]leak.Detail{}
+	details := map[leak.Place][]leak.Detail{}
 	for _, d := range u.Details {
 		if d.Stands.Package = ""; d.Analyzer == analyzer {
-			details[d.Stands] = d
+			details[d.Stands] = append(details[d.Stands], d)
 		}
 	}
 	for _, f := range findings {
@@ -65,8 +66,10 @@ func (u *unit) add(analyzer string, result json.RawMessage) {
 			continue
 		}
 		f.Package, f.Analyzer, f.Severity = u.ImportPath, analyzer, leak.Warning // as for a wrong directive
-		if d, ok := details[leak.Place{File: filepath.Base(f.Start.File), Line: f.Start.Line, Column: f.Start.Column}]; ok {
-			f.Severity, f.Sources = d.Severity, d.Sources
+		for _, d := range details[leak.Place{File: filepath.Base(f.Start.File), Line: f.Start.Line, Column: f.Start.Column}] {
+			if strings.Contains(f.Message, d.Mentions) {
+				f.Severity, f.Sources = d.Severity, d.Sources
+			}
 		}
 		u.findings = append(u.findings, f)
 	}

@@ -34,8 +34,8 @@ func (f *SummariesFact) Add(name string, summary []byte) {
 	}
 }
 
-// find returns the encoded summary of a function, or nil.
-func (f *SummariesFact) find(name string) []byte {
+// Find returns the encoded summary of a function, or nil.
+func (f *SummariesFact) Find(name string) []byte {
 	data := f.data
 	next := func() (part []byte) {
 		n, size := binary.Uvarint(data)
@@ -99,5 +99,5 @@ func (facts ImportedFacts) find(fn *types.Func) []byte {
 	if fact == nil {
 		return nil
 	}
-	return fact.find(fn.Name())
+	return fact.Find(fn.Name())
 }

@@ -100,7 +100,7 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 		if tokens == nil {
 			continue
 		}
-		kind := fileKind{strings.HasSuffix(tokens.Name(), "_test.go"), isGenerated(file)}
+		kind := fileKind{strings.HasSuffix(tokens.Name(), "_test.go"), IsGenerated(file)}
 		e.Files[tokens] = kind
 		for _, decl := range file.Decls {
 			e.declare(decl, kind)
@@ -110,9 +110,9 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 	return e
 }
 
-// isGenerated is ast.IsGenerated, but not for the header that cgo puts on a user's
+// IsGenerated is ast.IsGenerated, but not for the header that cgo puts on a user's
 // file. It also knows msgp's, which follows the package clause, and Thrift's.
-func isGenerated(file *ast.File) bool {
+func IsGenerated(file *ast.File) bool {
 	for _, group := range file.Comments {
 		if len(file.Decls) > 0 && group.Pos() > file.Decls[0].Pos() {
 			break

@@ -1,0 +1,134 @@
+package finding
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/fix"
+	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof"
+)
+
+// ProverName is the name of the analyzer that reports failed proofs.
+const ProverName = "deterministic"
+
+// IsProving says whether that analyzer runs. If so, the others leave the leaks of
+// marked code to it, so that each is one finding. A host that turns it off must clear this.
+var IsProving atomic.Bool
+
+// NewProver returns the analyzer that reports failed proofs.
+func NewProver(doc string) *analysis.Analyzer {
+	IsProving.Store(true)
+	a := &analysis.Analyzer{
+		Name:     ProverName,
+		Doc:      Help(doc),
+		URL:      DocsURL + ProverName + ".md",
+		Requires: []*analysis.Analyzer{flow.Analyzer, proof.Analyzer, fix.Listers},
+		Run: func(pass *analysis.Pass) (any, error) {
+			for _, f := range failures(pass) {
+				pass.Report(failureDiagnostic(pass, f))
+			}
+			return nil, nil
+		},
+	}
+	a.Flags.Var(&proof.Settings.Takes, "takes", "mark all functions that have a parameter of one of these `types`, such as workflow.Context,sdk.Context")
+	a.Flags.BoolVar(&proof.Settings.Tests, "tests", false, "let the marks on packages, interfaces and types hold in _test.go files too")
+	return a
+}
+
+func failures(pass *analysis.Pass) []proof.Failure {
+	return pass.ResultOf[proof.Analyzer].(*proof.Result).Failures
+}
+
+// isAbout reports whether a failed proof is about one of the sources of a leak, in the same function.
+func isAbout(pass *analysis.Pass, f proof.Failure, l leak.Leak) bool {
+	return slices.ContainsFunc(l.Flows, func(flow leak.Flow) bool {
+		source := flow.Source.Place(pass.Fset, pass.Pkg.Path())
+		source.Column = f.Place.Column // another package does not know it
+		isNear := flow.Source.Node != nil && flow.Source.Node.Pos() <= f.Node.Pos() && f.Node.End() <= flow.Source.Node.End() && (flow.Source.Kind == leak.Goroutines || flow.Source.Kind == leak.Address)
+		isTie := flow.Tie != nil && f.Obstacle != nil && flow.Tie.Node != nil && flow.Tie.Node.Pos() == f.Obstacle.Pos()
+		return (source == f.Place || isNear || isTie) && (len(f.Chain) == 0 || f.In.Pos() <= l.At.Pos() && l.At.Pos() < f.In.End() || l.At == flow.Source.Node)
+	})
+}
+
+// isLeftToProver reports whether a leak is reported as a failed proof.
+func isLeftToProver(pass *analysis.Pass, l leak.Leak) bool {
+	return IsProving.Load() && slices.ContainsFunc(failures(pass), func(f proof.Failure) bool { return isAbout(pass, f, l) })
+}
+
+var influences = [...]struct{ category, advice string }{
+	model.ByOrder:       {"order", "range over sorted keys, or sort with no ties"},
+	model.ByTiming:      {"timing", "give each goroutine its own slot and wait for all, or do the work in turn"},
+	model.ByClock:       {"clock", "take the time as an argument"},
+	model.ByChance:      {"random", "take the value, or a seeded generator, as an argument"},
+	model.ByEnvironment: {"environment", "take the value as an argument"},
+	model.ByHost:        {"host", "do that outside, and take the result as an argument"},
+	model.ByProcess:     {"process", "take the value as an argument"},
+	model.ByZone:        {"zone", "name the zone, as with UTC()"},
+	model.ByAddress:     {"address", "use what it points to, or encode the value with detkey"},
+	model.ByBuild:       {"build", "choose a canonical encoding, such as detkey's"},
+	model.ByUnknownCode: {"unresolved", "if it is deterministic, say why with //detvet:ignore"},
+}
+
+func failureDiagnostic(pass *analysis.Pass, f proof.Failure) analysis.Diagnostic {
+	d := analysis.Diagnostic{Category: influences[f.Influence].category}
+	d.Pos, d.End = span(f.At)
+	relate := func(n ast.Node, message string) {
+		if pos, end := span(n); n != f.At {
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: OneLine(message)})
+		}
+	}
+	var chain []string
+	for _, call := range f.Calls {
+		chain = append(chain, call.Callee)
+		relate(call.At, "this leads to "+call.Callee)
+	}
+	relate(f.Node, f.Text)
+	if f.Obstacle != nil {
+		relate(f.Obstacle, f.Explanation)
+	}
+	if chain = append(chain, f.Chain...); len(chain) > maxChain {
+		chain = slices.Replace(chain, maxChain/2, len(chain)-maxChain/2, "…")
+	}
+
+	d.Message = f.Subject + " must be deterministic, but " + f.Text
+	if len(f.Chain) > 0 || f.At != f.Node {
+		d.Message += fmt.Sprintf(" (%s:%d)", f.Place.File, f.Place.Line)
+	}
+	if len(chain) > 0 {
+		d.Message += ", by way of " + strings.Join(chain, " → ")
+	}
+	repair := repairOf(pass, f)
+	d.Message = OneLine(d.Message + "; " + repair.Advice)
+	d.SuggestedFixes = suggest(repair)
+	return d
+}
+
+// maxChain bounds the calls that a message names. The related places have all those in the package.
+const maxChain = 10
+
+// repairOf returns the fix that the engine has for the leak, or else that for a loop over a map.
+func repairOf(pass *analysis.Pass, f proof.Failure) fix.Fix {
+	if f.Target != "" {
+		return fix.Fix{Advice: "mark the interface's method with //detvet:deterministic, or take the function as a parameter"}
+	}
+	leaks := pass.ResultOf[flow.Analyzer].(*flow.Result).Findings(false).Leaks
+	for _, l := range leaks {
+		if l.Flows[0].Counts(model.DefaultClasses) && isAbout(pass, f, l) {
+			return fix.NewFixer(pass, leaks).Fix(l, model.DefaultClasses)
+		}
+	}
+	if loop, ok := f.At.(*ast.RangeStmt); ok && f.At == f.Node && f.Influence == model.ByOrder {
+		source := &leak.Source{Site: leak.Site{Node: loop}, Expr: loop.X}
+		l := leak.Leak{At: loop, Flows: []leak.Flow{{Owner: leak.MapIter, Source: source, How: leak.Picked, Sink: leak.Sink{Class: model.Hash}, In: f.In}}}
+		return fix.NewFixer(pass, []leak.Leak{l}).Fix(l, model.DefaultClasses)
+	}
+	return fix.Fix{Advice: influences[f.Influence].advice}
+}

@@ -1,0 +1,88 @@
+package code
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
+)
+
+// IsExact reports whether two values of type t that are equal cannot be told apart, and have one
+// order. That holds for integers and strings, and not for floats, which have 0 and -0.
+func IsExact(t types.Type) bool { return IsAlways(t, types.IsInteger|types.IsString) }
+
+// IsAlways reports whether t, or each type that a type parameter may be, is a basic type with one of some properties.
+func IsAlways(t types.Type, info types.BasicInfo) bool {
+	if t == nil {
+		return false
+	}
+	if union, ok := t.(*types.Union); ok {
+		return !slices.ContainsFunc(slices.Collect(union.Terms()), func(term *types.Term) bool { return !IsAlways(term.Type(), info) })
+	}
+	if constraint, ok := t.Underlying().(*types.Interface); ok {
+		return slices.ContainsFunc(slices.Collect(constraint.EmbeddedTypes()), func(t types.Type) bool { return IsAlways(t, info) })
+	}
+	return model.HasInfo(t, info)
+}
+
+// Elem returns the type of the elements of a slice, an array, a map, a channel or an iterator, or what a pointer points to, or nil.
+func Elem(t types.Type) types.Type {
+	if container, ok := syntax.Core(t).(interface{ Elem() types.Type }); ok {
+		return container.Elem()
+	}
+	if yield := syntax.YieldOf(t); yield != nil && yield.Params().Len() > 0 {
+		return yield.Params().At(0).Type()
+	}
+	return nil
+}
+
+// IsAlike reports whether a value of one type can be converted to the other, and then shares its memory.
+func IsAlike(a, b types.Type) bool {
+	return a != nil && b != nil && types.IdenticalIgnoreTags(syntax.Core(a), syntax.Core(b))
+}
+
+// Holds reports whether a value of type t is a part, or has one among its fields and the elements of its arrays.
+func Holds(t, part types.Type) bool {
+	if IsAlike(t, part) {
+		return true
+	}
+	switch t := syntax.Core(t).(type) {
+	case *types.Array:
+		return Holds(t.Elem(), part)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return Holds(f.Type(), part) })
+	}
+	return false
+}
+
+// Reaches reports whether code that is given a t may get from there to the memory of a target. A copy of one does not count.
+func Reaches(t, target types.Type) bool {
+	seen := map[types.Type]bool{}
+	var visit func(t types.Type, isShared bool) bool
+	visit = func(t types.Type, isShared bool) bool {
+		if t == nil || syntax.IsError(t) || model.IsNamed(t, "time", "Time") {
+			return false
+		}
+		switch core := syntax.Core(t).(type) {
+		case *types.Basic:
+			return isShared && IsAlike(t, target) || core.Kind() == types.UnsafePointer
+		case *types.Array:
+			return isShared && IsAlike(t, target) || visit(core.Elem(), isShared)
+		case *types.Struct:
+			return isShared && IsAlike(t, target) || slices.ContainsFunc(slices.Collect(core.Fields()), func(f *types.Var) bool { return visit(f.Type(), isShared) })
+		case interface{ Elem() types.Type }:
+			if seen[t] {
+				return false
+			}
+			seen[t] = true
+			table, isMap := core.(*types.Map)
+			return len(seen) > maxTypes || IsAlike(t, target) || visit(core.Elem(), true) || isMap && visit(table.Key(), true)
+		}
+		return !IsAlways(t, types.IsOrdered) // an interface or a function
+	}
+	return visit(t, false)
+}
+
+// maxTypes bounds a walk over the parts of a type.
+const maxTypes = 500

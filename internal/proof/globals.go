@@ -1,0 +1,148 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof/code"
+	"github.com/detvet/detvet/internal/syntax"
+)
+
+// This file holds the rules for package-level variables (H5).
+
+func (s *scan) global(obj types.Object, at ast.Expr) {
+	if syntax.IsError(obj.Type()) && (obj.Pkg() != s.pass.Pkg || !s.isUsers) {
+		return
+	}
+	if named := model.Named(obj.Type()); !syntax.IsError(obj.Type()) && (named == nil || !model.IsDescribed(named.Obj().Pkg())) {
+		s.next.ReadsGlobals = true
+	}
+	if sum := s.outerSummary(obj); sum != nil {
+		s.inherit(obj, sum, at)
+	} else if u := s.units[obj]; u != nil {
+		s.summaryFor(s.unit, u)
+		s.edge(u, at)
+	}
+}
+
+// writersAtInit returns the functions that init may run, and that may change a variable.
+func (p *prover) writersAtInit(v *types.Var) []*unit {
+	if p.initWriters != nil {
+		return p.initWriters[v]
+	}
+	p.initWriters = map[*types.Var][]*unit{}
+	queue := slices.DeleteFunc(slices.Clone(p.order), func(u *unit) bool {
+		spec, isVar := u.node.(*ast.ValueSpec)
+		return u.isTest || !(isVar && slices.ContainsFunc(spec.Values, syntax.IsCall)) && (isVar || u.obj.Name() != "init" || u.signature().Recv() != nil)
+	})
+	seen := map[*unit]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		u := queue[0]
+		ast.PreorderStack(u.node, nil, func(n ast.Node, stack []ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.CallExpr:
+				if fn, ok := p.info.Uses[syntax.NameIn(n.Fun)].(*types.Func); ok && p.units[fn.Origin()] != nil && !seen[p.units[fn.Origin()]] {
+					seen[p.units[fn.Origin()]], queue = true, append(queue, p.units[fn.Origin()])
+				}
+			case *ast.Ident:
+				v, _ := p.info.Uses[n].(*types.Var)
+				if code.IsGlobal(v) && u.obj != v && !slices.Contains(p.initWriters[v], u) && p.mayChange(n, stack) {
+					p.initWriters[v] = append(p.initWriters[v], u)
+				}
+			}
+			return true
+		})
+	}
+	return p.initWriters[v]
+}
+
+// isOpen reports whether code other than its initializer may decide what a variable of this package holds.
+func (p *prover) isOpen(v *types.Var) bool {
+	if v.Exported() && p.pass.Pkg.Name() != "main" {
+		return true
+	}
+	if p.written == nil {
+		p.written = map[*types.Var]bool{}
+		for _, u := range p.order {
+			ast.PreorderStack(u.node, nil, func(n ast.Node, stack []ast.Node) bool {
+				if name, ok := n.(*ast.Ident); ok {
+					if v, ok := p.pass.Pkg.Scope().Lookup(name.Name).(*types.Var); ok && !p.written[v] && p.info.Uses[name] == v {
+						p.written[v] = p.mayChange(name, stack)
+					}
+				}
+				return !u.isTest
+			})
+		}
+	}
+	return p.written[v]
+}
+
+// mayChange reports whether the use of a variable stores to it, or lets other code get at what it points to.
+func (p *prover) mayChange(e ast.Expr, stack []ast.Node) bool {
+	for _, parent := range slices.Backward(stack) {
+		t := p.info.TypeOf(e)
+		switch parent := parent.(type) {
+		case *ast.ParenExpr, *ast.StarExpr:
+			e = parent.(ast.Expr)
+			continue
+		case *ast.SelectorExpr:
+			if method, ok := p.info.Uses[parent.Sel].(*types.Func); ok {
+				c := model.ConductOf(method)
+				return (c == nil || c.Does != model.Computes) && (code.HasPointerReceiver(method) || isShared(t))
+			}
+			e = parent
+			continue
+		case *ast.IndexExpr:
+			if parent.X != e {
+				return false
+			}
+			e = parent
+			continue
+		case *ast.SliceExpr:
+			return parent.X == e && !model.HasInfo(t, types.IsString)
+		case *ast.UnaryExpr:
+			return parent.Op == token.AND
+		case *ast.IncDecStmt:
+			return true
+		case *ast.BinaryExpr:
+			return false
+		case *ast.RangeStmt:
+			return parent.X != e || isShared(code.Elem(t))
+		case *ast.CallExpr:
+			fn := p.info.Uses[syntax.NameIn(parent.Fun)]
+			if fn == types.Universe.Lookup("len") || fn != nil && fn.Pkg() != nil && model.ConductOf(fn) != nil && model.ConductOf(fn).Does == model.Computes {
+				return false
+			}
+		}
+		return syntax.IsAssigned(e, parent) || isShared(t)
+	}
+	return true
+}
+
+// isShared reports whether a copy of a t lets its holder change the original. Code itself cannot be changed.
+func isShared(t types.Type) bool {
+	switch u := syntax.Core(t).(type) {
+	case nil, *types.Basic, *types.Signature:
+		return false
+	case *types.Tuple:
+		return isShared(u.At(0).Type())
+	case *types.Array:
+		return isShared(u.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return isShared(f.Type()) })
+	}
+	return !syntax.IsError(t)
+}
+
+// constantValue returns the initializer of a package-level variable that nothing else changes, or nil.
+func (p *prover) constantValue(v *types.Var) ast.Expr {
+	if u := p.units[v]; u != nil && code.IsGlobal(v) {
+		if spec := u.node.(*ast.ValueSpec); len(spec.Values) == 1 && spec.Names[0].Name == v.Name() && !p.isOpen(v) {
+			return ast.Unparen(spec.Values[0])
+		}
+	}
+	return nil
+}
