@@ -47,14 +47,14 @@ func failures(pass *analysis.Pass) []proof.Failure {
 	return pass.ResultOf[proof.Analyzer].(*proof.Result).Failures
 }
 
-// isAbout reports whether a failed proof is about one of the sources of a leak, in the same function.
+// isAbout reports whether a failed proof is about one of the sources of a leak, and marked code reaches the leak.
 func isAbout(pass *analysis.Pass, f proof.Failure, l leak.Leak) bool {
 	return slices.ContainsFunc(l.Flows, func(flow leak.Flow) bool {
 		source := flow.Source.Place(pass.Fset, pass.Pkg.Path())
 		source.Column = f.Place.Column // another package does not know it
 		isNear := flow.Source.Node != nil && flow.Source.Node.Pos() <= f.Node.Pos() && f.Node.End() <= flow.Source.Node.End() && (flow.Source.Kind == leak.Goroutines || flow.Source.Kind == leak.Address)
 		isTie := flow.Tie != nil && f.Obstacle != nil && flow.Tie.Node != nil && flow.Tie.Node.Pos() == f.Obstacle.Pos()
-		return (source == f.Place || isNear || isTie) && (len(f.Chain) == 0 || f.In.Pos() <= l.At.Pos() && l.At.Pos() < f.In.End() || l.At == flow.Source.Node)
+		return (source == f.Place || isNear || isTie) && (l.At == flow.Source.Node || pass.ResultOf[proof.Analyzer].(*proof.Result).Covers(l.At))
 	})
 }
 
@@ -99,7 +99,7 @@ func failureDiagnostic(pass *analysis.Pass, f proof.Failure) analysis.Diagnostic
 	}
 
 	d.Message = f.Subject + " must be deterministic, but " + f.Text
-	if len(f.Chain) > 0 || f.At != f.Node {
+	if at := (leak.Site{Node: f.At}).Place(pass.Fset, pass.Pkg.Path()); at != f.Place {
 		d.Message += fmt.Sprintf(" (%s:%d)", f.Place.File, f.Place.Line)
 	}
 	if len(chain) > 0 {

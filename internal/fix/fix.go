@@ -170,11 +170,14 @@ func repair(pass *analysis.Pass, flows []leak.Flow) Fix {
 	case leak.CallerOrder:
 		return refusal("the order comes from the caller, so break ties by something unique")
 	case leak.Encoder:
+		if slices.ContainsFunc(flows, func(f leak.Flow) bool { return f.Sink.Class == model.Hash }) {
+			return refusal("another encoder may write other bytes, so choose an option that sorts map keys, or make the key with detkey.Sum")
+		}
 		return refusal("another encoder may write other bytes, so choose an option or an encoder that sorts map keys")
 	case leak.Seed:
 		return refusal("another hash gives other sums, so choose one with no seed, such as FNV or SHA-256")
 	case leak.Build:
-		return refusal("another encoding gives other bytes, so choose the fields to hash, or a canonical encoding of them")
+		return refusal("another encoding gives other bytes, so choose the fields to hash, and make the key from them with detkey.Sum")
 	}
 	return refusal("any repair changes the text, so choose to print what it points to, or to encode the value as JSON")
 }

@@ -45,6 +45,7 @@ var encodings = [...]encoding{
 	RLP:           {tags: []string{"rlp"}, methods: []string{"EncodeRLP"}, pointers: always},
 	Hashstructure: {tags: []string{"hash"}, skips: []string{"ignore", "set"}, methods: []string{"Hash"}, pointers: ifAddressable},
 	Tar:           {instants: true},
+	Canonical:     {tags: []string{"json"}, methods: []string{"MarshalJSON", "MarshalText"}, pointers: ifAddressable},
 }
 
 // Reads reports whether the format includes field i of a struct.
@@ -64,6 +65,14 @@ func (f Format) Reads(s *types.Struct, i int) bool {
 	}
 	return true
 }
+
+// SortsField reports whether the format writes the list in field i in one order, whatever order it has.
+func (f Format) SortsField(s *types.Struct, i int) bool {
+	return f == Canonical && reflect.StructTag(s.Tag(i)).Get("detkey") == "set"
+}
+
+// WritesInUTC reports whether t is a time that the format writes without its zone.
+func (f Format) WritesInUTC(t types.Type) bool { return f == Canonical && IsNamed(t, "time", "Time") }
 
 // HasTag reports whether field i is declared to be part of a document in this format.
 func (f Format) HasTag(s *types.Struct, i int) bool {

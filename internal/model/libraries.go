@@ -110,6 +110,9 @@ var libraries = []Table{
 	}},
 
 	// Hashes.
+	{"github.com/detvet/detvet/detkey", []Group{
+		{"Marshal Sum", Row{Op: Consume, Data: Only(0), Class: Hash, Format: Canonical, Trait: SortsMaps}},
+	}},
 	{"github.com/mitchellh/hashstructure github.com/gohugoio/hashstructure", []Group{
 		{"Hash", Row{Op: Consume, Data: Only(0), Class: Hash, Format: Hashstructure, Trait: SortsMaps}},
 		{"HashOptions.SlicesAsSets", option(SortsSlices)},

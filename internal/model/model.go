@@ -123,6 +123,7 @@ const (
 	RLP
 	Hashstructure
 	Tar
+	Canonical // detkey's
 )
 
 // A Trait is what the engine must know about a writer or an option.

@@ -322,8 +322,9 @@ func (s *scan) use(o operand, u use, at ast.Node) {
 	switch {
 	case u.Kind != calls:
 		s.reflect(o, u, at)
-	case u.Unordered && !s.hasNoEffects(o, u):
-		s.hazard(model.ByOrder, o.or(at), o.name()+" is called in no fixed order, and may have effects")
+	case u.isUnordered() && !s.hasNoEffects(o, u):
+		loop, text := u.Unordered, u.Unordered.Text+" may matter: it is the order of the calls of "+o.name()+", which may have effects"
+		s.add(&Hazard{Influence: loop.Influence, Text: text, Place: loop.Place, Node: o.or(at)})
 	case isFunc && !s.isCode(o.e):
 		s.through(funcTarget(o.t), o.name(), o.t, at)
 	case !isFunc && types.IsInterface(o.t):

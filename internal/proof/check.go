@@ -55,7 +55,7 @@ type told struct {
 
 // check finds the hazards that the marked functions reach.
 func (p *prover) check() *Result {
-	c := &checker{prover: p, result: new(Result), told: map[told]bool{}}
+	c := &checker{prover: p, result: &Result{checked: map[ast.Node]bool{}}, told: map[told]bool{}}
 	p.reported = map[origin]bool{}
 	if !p.isUsers {
 		return c.result
@@ -169,6 +169,7 @@ func (c *checker) search(roots []root, counts func(*Hazard) bool) {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		v := queue[0]
+		c.result.checked[v.node] = true
 		for _, h := range v.hazards {
 			if !counts(h) {
 				continue
@@ -218,11 +219,11 @@ func (c *checker) report(v *visit, h *Hazard) {
 	}
 	// What the user can repair where it is gets one finding. Anything else is repaired at each call.
 	key := told{origin: h.origin()}
-	if h.isOwn || !c.isInModule(h.Place.Package) {
+	if !c.isInModule(h.Place.Package) {
 		key.at = h.Node
 	}
 	if !c.told[key] {
 		c.told[key], c.result.Failures = true, append(c.result.Failures, f)
-		c.reported[h.origin()] = f.At == h.Node && h.Place.Package == c.pass.Pkg.Path() && len(h.Chain) == 0 && !v.root.isTest
+		c.reported[h.origin()] = f.At == h.Node && h.Place.Package == c.pass.Pkg.Path() && h.Place == c.newScan(v.unit).place(h.Node) && !v.root.isTest
 	}
 }

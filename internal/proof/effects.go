@@ -343,7 +343,7 @@ func (s *scan) hasNoEffects(o operand, u use) bool {
 	isPure := true
 	l := &lister{scan: s, root: &ast.BadExpr{}, yield: func(c change) bool {
 		if c.kind == callsHanded {
-			s.unorderedUse(c)
+			isPure = s.unorderedUse(c, u.Unordered)
 		} else {
 			isPure = c.kind == readsUnseen || c.kind == panics
 		}
@@ -354,10 +354,30 @@ func (s *scan) hasNoEffects(o operand, u use) bool {
 }
 
 // unorderedUse leaves it to the unit's caller to show that a parameter has no effects.
-func (s *scan) unorderedUse(c change) {
-	if c.use.Unordered = c.use.Kind == calls; !slices.Contains(s.next.Uses, c.use) {
+// It reports false for a writer, and for code that gives no data, as that is called for its effects.
+func (s *scan) unorderedUse(c change, loop disorder) bool {
+	if c.use.Kind != calls {
+		return true
+	}
+	sig, _ := syntax.Core(s.info.TypeOf(c.target)).(*types.Signature)
+	if method := s.methodOf(s.info.TypeOf(c.target), c.use.Method); method != nil && model.WriterConduct(method) == nil {
+		sig = method.Signature()
+	}
+	if s.isTrial || sig == nil || sig.Results().Len() == 0 || syntax.IsError(sig.Results().At(0).Type()) {
+		return false
+	}
+	if c.use.Unordered = loop; !slices.Contains(s.next.Uses, c.use) {
 		s.next.Uses = append(s.next.Uses, c.use)
 	}
+	return true
+}
+
+// disorder returns the order that is being followed.
+func (s *scan) disorder() disorder {
+	if s.source == nil {
+		return disorder{}
+	}
+	return disorder{s.source.Influence, s.source.Text, s.source.Place}
 }
 
 func (s *scan) summarizeEffects(decl *ast.FuncDecl) {

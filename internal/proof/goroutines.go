@@ -53,8 +53,7 @@ func (s *scan) loneGoroutine(stmt ast.Node, lit *ast.FuncLit) *obstacle {
 		switch {
 		case c.kind == synchronizes:
 			syncs = syncs || s.groupOf(c.at, "Done") == nil
-		case c.kind == callsHanded:
-			s.unorderedUse(c)
+		case c.kind == callsHanded && s.unorderedUse(c, s.disorder()):
 		case c.kind != readsUnseen && c.kind != panics && (c.kind != stores || !s.isOwned(c, lit)):
 			changes = append(changes, c)
 		}

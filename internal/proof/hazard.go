@@ -23,7 +23,6 @@ type Hazard struct {
 	Node ast.Node `json:"-"` // the place, or the call that leads to it
 
 	obstacle *obstacle         // why the proof of an order has failed, if that was here
-	isOwn    bool              // Node is where it is repaired, even if Place is elsewhere
 	ignore   *directive.Ignore // that vouches for it
 }
 

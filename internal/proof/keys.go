@@ -147,3 +147,30 @@ func (r *round) idsOf(element ast.Expr, at ast.Node) (ids []total.Key) {
 	}
 	return nil
 }
+
+// isFunctionOfKey reports whether all rounds that store to one entry of a map store the same value, as it is computed from the key alone.
+func (r *round) isFunctionOfKey(entry, value ast.Expr) bool {
+	index, ok := ast.Unparen(entry).(*ast.IndexExpr)
+	if !ok || r.varies(index.X) {
+		return false
+	}
+	key := r.Var(index.Index)
+	if key == nil || !r.IsFixed(key) || !code.IsExact(key.Type()) {
+		return false
+	}
+	var isOfKey func(e ast.Expr, depth int) bool
+	isOfKey = func(e ast.Expr, depth int) bool {
+		for n := range ast.Preorder(e) {
+			name, _ := n.(*ast.Ident)
+			if v, _ := r.info.Uses[name].(*types.Var); n == r.received {
+				return false
+			} else if v != key && code.IsIn(v, r.loop) && !v.IsField() {
+				if depth > maxDepth || !r.IsFixed(v) || !syntax.Is[*types.Basic](v.Type()) || len(r.Values(v)) != 1 || r.Values(v)[0] == nil || !isOfKey(r.Values(v)[0], depth+1) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	return isOfKey(value, 0)
+}

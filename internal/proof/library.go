@@ -52,10 +52,19 @@ func takesMessage(c site) bool {
 	return strings.HasPrefix(name, "Marshal") && !strings.Contains(name, "JSON") && c.sig.Params().Len() > 0 && isMessage(c.sig.Params().At(0).Type())
 }
 
-// isOnlyAnInstant reports whether a node gives a local time whose zone is never read (H6).
-func (s *scan) isOnlyAnInstant(conduct *model.Conduct, at ast.Node) bool {
+// isOverruled reports whether a call gives a local time whose zone is never read (H6), or a writer whose random boundary is replaced at once.
+func (s *scan) isOverruled(conduct *model.Conduct, at ast.Node) bool {
 	call, ok := at.(*ast.CallExpr)
-	return ok && conduct.Depends == model.ByZone && s.isZoneUnread(call, map[*types.Var]bool{})
+	if !ok || !s.isLibrary(call, "mime/multipart", "NewWriter") {
+		return ok && conduct.Depends == model.ByZone && s.isZoneUnread(call, map[*types.Var]bool{})
+	}
+	places := s.placesOf(s.Up(call))
+	_, after := s.Siblings(s.Parent(call))
+	if len(places) != 1 || len(after) == 0 || s.Var(places[0]) == nil || len(s.Mentions(s.Var(places[0]))) == 0 {
+		return false
+	}
+	method, ok := s.Parent(s.Mentions(s.Var(places[0]))[0]).(*ast.SelectorExpr)
+	return ok && method.Sel.Name == "SetBoundary" && s.Parent(s.Parent(method)) == after[0]
 }
 
 var (

@@ -138,6 +138,10 @@ func (s *scan) follow(e ast.Expr, ids []total.Key) *obstacle {
 		if places := s.placesOf(e, parent); len(places) == 1 && !types.IsInterface(s.info.TypeOf(places[0])) {
 			return s.track(places[0], parent, ids)
 		}
+	case *ast.KeyValueExpr, *ast.CompositeLit:
+		if s.isInUnreadField(e) {
+			return nil
+		}
 	case *ast.ReturnStmt:
 		return s.returned(parent, slices.Index(parent.Results, e), ids)
 	case *ast.CallExpr:
@@ -316,10 +320,13 @@ func (t *tracker) meet(n ast.Node) (isOver bool, _ *obstacle) {
 				return true, &obstacle{n, "the sort of " + brief(list) + " may leave ties"}
 			}
 			return true, nil
+		} else if t.isSortedByCallee(ast.Unparen(stmt.X).(*ast.CallExpr)) {
+			return true, nil
 		}
 	}
 	for read := range t.readsOf(t.cell, n, nil) {
 		switch {
+		case t.Func(read) == t.fn && t.isEncodedBlindly(read):
 		case !t.Same(read, t.place) || t.Func(read) != t.fn:
 			return true, &obstacle{read, brief(t.place) + " may be read through " + brief(read) + " before it is sorted"}
 		case t.IsAssigned(read):
@@ -380,38 +387,4 @@ func (s *scan) isShortIf(cond ast.Expr, outcome bool, list ast.Expr) bool {
 	return !slices.ContainsFunc([]constant.Value{constant.MakeInt64(2), constant.MakeInt64(math.MaxInt64), limit}, func(length constant.Value) bool {
 		return constant.Compare(length, token.GTR, constant.MakeInt64(1)) && constant.Compare(length, op, limit) == outcome
 	})
-}
-
-// listOperandsOf returns the lists whose order does not matter to a function, and those that it sorts.
-func (s *scan) listOperandsOf(fn *types.Func, sum *summary) (blind, sorted model.Operands) {
-	if u := s.units[fn]; u != nil && sum.conduct == nil && !u.running {
-		return s.listOperands(u)
-	}
-	return sum.Blind, sum.Sorts
-}
-
-func (p *prover) listOperands(u *unit) (blind, sorted model.Operands) {
-	decl, ok := u.node.(*ast.FuncDecl)
-	if u.hasLists || !ok || decl.Body == nil || u.isEarly || u.fails {
-		return u.blind, u.sorted
-	}
-	u.hasLists = true
-	for i, v := range operandsOf(u.signature()) {
-		if i >= maxOperands || !syntax.Is[*types.Slice](v.Type()) || model.IsText(v.Type()) || len(u.decl.Mentions(v)) == 0 {
-			continue
-		}
-		try := func(mustSort bool) bool {
-			s := p.newScan(u)
-			s.isTrial = true
-			t := s.newTracker(u.decl.Mentions(v)[0], decl.Name, nil)
-			t.mustSort = mustSort
-			return t.cell.private != nil && t.walk(s.graphOf(decl).Blocks[0], 0) == nil
-		}
-		if try(false) {
-			if u.blind |= model.Only(i); try(true) {
-				u.sorted |= model.Only(i)
-			}
-		}
-	}
-	return u.blind, u.sorted
 }

@@ -90,7 +90,7 @@ func (p *prover) discharge(host *unit, ob obligation) root {
 		}
 	}
 	for _, how := range ob.uses {
-		if how.Kind != calls || how.Unordered {
+		if how.Kind != calls || how.isUnordered() {
 			s.use(o, how, u.node)
 		}
 	}

@@ -37,6 +37,18 @@ type Result struct {
 	Failures []Failure
 	Used     []*directive.Ignore // those that vouch for something
 	Taken    []string            // the names in Settings.Takes that have marked a function
+
+	checked map[ast.Node]bool // all that marked code reaches
+}
+
+// Covers reports whether marked code reaches a node.
+func (r *Result) Covers(n ast.Node) bool {
+	for unit := range r.checked {
+		if code.Contains(unit, n) {
+			return true
+		}
+	}
+	return false
 }
 
 func run(pass *analysis.Pass) (any, error) {

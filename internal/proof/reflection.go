@@ -36,14 +36,18 @@ func (p *prover) readingOf(t types.Type, how use) *reading {
 	if p.readings[key] != nil {
 		return p.readings[key]
 	}
-	r, seen := new(reading), map[readingKey]bool{}
+	type part struct {
+		t          types.Type
+		isExported bool
+	}
+	r, seen := new(reading), map[part]bool{}
 	p.readings[key] = r
 	var visit func(t types.Type, path string, isExported bool)
 	visit = func(t types.Type, path string, isExported bool) {
-		if _, ok := t.(*types.Basic); ok || seen[readingKey{t, use{Unordered: isExported}}] || code.IsAlways(t, types.IsOrdered) && syntax.IsTypeParam(t) {
+		if _, ok := t.(*types.Basic); ok || seen[part{t, isExported}] || code.IsAlways(t, types.IsOrdered) && syntax.IsTypeParam(t) {
 			return
 		}
-		seen[readingKey{t, use{Unordered: isExported}}] = true
+		seen[part{t, isExported}] = true
 		if isExported && r.takeMethods(t, how) {
 			return
 		}

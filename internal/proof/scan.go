@@ -184,7 +184,7 @@ func (s *scan) follows(source *Hazard, prove func() *obstacle) {
 	s.source, s.tracked = source, nil
 	if o := prove(); o != nil {
 		h := *source
-		h.Text, h.obstacle, h.isOwn = h.Text+" may matter: "+o.why, o, true
+		h.Text, h.obstacle = h.Text+" may matter: "+o.why, o
 		s.add(&h)
 	}
 }
@@ -211,7 +211,7 @@ func (s *scan) edge(to *unit, at ast.Node) {
 
 // inherit takes over what a function or a variable of another package reaches.
 func (s *scan) inherit(obj types.Object, from *summary, at ast.Node) {
-	if from.conduct != nil && from.conduct.Depends != model.NoInfluence && !s.isLoggedCall(at) && !s.isOnlyAnInstant(from.conduct, at) {
+	if from.conduct != nil && from.conduct.Depends != model.NoInfluence && !s.isLoggedCall(at) && !s.isOverruled(from.conduct, at) {
 		s.hazard(from.conduct.Depends, at, s.nameOf(obj)+" "+verbs[from.conduct.Depends])
 	}
 	if len(from.Hazards) > 0 && !s.isLoggedCall(at) {

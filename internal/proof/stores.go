@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof/code"
@@ -24,16 +25,17 @@ const (
 	ors
 	ands
 	xors
-	raises  // n = max(n, v)
-	lowers  // n = min(n, v)
-	sets    // to one constant
-	marks   // to true, or to an empty struct
-	deletes // an entry
-	owns    // out[k] = v, where k is another in each round
-	wins    // if v > best { best = v }
-	sorts   // a list, in place
-	gathers // list = append(list, v)
-	groups  // lists[k] = append(lists[k], v)
+	raises   // n = max(n, v)
+	lowers   // n = min(n, v)
+	sets     // to one constant
+	marks    // to true, or to an empty struct
+	deletes  // an entry
+	owns     // out[k] = v, where k is another in each round
+	memoizes // out[x] = f(x)
+	wins     // if v > best { best = v }
+	sorts    // a list, in place
+	gathers  // list = append(list, v)
+	groups   // lists[k] = append(lists[k], v)
 )
 
 // A store is a change that outlives its round.
@@ -55,9 +57,8 @@ func (r *round) findStores() *obstacle {
 		switch {
 		case c.at == r.sends, c.kind == anything && (c.at == r.starts || r.Parent(c.at) == r.starts && r.isSpawn(c.at)):
 		case r.isExempt(c.at), c.kind == synchronizes, c.kind == panics, c.kind == readsUnseen, c.kind == anything && r.quits(c.at):
-		case c.kind == callsHanded && !r.isTrial:
-			r.unorderedUse(c)
-		case c.kind == outputs:
+		case c.kind == callsHanded && r.unorderedUse(c, r.disorder()):
+		case c.kind == outputs, c.kind == callsHanded && strings.HasPrefix(c.use.Method, "Write"):
 			return &obstacle{c.at, "each round writes output"}
 		case c.kind == communicates:
 			return &obstacle{c.at, "each round uses the channel " + brief(c.target)}
@@ -329,6 +330,8 @@ func (r *round) classifyAssignment(st *store, assign *ast.AssignStmt) {
 	case r.isContest(assign):
 		st.op, st.operand = wins, assign
 	case r.fillsNextSlot(st, assign):
+	case !constant.IsNil() && constant.Value == nil && (record == nil || record.NumFields() > 0) && r.isFunctionOfKey(st.target, value):
+		st.op, st.operand = memoizes, assign
 	case record != nil && record.NumFields() == 0 && !types.IsInterface(t), constant.Value != nil && constant.Value.String() == "true" && !types.IsInterface(t):
 		st.op = marks
 	case constant.Value != nil && !types.IsInterface(t), constant.IsNil():
@@ -405,7 +408,8 @@ func (r *round) isContest(assign *ast.AssignStmt) bool {
 	hasKey, hasAll := false, true
 	for i, candidate := range assign.Rhs {
 		decides := order.Decides(total.Candidate(i), r.info.TypeOf(candidate))
-		hasKey, hasAll = hasKey || decides && r.isKey(candidate), hasAll && decides
+		isLongest := slices.Contains(order, "len("+total.Candidate(i)+",)") && r.isAffix(candidate, test.Cond)
+		hasKey, hasAll = hasKey || (decides || isLongest) && r.isKey(candidate), hasAll && decides
 	}
 	if !ok || !hasKey && !hasAll {
 		return false
@@ -416,6 +420,14 @@ func (r *round) isContest(assign *ast.AssignStmt) bool {
 		}
 	}
 	return true
+}
+
+// isAffix reports whether a condition asks that e is a prefix or a suffix of one text. Two of those differ in length.
+func (r *round) isAffix(e, cond ast.Expr) bool {
+	return slices.ContainsFunc(split(cond, token.LAND), func(part ast.Expr) bool {
+		call, ok := part.(*ast.CallExpr)
+		return ok && r.isLibrary(call, "strings", "HasPrefix", "HasSuffix") && !r.varies(call.Args[0]) && r.Same(call.Args[1], e)
+	})
 }
 
 // combination returns the one operation by which a function changes its one operand that it changes, if its calls commute.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof/total"
 	"github.com/detvet/detvet/internal/syntax"
@@ -50,8 +51,17 @@ type use struct {
 	Kind      useKind      `json:"k,omitempty"`
 	Method    string       `json:"m,omitempty"`
 	Format    model.Format `json:"f,omitempty"`
-	Unordered bool         `json:"u,omitempty"` // the calls come in no fixed order, so they must have no effects
+	Unordered disorder     `json:"u,omitzero"` // if the calls come in no fixed order, they must have no effects
 }
+
+// A disorder is a loop or a goroutine that makes calls in no fixed order.
+type disorder struct {
+	Influence model.Influence
+	Text      string
+	Place     leak.Place
+}
+
+func (u use) isUnordered() bool { return u.Unordered.Text != "" }
 
 type useKind uint8
 

@@ -22,6 +22,7 @@ type Flattener struct {
 	root     *heap.Value
 	out      heap.Marks
 	inReader bool // the value is being read as a stream
+	isSet    bool // it is a list that the format sorts
 	indirect bool // it has been reached through a pointer, a slice or a map
 	Depth    int
 	left     int
@@ -32,7 +33,7 @@ type Flattener struct {
 type readCell struct {
 	cell             *heap.Loc
 	typ              types.Type
-	counts, inReader bool
+	counts, inReader, isSet bool
 }
 
 // maxFlatten bounds the parts of one value that are read.
@@ -124,7 +125,7 @@ func (r *Flattener) add(ms heap.Marks) {
 	for _, m := range ms {
 		switch {
 		case m.State == heap.Member || m.State == heap.Tagged || m.State == heap.Sent || m.State == heap.Added || m.Hidden() && m.State != heap.Entry:
-		case m.IsOrder() && (r.Maps == model.SortsSlices || m.Call == nil && len(r.OfSeveral(heap.Marks{m})) == 0):
+		case m.IsOrder() && (r.isSet || r.Maps == model.SortsSlices || m.Call == nil && len(r.OfSeveral(heap.Marks{m})) == 0):
 		case m.State == heap.Shuffled && r.InImports:
 			r.out = r.out.Add(m.Vary(leak.Joined).Flagged(heap.ImportLine))
 		case m.IsOrder():
@@ -141,7 +142,10 @@ func (r *Flattener) inputs(v *heap.Value, t types.Type, changed []heap.Step) []h
 	if !slices.ContainsFunc(v.From, (*heap.Loc).IsInput) {
 		return changed
 	}
-	if len(changed) == 0 {
+	if len(changed) == 0 && r.isSet {
+		r.add(v.Symbols(heap.TakeMembers))
+		return []heap.Step{heap.StepElem}
+	} else if len(changed) == 0 {
 		read := r.Reading
 		read.TagsOnly = r.TagsOnly && r.Depth == 0
 		for _, l := range v.From {
@@ -169,10 +173,10 @@ func (r *Flattener) inputs(v *heap.Value, t types.Type, changed []heap.Step) []h
 }
 
 func (r *Flattener) pointee(l *heap.Loc, t types.Type, counts bool) {
-	if r.Spend(len(r.read) / 32); slices.Contains(r.read, readCell{l, t, counts, r.inReader}) {
+	if r.Spend(len(r.read) / 32); slices.Contains(r.read, readCell{l, t, counts, r.inReader, r.isSet}) {
 		return
 	}
-	r.read = append(r.read, readCell{l, t, counts, r.inReader})
+	r.read = append(r.read, readCell{l, t, counts, r.inReader, r.isSet})
 	defer func(was bool) { r.indirect = was }(r.indirect)
 	r.indirect = true
 	r.Depth++
@@ -184,12 +188,14 @@ func (r *Flattener) part(v *heap.Value, t types.Type, step heap.Step, counts boo
 	if step == heap.StepWriter || step.IsOfCall() || r.inReader && !r.HoldsStream(heap.TypeAt(t, step)) {
 		return
 	}
+	defer func(was bool) { r.isSet = was }(r.isSet)
+	r.isSet = false
 	if s, ok := syntax.Core(t).(*types.Struct); ok {
 		i := heap.FieldIndex(s, step)
 		if i < 0 || !r.Format.Reads(s, i) {
 			return
 		}
-		counts = counts || r.Format.HasTag(s, i)
+		counts, r.isSet = counts || r.Format.HasTag(s, i), r.Format.SortsField(s, i)
 		if r.Format == model.Template && guess.SaysImports(step.Name) {
 			defer r.doubtImports(r.out)
 			r.out = nil
@@ -213,6 +219,10 @@ func (r *Flattener) doubtImports(before heap.Marks) {
 func (r *Flattener) ownText(v *heap.Value, t types.Type) bool {
 	if types.IsInterface(t) {
 		return false // a caller may know the type
+	}
+	if r.Format.WritesInUTC(t) {
+		r.out = r.out.Union(r.Dependence(v))
+		return true
 	}
 	method := r.OwnMethod(r.Format, t)
 	if method == nil || r.Subject != nil && !r.indirect && r.Format.NeedsAddress(t, method) {

@@ -26,8 +26,9 @@ const (
 // A value is something about one element, a known result, or something that is the same for all elements.
 type value struct {
 	side    side
-	key     Key  // its text, unless it is the result of a comparison
-	isIndex bool // the element's position
+	key     Key     // its text, unless it is the result of a comparison
+	isIndex bool    // the element's position
+	list    []value // of a literal
 
 	isKnown bool
 	isBool  bool
@@ -211,6 +212,8 @@ func (e *evaluation) expr(x ast.Expr) value {
 			return value{side: index.side, key: Whole}
 		}
 		return e.derive("%s[%s]", e.expr(x.X), index)
+	case *ast.CompositeLit:
+		return value{list: e.list(x.Elts)}
 	case *ast.UnaryExpr:
 		return e.unary(x)
 	case *ast.BinaryExpr:
@@ -273,6 +276,19 @@ var (
 	comparisons = []string{"cmp.Compare", "strings.Compare", "bytes.Compare", "time.Time.Compare", "math/big.Int.Cmp"}
 )
 
+// compareLists runs slices.Compare on two lists of keys that are written out, if they are.
+func (e *evaluation) compareLists(a, b value) value {
+	if len(a.list) == 0 || len(a.list) != len(b.list) {
+		return signed(e.compare(a, b))
+	}
+	for i := range a.list {
+		if sign := e.compare(a.list[i], b.list[i]); sign != 0 {
+			return signed(sign)
+		}
+	}
+	return signed(0)
+}
+
 func (e *evaluation) call(x *ast.CallExpr) value {
 	operands := e.list(x.Args)
 	if method, ok := ast.Unparen(x.Fun).(*ast.SelectorExpr); ok && e.Info.Selections[method] != nil {
@@ -303,6 +319,8 @@ func (e *evaluation) callFunc(fun ast.Expr, operands []value) value {
 	case name == "cmp.Or" && !slices.ContainsFunc(operands, func(v value) bool { return !v.isKnown }):
 		i := slices.IndexFunc(operands, func(v value) bool { return v.sign != 0 })
 		return value{isKnown: true, isBool: operands[0].isBool, sign: operands[max(i, 0)].sign}
+	case name == "slices.Compare":
+		return e.compareLists(operands[0], operands[1])
 	case !isAbout(left) || !isAbout(right):
 		return e.derive(strings.ReplaceAll(name, "%", "%%")+"("+strings.Repeat("%s,", len(operands))+")", operands...)
 	case tests[name] != token.ILLEGAL:
