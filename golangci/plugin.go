@@ -16,6 +16,7 @@ import (
 
 	"github.com/detvet/detvet/analyzers"
 	"github.com/detvet/detvet/internal/finding"
+	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 )
 
@@ -63,7 +64,7 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 			return nil, fmt.Errorf("detvet: unknown analyzer %q; the analyzers are %s", name, strings.Join(names, ", "))
 		}
 	}
-	finding.IsProving.Store(len(s.Analyzers) == 0 || slices.Contains(s.Analyzers, finding.ProverName))
+	finding.IsProving.Store(len(s.Analyzers) == 0 || slices.Contains(s.Analyzers, leak.Prover))
 	var p plugin
 	for _, a := range analyzers.All {
 		on, err := s.configure(a)
@@ -84,7 +85,7 @@ func (s settings) configure(a *analysis.Analyzer) (on bool, err error) {
 		if own != nil {
 			return false, fmt.Errorf("the analyzer %s has no sinks", a.Name)
 		}
-		if a.Name == finding.ProverName {
+		if a.Name == leak.Prover {
 			return true, errors.Join(a.Flags.Set("takes", strings.Join(s.Takes, ",")), a.Flags.Set("tests", strconv.FormatBool(s.Tests)))
 		}
 		return true, a.Flags.Set("unused", strconv.FormatBool(s.UnusedIgnores))

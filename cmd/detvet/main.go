@@ -32,6 +32,7 @@ import (
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/detvet/detvet/analyzers"
+	"github.com/detvet/detvet/analyzers/deterministic"
 	"github.com/detvet/detvet/internal/explain"
 	"github.com/detvet/detvet/internal/finding"
 	"github.com/detvet/detvet/internal/flow"
@@ -115,7 +116,7 @@ func main() {
 	if vetted != nil || slices.Equal(args, []string{"-flags"}) { // so the help does not list it
 		addDriverFlags(vetted)
 	}
-	finding.IsProving.Store(isEnabled(args, finding.ProverName))
+	finding.IsProving.Store(isEnabled(args, deterministic.Analyzer.Name))
 	multichecker.Main(analyzers.All...)
 }
 
@@ -140,9 +141,9 @@ func addDriverFlags(vetted *unit) {
 	flag.Func(driver.ReceiptFlag, usage, func(string) error {
 		driver.PrintReceipt(&vetted.Config, analyzers.All, func(pass *analysis.Pass) driver.Notes {
 			if tracing {
-				return driver.Notes{Fates: finding.Fates(pass, analyzers.All, tests)}
+				return driver.Notes{Fates: finding.Fates(pass, analyzers.All, tests), Taken: finding.TakenTypes(pass)}
 			}
-			return driver.Notes{Details: finding.Details(pass, analyzers.All), Gaps: finding.Gaps(pass)}
+			return driver.Notes{Details: finding.Details(pass, analyzers.All), Gaps: finding.Gaps(pass), Taken: finding.TakenTypes(pass)}
 		})
 		return vetted.reportLocal()
 	})

@@ -81,7 +81,7 @@ func Details(pass *analysis.Pass, analyzers []*analysis.Analyzer) (details []lea
 	}
 	for _, f := range failures(pass) {
 		stands := leak.Site{Node: f.At}.Place(pass.Fset, pass.Pkg.Path())
-		details = append(details, leak.Detail{Analyzer: ProverName, Stands: stands, Sources: []leak.Place{f.Place}, Severity: leak.Error, Mentions: OneLine(f.Text)})
+		details = append(details, leak.Detail{Analyzer: leak.Prover, Stands: stands, Sources: []leak.Place{f.Place}, Severity: leak.Error, Mentions: OneLine(f.Text)})
 	}
 	return details
 }

@@ -16,10 +16,7 @@ import (
 	"github.com/detvet/detvet/internal/proof"
 )
 
-// ProverName is the name of the analyzer that reports failed proofs.
-const ProverName = "deterministic"
-
-// IsProving says whether that analyzer runs. If so, the others leave the leaks of
+// IsProving says whether the analyzer that reports failed proofs runs. If so, the others leave the leaks of
 // marked code to it, so that each is one finding. A host that turns it off must clear this.
 var IsProving atomic.Bool
 
@@ -27,9 +24,9 @@ var IsProving atomic.Bool
 func NewProver(doc string) *analysis.Analyzer {
 	IsProving.Store(true)
 	a := &analysis.Analyzer{
-		Name:     ProverName,
+		Name:     leak.Prover,
 		Doc:      Help(doc),
-		URL:      DocsURL + ProverName + ".md",
+		URL:      DocsURL + leak.Prover + ".md",
 		Requires: []*analysis.Analyzer{flow.Analyzer, proof.Analyzer, fix.Listers},
 		Run: func(pass *analysis.Pass) (any, error) {
 			for _, f := range failures(pass) {
@@ -45,6 +42,11 @@ func NewProver(doc string) *analysis.Analyzer {
 
 func failures(pass *analysis.Pass) []proof.Failure {
 	return pass.ResultOf[proof.Analyzer].(*proof.Result).Failures
+}
+
+// TakenTypes returns the names in -deterministic.takes that have marked a function of the package.
+func TakenTypes(pass *analysis.Pass) []string {
+	return pass.ResultOf[proof.Analyzer].(*proof.Result).Taken
 }
 
 // isAbout reports whether a failed proof is about one of the sources of a leak, and marked code reaches the leak.

@@ -119,3 +119,6 @@ type Doubtful struct {
 	Withheld []Leak
 	Strays   []Stray
 }
+
+// Prover is the name of the analyzer that reports failed proofs. It owns no leaks, but takes over those of marked code.
+const Prover = "deterministic"

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/detvet/detvet/internal/leak"
 )
 
 // Options say what to analyse, and how.
@@ -16,6 +18,7 @@ type Options struct {
 	buildFlags    []string
 	analyzerFlags []string
 	patterns      []string
+	takes         []string // the names in -deterministic.takes
 }
 
 // DoubtfulUsage describes the flag -doubtful.
@@ -49,6 +52,9 @@ func ParseFlags(flags *flag.FlagSet, analyzers []*analysis.Analyzer, args []stri
 	flags.Visit(func(f *flag.Flag) {
 		if slices.Contains(passed, f.Name) {
 			o.analyzerFlags = append(o.analyzerFlags, "-"+f.Name+"="+f.Value.String())
+		}
+		if f.Name == leak.Prover+".takes" && f.Value.String() != "" {
+			o.takes = strings.Split(f.Value.String(), ",")
 		}
 	})
 	if !slices.ContainsFunc(analyzers, func(a *analysis.Analyzer) bool { return !slices.Contains(o.analyzerFlags, "-"+a.Name+"=false") }) {

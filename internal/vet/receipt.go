@@ -36,6 +36,7 @@ type Notes struct {
 	Details []leak.Detail `json:",omitempty"`
 	Gaps    []leak.Step   `json:",omitempty"` // where a bound has dropped a known order
 	Fates   []leak.Fate   `json:",omitempty"` // with TraceFlag
+	Taken   []string      `json:",omitempty"` // the names in -deterministic.takes that have marked a function
 }
 
 // PrintReceipt is the tool's side of [ReceiptFlag]. It makes the first of the

@@ -257,8 +257,11 @@ func (r *run) result() *Result {
 			}
 			result.Findings = append(result.Findings, u.findings...)
 			result.Gaps, result.Fates = append(result.Gaps, u.Gaps...), append(result.Fates, u.Fates...)
-			result.Failures = append(result.Failures, u.failures...)
+			result.Failures, result.Taken = append(result.Failures, u.failures...), append(result.Taken, u.Taken...)
 		}
+	}
+	if len(result.Skipped) == 0 {
+		result.Failures = append(result.Failures, r.options.untakenTypes(result.Taken)...)
 	}
 	slices.SortStableFunc(result.Findings, (*Finding).compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b *Finding) bool { return a.compare(b) == 0 })

@@ -18,6 +18,8 @@ var Choose func(n int) []int
 // Refill copies the chosen entries of m to a new map. A small map only rotates
 // the order in which it was filled, so without this most of the orders that the
 // language allows would never occur.
+//
+//detvet:ignore the entries are the same in each run
 func Refill(m map[string]int) map[string]int {
 	keys := slices.Sorted(maps.Keys(m))
 	refilled := map[string]int{}
@@ -47,6 +49,8 @@ func Rival(name string) string {
 }
 
 // Slow returns its argument after a random delay.
+//
+//detvet:ignore only the delay is random
 func Slow(s string) string {
 	time.Sleep(rand.N(300 * time.Microsecond))
 	return s
