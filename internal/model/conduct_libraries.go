@@ -51,12 +51,16 @@ var libraryConducts = []table[Conduct]{
 		{"*", acts},
 	}},
 	{"go.temporal.io/sdk/internal go.uber.org/cadence/internal", conducts{
-		{"Context.* Future.IsReady *.Error *.Unwrap ApplicationError.Type", computes},
+		{"Context.* Future.IsReady *.Error *.Unwrap *.GetName ApplicationError.Type", computes},
+		{"HeaderReader.* HeaderWriter.* WorkflowInboundInterceptor.* WorkflowOutboundInterceptor.* WorkflowInboundInterceptorBase.* WorkflowOutboundInterceptorBase.*", acts},
 		{"Future.* ChildWorkflowFuture.* NexusOperationFuture.* NexusClient.* Settable.* Channel.* ReceiveChannel.* SendChannel.* Selector.* WaitGroup.* Mutex.* Semaphore.* " +
 			"ApplicationError.* CanceledError.* TimeoutError.* PanicError.* ActivityError.* SearchAttributes.Get* *.ValueSet *.ValueUnset", acts},
 	}},
 	{"go.temporal.io/sdk/temporal", conducts{{"*", computes}}},
-	{"go.temporal.io/sdk/converter", conducts{{"EncodedValue.* EncodedValues.*", acts}}},
+	{"go.temporal.io/sdk/converter", conducts{ // a replay does not compare the bytes of payloads
+		{"GetDefaultDataConverter", computes},
+		{"EncodedValue.* EncodedValues.* DataConverter.* CodecDataConverter.* PayloadCodec.* New*", acts},
+	}},
 
 	// Chains. To read a store costs gas, so even that is an effect.
 	{"github.com/cosmos/cosmos-sdk/types", conducts{

@@ -137,7 +137,10 @@ var stdConducts = []table[Conduct]{
 	{"log log/slog expvar runtime/trace", conducts{
 		{"Fatal* Logger.Fatal*", quits},
 		{"Panic* Logger.Panic*", acts},
-		{"Int.Value Int.String Float.Value Float.String Map.String Map.Do Do", reads(ByProcess)},
+		{"Int.Value Int.String Float.Value Float.String String.Value Map.String Map.Do Do Var.* Func.*", reads(ByProcess)},
+		{"Level.Unmarshal* LevelVar.Unmarshal*", mutates},
+		{"Level.*", computes},
+		{"Value.* Attr.* Record.Attrs Record.NumAttrs", reads(ByUnknownCode)}, // these read a log's data back
 		{"*", logging},
 	}},
 
@@ -197,7 +200,7 @@ var stdConducts = []table[Conduct]{
 	}},
 	{"runtime/debug runtime/metrics runtime/pprof", conducts{{"*", reads(ByProcess)}}},
 	{"weak", conducts{{"*", reads(ByTiming)}}},
-	{"os/exec", conducts{{"Command CommandContext", makes}, {"*", actsBy(ByHost)}}},
+	{"os/exec", conducts{{"Command CommandContext", Conduct{Fresh: true, Depends: ByEnvironment}}, {"*", actsBy(ByHost)}}},
 	{"os/user os/signal syscall plugin database/sql net/rpc net/smtp crypto/tls go/build", conducts{{"Errno.*", computes}, {"*", actsBy(ByHost)}}},
 	{"net", conducts{
 		{"IP.UnmarshalText", mutates},

@@ -21,7 +21,7 @@ func Verbs(format string, n int) []Verb {
 	}
 	next := 0
 	use := func(v Verb) {
-		if 0 <= next && next < n && !v.Hidden {
+		if 0 <= next && next < n && !v.Hidden && !verbs[next].Address {
 			verbs[next] = v
 		}
 		next++

@@ -2,10 +2,8 @@ package proof
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof/code"
@@ -177,6 +175,7 @@ func (s *scan) callExpr(call *ast.CallExpr) {
 
 func (s *scan) builtinOrConversion(call *ast.CallExpr, operands []operand) {
 	if len(operands) == 0 {
+		s.next.Recovers = s.next.Recovers || s.Builtin(call) == "recover"
 		return
 	}
 	switch to := s.info.TypeOf(call); s.Builtin(call) {
@@ -238,45 +237,20 @@ func (s *scan) call(c site) {
 		s.edge(s.units[c.fn], c.at)
 	}
 	s.next.ReadsGlobals = s.next.ReadsGlobals || sum.ReadsGlobals
+	s.inheritPanics(c, sum)
+	for i := 0; sum.Asserts && i < c.typeArgs.Len(); i++ {
+		s.asserted(nil, c.typeArgs.At(i), c.at)
+	}
 	for _, u := range sum.Uses {
 		s.useOperands(c, u)
 	}
-	if sum.Demands != 0 {
+	if sum.Demands != 0 || sum.ChecksTypes {
 		s.demand(c, sum)
 	}
 	if sum.conduct != nil {
 		s.library(c, sum.conduct)
 	} else if result := sum.Shuffled; result != nil {
 		s.follows(result.Source.behind(s.nameOf(c.fn), c.at), func() *obstacle { return s.followResult(c, result) })
-	}
-}
-
-// useOperands does what a callee does with one of its operands. A constant format says how each is printed.
-func (s *scan) useOperands(c site, u use) {
-	operands := c.given(u.Operand)
-	if u.Format != model.Printf {
-		for _, o := range operands {
-			s.use(o, u, c.at)
-		}
-		return
-	}
-	format, isConstant := "", false
-	if 0 < u.Operand && u.Operand <= len(c.operands) {
-		if value := s.info.Types[c.operands[u.Operand-1].e].Value; value != nil && value.Kind() == constant.String {
-			format, isConstant = constant.StringVal(value), true
-		}
-	}
-	for i, verb := range model.Verbs(format, len(operands)) {
-		switch o := operands[i]; {
-		case verb.Address || o.isSpread && strings.Contains(format, "%p"):
-			s.address(o, c.at, " is printed as an address")
-		case o.isSpread && !isConstant:
-			s.use(o, u, c.at)
-		case !verb.Hidden:
-			s.use(o, use{Kind: encodes, Format: verb.Format}, c.at)
-		case !strings.Contains(format, "%T"):
-			s.use(o, use{Kind: encodes, Format: model.Fmt}, c.at)
-		}
 	}
 }
 
@@ -329,7 +303,7 @@ func (s *scan) use(o operand, u use, at ast.Node) {
 		s.through(funcTarget(o.t), o.name(), o.t, at)
 	case !isFunc && types.IsInterface(o.t):
 		if method := s.methodOf(o.t, u.Method); method != nil && !s.isCovered(method) {
-			s.through(methodTarget(method), o.name()+"."+u.Method, nil, at)
+			s.through(methodTarget(method), o.method(u.Method), nil, at)
 		}
 	}
 }
@@ -339,6 +313,13 @@ func (o operand) name() string {
 		return "a value of type " + types.TypeString(o.t, (*types.Package).Name)
 	}
 	return brief(o.e)
+}
+
+func (o operand) method(name string) string {
+	if o.e == nil {
+		return name + " on " + o.name()
+	}
+	return o.name() + "." + name
 }
 
 // or returns the operand's expression, or else another node.

@@ -22,7 +22,25 @@ type cell struct {
 }
 
 func (c cell) is(o cell) bool {
-	return c.private == o.private && c.variable == o.variable && code.IsAlike(c.holder, o.holder)
+	return c.private == o.private && (c.variable == o.variable || c.isField(o.variable)) && code.MayShare(c.holder, o.holder)
+}
+
+// isField reports whether the cell is a field with the name of v. A pointer can be converted to another struct with the same fields.
+func (c cell) isField(v *types.Var) bool {
+	return c.variable != nil && v != nil && c.variable.IsField() && v.IsField() && c.variable.Name() == v.Name()
+}
+
+// content returns the type of the memory that a pointer or a slice may lead into, or nil for a map.
+func (c cell) content() types.Type {
+	switch {
+	case c.variable != nil:
+		return c.variable.Type()
+	case syntax.Is[*types.Map](c.holder):
+		return nil
+	case syntax.Is[*types.Slice](c.holder):
+		return types.NewArray(code.Elem(c.holder), 1)
+	}
+	return c.holder
 }
 
 // cellOf returns the memory that a store changes, as it is seen while a node runs.
@@ -96,9 +114,18 @@ func (s *scan) letsOut(name *ast.Ident, hops int) bool {
 		return false
 	case *ast.CallExpr:
 		name := s.Builtin(parent)
-		return name == "" || name == "panic" || name == "new" || name == "append" && (parent.Args[0] != e || !s.isSelfAppend(parent))
+		return name == "" || s.runsLater(parent) || name == "panic" || name == "new" || name == "append" && (parent.Args[0] != e || !s.isSelfAppend(parent))
 	}
 	return !s.IsAssigned(e)
+}
+
+// runsLater reports whether a call is that of a defer or go statement, which keeps its operands until then.
+func (s *scan) runsLater(call *ast.CallExpr) bool {
+	switch s.Parent(call).(type) {
+	case *ast.DeferStmt, *ast.GoStmt:
+		return true
+	}
+	return false
 }
 
 // isLentToLibrary reports whether e, or its address, goes to a call that keeps no hold of it.
@@ -112,7 +139,7 @@ func (s *scan) isLentToLibrary(e ast.Expr, parent ast.Node) bool {
 		}
 	}
 	call, ok := parent.(*ast.CallExpr)
-	if !ok {
+	if !ok || s.runsLater(call) {
 		return false
 	}
 	c, _ := s.siteOf(call)
@@ -130,7 +157,7 @@ func (s *scan) readsOf(c cell, root ast.Node, skip map[ast.Node]bool) iter.Seq[a
 		more := true
 		ast.Inspect(root, func(n ast.Node) bool {
 			e, ok := n.(ast.Expr)
-			if call, isCall := n.(*ast.CallExpr); !more || isCall && s.isLogCall(call) && s.isDiscarded(call) {
+			if call, isCall := n.(*ast.CallExpr); !more || isCall && s.isLogCall(call) && s.isDiscarded(call) && s.isQuiet(call) {
 				return false
 			}
 			if ok && !skip[n] && s.mayRead(e, c, skip) {
@@ -162,6 +189,9 @@ func (s *scan) mayRead(e ast.Expr, c cell, skip map[ast.Node]bool) bool {
 	}
 	t := s.info.TypeOf(e)
 	isField := c.variable != nil && c.variable.IsField()
+	if c.private == nil && s.mayBeAlias(e, c) {
+		return true
+	}
 	if selector != nil && s.Field(selector) != nil && (isField || !code.IsAlike(t, c.holder) && !code.IsAlike(code.Elem(t), c.holder)) {
 		return false // only the field is read
 	}
@@ -178,7 +208,7 @@ func (s *scan) mayRead(e ast.Expr, c cell, skip map[ast.Node]bool) bool {
 	case *ast.CompositeLit, *ast.BinaryExpr, *ast.BasicLit:
 		return false
 	}
-	if _, isRanged := parent.(*ast.RangeStmt); isField && isRanged && code.Holds(code.Elem(t), c.holder) {
+	if isField && s.copiesElements(e, parent) && code.Holds(code.Elem(t), c.holder) {
 		return true
 	}
 	if c.variable != nil && !isField {
@@ -190,6 +220,34 @@ func (s *scan) mayRead(e ast.Expr, c cell, skip map[ast.Node]bool) bool {
 		return false
 	}
 	return code.Holds(t, c.holder) || selector != nil && code.IsAlike(code.Elem(t), c.holder)
+}
+
+// copiesElements reports whether the node around a list reads each of its elements whole.
+func (s *scan) copiesElements(list ast.Expr, parent ast.Node) bool {
+	call, _ := parent.(*ast.CallExpr)
+	_, isRanged := parent.(*ast.RangeStmt)
+	name := s.Builtin(parent)
+	return isRanged || name == "copy" || name == "append" && (call.Args[0] != list || !s.isSelfAppend(call))
+}
+
+// mayBeAlias reports whether an expression may name a part of a cell's memory by another type: by a pointer
+// into it, a slice of an array or the array of a slice, or a field of a struct that is embedded or converted.
+func (s *scan) mayBeAlias(e ast.Expr, c cell) bool {
+	t := s.info.TypeOf(e)
+	root, hops := s.Path(e)
+	if code.IsIn(root, s.Node) && (s.Var(e) != nil && isShared(t) && !syntax.Is[*types.Struct](t) && s.isPrivate(root, 1, e) || hops == 0 && !isShared(t) && s.isPrivate(root, 0, e)) {
+		return false
+	}
+	if field, ok := e.(*ast.SelectorExpr); ok && s.Field(field) != nil {
+		owner := ownerOf(s.info.Selections[field])
+		if c.isField(s.Field(field)) && code.IsAlike(owner, c.holder) || len(s.info.Selections[field].Index()) > 1 && code.Holds(c.content(), owner) {
+			return true
+		}
+	}
+	if c.variable == nil && syntax.Is[*types.Slice](c.holder) && syntax.Is[*types.Array](t) {
+		return code.MayShare(code.Elem(t), code.Elem(c.holder))
+	}
+	return !syntax.IsCall(e) && !code.MayShare(t, c.holder) && !code.MayShare(code.Elem(t), c.holder) && code.MayPointInto(t, c.content())
 }
 
 // callMayRead reports whether a call may read a cell that is not private.
@@ -211,6 +269,6 @@ func (s *scan) callMayRead(call *ast.CallExpr, c cell, skip map[ast.Node]bool) b
 		if o.isSpread {
 			t = types.NewSlice(t)
 		}
-		return code.Reaches(t, c.holder) || c.variable != nil && code.Reaches(t, types.NewPointer(c.variable.Type()))
+		return code.Reaches(t, c.holder, c.content())
 	}) || c.variable == nil && code.Holds(s.info.TypeOf(call), c.holder) && !s.isNew(call, nil)
 }

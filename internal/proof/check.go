@@ -7,6 +7,7 @@ import (
 
 	"github.com/detvet/detvet/internal/directive"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/syntax"
 )
 
 // A Failure is a hazard that a marked function reaches.
@@ -96,6 +97,9 @@ func (c *checker) roots() (roots []root) {
 		}
 	}
 	for _, u := range c.order {
+		if r, ok := c.variableRoot(u); ok {
+			roots = append(roots, r)
+		}
 		if !c.isMarked(u) {
 			continue
 		}
@@ -120,6 +124,27 @@ func (c *checker) roots() (roots []root) {
 		}
 	}
 	return roots
+}
+
+// variableRoot returns the root for a variable that holds a function, if its package is marked, or
+// if it is the var _ = pkg.Func that marks a function in another package of the module.
+func (c *checker) variableRoot(u *unit) (root, bool) {
+	spec, isVar := u.node.(*ast.ValueSpec)
+	sig, isFunc := u.obj.Type().Underlying().(*types.Signature)
+	if !isVar || !isFunc || len(spec.Values) == 0 {
+		return root{}, false
+	}
+	r := root{unit: u, name: u.name(), inputs: slices.Collect(parameterTypes(sig))}
+	if u.obj.Name() != "_" {
+		return r, c.directives.IsDeterministic && c.isChecked(u)
+	}
+	for _, value := range spec.Values {
+		if fn, ok := c.info.Uses[syntax.NameIn(value)].(*types.Func); ok && slices.Contains(c.directives.Deterministic, fn.Origin()) && !isAbstract(fn) && c.isInModule(fn.Pkg().Path()) {
+			r.name = c.nameOf(fn)
+			return r, fn.Pkg() != c.pass.Pkg
+		}
+	}
+	return root{}, false
 }
 
 // handedOut returns the types of what a function, or the methods of an interface, can give to their caller.

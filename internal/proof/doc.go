@@ -36,6 +36,7 @@
 //	R2  No round reads such a place in any other way, by any alias.
 //	R3  All early exits are the same, whichever round takes them, and leave no partial result in sight.
 //	R4  Or else only one round does anything, or all rounds are alike.
+//	R5  If a round may panic, no function above it recovers.
 //
 // # Shuffled lists
 //

@@ -108,7 +108,7 @@ func (l *lister) builtin(call *ast.CallExpr) {
 		l.storeThrough(l.operandOf(call.Args[0]), call)
 	case "close":
 		l.emit(change{kind: communicates, at: call, target: call.Args[0]})
-	case "panic":
+	case "panic", "recover":
 		l.emit(change{kind: panics, at: call})
 	}
 }
@@ -279,7 +279,16 @@ func (s *scan) isNewHash(e ast.Expr) bool {
 // isOwned reports whether a store is to a variable that is declared in a scope, or to a new object that such a variable holds.
 func (s *scan) isOwned(c change, scope ast.Node) bool {
 	root, hops := s.reachOf(c)
-	return code.IsIn(root, scope) && (hops == 0 || hops == 1 && s.isFresh(root))
+	return code.IsIn(root, scope) && (hops == 0 && !s.isCopyOfLibraryObject(c, root) || hops == 1 && s.isFresh(root))
+}
+
+// isCopyOfLibraryObject matches a call like y.SetInt64(1) after y := *x, which changes memory that x still has.
+func (s *scan) isCopyOfLibraryObject(c change, v *types.Var) bool {
+	t := s.info.TypeOf(c.target)
+	if _, isCall := c.at.(*ast.CallExpr); !isCall || model.Named(t) == nil || !model.IsDescribed(model.Named(t).Obj().Pkg()) || !syntax.Is[*types.Struct](t) || !isShared(t) {
+		return false
+	}
+	return v.Kind() == types.ParamVar || v.Kind() == types.RecvVar || slices.ContainsFunc(s.Values(v), func(value ast.Expr) bool { return value != nil && !s.isNew(value, v) })
 }
 
 // reachOf is [code.Decl.Path] for the memory that a store changes.

@@ -14,9 +14,6 @@ import (
 // This file holds the rules for package-level variables (H5).
 
 func (s *scan) global(obj types.Object, at ast.Expr) {
-	if syntax.IsError(obj.Type()) && (obj.Pkg() != s.pass.Pkg || !s.isUsers) {
-		return
-	}
 	if named := model.Named(obj.Type()); !syntax.IsError(obj.Type()) && (named == nil || !model.IsDescribed(named.Obj().Pkg())) {
 		s.next.ReadsGlobals = true
 	}
@@ -28,35 +25,58 @@ func (s *scan) global(obj types.Object, at ast.Expr) {
 	}
 }
 
-// writersAtInit returns the functions that init may run, and that may change a variable.
-func (p *prover) writersAtInit(v *types.Var) []*unit {
-	if p.initWriters != nil {
-		return p.initWriters[v]
+// writersAtInit returns the init functions and the initializers that may change a variable, by themselves or by what they call.
+func (p *prover) writersAtInit(v *types.Var) (writers []*unit) {
+	if p.initWriters == nil {
+		p.initWriters, p.aliases = map[*types.Var][]*unit{}, map[*types.Var][]*types.Var{}
+		for _, u := range p.order {
+			if _, isVar := u.node.(*ast.ValueSpec); !u.isTest && (isVar || u.obj.Name() == "init" && u.signature().Recv() == nil) {
+				p.noteChanges(u)
+			}
+		}
 	}
-	p.initWriters = map[*types.Var][]*unit{}
-	queue := slices.DeleteFunc(slices.Clone(p.order), func(u *unit) bool {
-		spec, isVar := u.node.(*ast.ValueSpec)
-		return u.isTest || !(isVar && slices.ContainsFunc(spec.Values, syntax.IsCall)) && (isVar || u.obj.Name() != "init" || u.signature().Recv() != nil)
-	})
-	seen := map[*unit]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		u := queue[0]
-		ast.PreorderStack(u.node, nil, func(n ast.Node, stack []ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.CallExpr:
-				if fn, ok := p.info.Uses[syntax.NameIn(n.Fun)].(*types.Func); ok && p.units[fn.Origin()] != nil && !seen[p.units[fn.Origin()]] {
-					seen[p.units[fn.Origin()]], queue = true, append(queue, p.units[fn.Origin()])
+	names := []*types.Var{v}
+	for i := 0; i < len(names); i++ {
+		writers = append(writers, p.initWriters[names[i]]...)
+		names = append(names, slices.DeleteFunc(slices.Clone(p.aliases[names[i]]), func(alias *types.Var) bool { return slices.Contains(names, alias) })...)
+	}
+	return slices.DeleteFunc(writers, func(u *unit) bool { return u.obj == v })
+}
+
+// noteChanges finds the variables that an init function or an initializer may change. One that only takes an address makes an alias.
+func (p *prover) noteChanges(start *unit) {
+	seen := map[*unit]bool{start: true}
+	for queue := []*unit{start}; len(queue) > 0; queue = queue[1:] {
+		ast.PreorderStack(queue[0].node, nil, func(n ast.Node, stack []ast.Node) bool {
+			name, isName := n.(*ast.Ident)
+			_, isLiteral := n.(*ast.FuncLit)
+			if !isName && !isLiteral {
+				return true
+			}
+			runs := queue[0].signature() != nil || slices.ContainsFunc(stack, func(n ast.Node) bool {
+				call, ok := n.(*ast.CallExpr)
+				return ok && !p.info.Types[call.Fun].IsType()
+			})
+			if isLiteral {
+				return runs
+			}
+			switch obj := p.info.Uses[name].(type) {
+			case *types.Func:
+				if u := p.units[obj.Origin()]; runs && u != nil && !seen[u] {
+					seen[u], queue = true, append(queue, u)
 				}
-			case *ast.Ident:
-				v, _ := p.info.Uses[n].(*types.Var)
-				if code.IsGlobal(v) && u.obj != v && !slices.Contains(p.initWriters[v], u) && p.mayChange(n, stack) {
-					p.initWriters[v] = append(p.initWriters[v], u)
+			case *types.Var:
+				if !code.IsGlobal(obj) || !p.mayChange(name, stack) {
+					break
+				} else if writers := p.initWriters[obj]; !runs {
+					p.aliases[obj] = append(p.aliases[obj], start.obj.(*types.Var))
+				} else if len(writers) == 0 || writers[len(writers)-1] != start {
+					p.initWriters[obj] = append(writers, start)
 				}
 			}
 			return true
 		})
 	}
-	return p.initWriters[v]
 }
 
 // isOpen reports whether code other than its initializer may decide what a variable of this package holds.
@@ -113,7 +133,7 @@ func (p *prover) mayChange(e ast.Expr, stack []ast.Node) bool {
 			return parent.X != e || isShared(code.Elem(t))
 		case *ast.CallExpr:
 			fn := p.info.Uses[syntax.NameIn(parent.Fun)]
-			if fn == types.Universe.Lookup("len") || fn != nil && fn.Pkg() != nil && model.ConductOf(fn) != nil && model.ConductOf(fn).Does == model.Computes {
+			if fn == types.Universe.Lookup("len") || fn != nil && fn.Pkg() != nil && model.ConductOf(fn) != nil && model.ConductOf(fn).Does == model.Computes && !model.HasMethod(t, "Write") {
 				return false
 			}
 		}

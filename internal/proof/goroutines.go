@@ -48,19 +48,16 @@ func (s *scan) loneGoroutine(stmt ast.Node, lit *ast.FuncLit) *obstacle {
 		}
 	}
 	var changes []change
-	syncs := false
 	for c := range s.changes(lit) {
 		switch {
-		case c.kind == synchronizes:
-			syncs = syncs || s.groupOf(c.at, "Done") == nil
-		case c.kind == callsHanded && s.unorderedUse(c, s.disorder()):
+		case c.kind == synchronizes, c.kind == callsHanded && s.unorderedUse(c, s.disorder()):
 		case c.kind != readsUnseen && c.kind != panics && (c.kind != stores || !s.isOwned(c, lit)):
 			changes = append(changes, c)
 		}
 	}
 	for _, c := range changes {
 		switch {
-		case syncs:
+		case s.takesLocks(lit):
 			return &obstacle{c.at, "it shares memory under a lock"}
 		case c.kind == communicates && s.isOnlySender(s.Var(c.target), stmt, lit):
 		case c.kind == stores && s.isAwaited(c, stmt, lit):
@@ -79,7 +76,9 @@ func (s *scan) groupOf(n ast.Node, methods ...string) *types.Var {
 	case *ast.ExprStmt:
 		return s.groupOf(n.X, methods...)
 	case *ast.DeferStmt:
-		return s.groupOf(n.Call, methods...)
+		if slices.Contains(methods, "Done") {
+			return s.groupOf(n.Call, "Done")
+		}
 	case *ast.AssignStmt:
 		return s.groupOf(n.Rhs[0], methods...)
 	case *ast.IfStmt:
@@ -102,6 +101,8 @@ func (s *scan) groupThatCounts(stmt ast.Node, lit *ast.FuncLit) *types.Var {
 	first, last := lit.Body.List[0], syntax.LastOf(lit.Body)
 	if _, ok := first.(*ast.DeferStmt); ok && s.groupOf(first, "Done") != nil {
 		last = first
+	} else if slices.ContainsFunc(slices.Collect(ast.Preorder(lit.Body)), isDefer) { // that runs after Done
+		return nil
 	}
 	group := s.groupOf(last, "Done")
 	if group == nil || !slices.ContainsFunc(s.Mentions(group), func(name *ast.Ident) bool {
@@ -110,6 +111,11 @@ func (s *scan) groupThatCounts(stmt ast.Node, lit *ast.FuncLit) *types.Var {
 		return nil
 	}
 	return group
+}
+
+func isDefer(n ast.Node) bool {
+	_, ok := n.(*ast.DeferStmt)
+	return ok
 }
 
 // isAwaited applies G2 to a store.
@@ -182,15 +188,43 @@ func (s *scan) spawnLoop(loop, stmt ast.Node, lit *ast.FuncLit, args []ast.Expr)
 	if o := r.prove(); o != nil {
 		return o
 	}
+	if o := r.readInHeader(); o != nil {
+		return o
+	}
 	group := s.groupThatCounts(stmt, lit)
 	_, after := s.Siblings(loop)
 	switch {
+	case send != nil && s.takesLocks(lit):
+		return &obstacle{lit, "it shares memory under a lock"}
 	case send != nil && len(r.stores) == 0:
 		return r.receivesAll(send, group, after)
 	case send != nil || len(r.stores) > 0 && (group == nil || len(after) == 0 || s.groupOf(after[0], "Wait") != group):
 		return &obstacle{loop, "the statement after the loop does not wait for all of them"}
 	}
 	return nil
+}
+
+// readInHeader says how the condition of a loop may read what its goroutines change, or returns nil.
+func (r *round) readInHeader() *obstacle {
+	loop, ok := r.loop.(*ast.ForStmt)
+	for i := 0; ok && i < len(r.stores); i++ {
+		for read := range r.readsOf(r.stores[i].cell, loop, r.skip) {
+			if read.Pos() < loop.Body.Pos() {
+				return &obstacle{read, "the loop reads " + brief(read) + " while they run"}
+			}
+		}
+	}
+	return nil
+}
+
+// takesLocks reports whether a goroutine has a lock or an atomic operation, by which it may read what others change meanwhile.
+func (s *scan) takesLocks(lit *ast.FuncLit) bool {
+	for c := range s.changes(lit) {
+		if c.kind == synchronizes && s.groupOf(c.at, "Done") == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // enterCounter takes i for the entry of for i := 0; i < n; i++.
@@ -218,8 +252,7 @@ func (s *scan) isSemaphore(n ast.Node) bool {
 	if _, _, closes, ok := s.channelUses(s.Var(channel)); !ok || len(closes) > 0 {
 		return false
 	}
-	record, ok := syntax.Core(code.Elem(s.info.TypeOf(channel))).(*types.Struct)
-	return ok && record.NumFields() == 0
+	return isEmptyStruct(code.Elem(s.info.TypeOf(channel)))
 }
 
 // receivesAll applies G5: it finds the loop that takes each value that the rounds send, and proves that.
@@ -235,7 +268,7 @@ func (r *round) receivesAll(send *ast.SendStmt, group *types.Var, after []ast.St
 		return refusal
 	}
 	loop, ok := after[i].(*ast.RangeStmt)
-	if !ok {
+	if !ok || receives[0] != loop && !code.Contains(loop.Body, receives[0]) {
 		return refusal
 	}
 	collector := r.newRound(loop, loop.Body)

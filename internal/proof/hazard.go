@@ -26,6 +26,9 @@ type Hazard struct {
 	ignore   *directive.Ignore // that vouches for it
 }
 
+// IsMethodCall reports whether the hazard is a call through an interface.
+func (h *Hazard) IsMethodCall() bool { return strings.HasPrefix(string(h.Target), ".") }
+
 // An origin tells one hazard from another, by whichever way they are reached.
 type origin struct {
 	place     leak.Place

@@ -2,9 +2,11 @@ package proof
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof/code"
@@ -48,7 +50,7 @@ func (s *scan) isOneToOne(e ast.Expr, isPart func(ast.Expr) bool, varies func(as
 		return syntax.Is[*types.Struct](s.info.TypeOf(e)) && slices.ContainsFunc(e.Elts, func(element ast.Expr) bool { return again(valueOf(element)) })
 	case *ast.CallExpr:
 		if x := s.Converted(e); x != nil {
-			return (code.IsAlike(s.info.TypeOf(e), s.info.TypeOf(x)) || types.IsInterface(s.info.TypeOf(e))) && again(x)
+			return (code.IsAlike(s.info.TypeOf(e), s.info.TypeOf(x)) || types.IsInterface(s.info.TypeOf(e)) && !syntax.IsTypeParam(s.info.TypeOf(e))) && again(x)
 		}
 		i := slices.IndexFunc(e.Args, func(arg ast.Expr) bool { return varies(arg) })
 		return i >= 0 && !varies(e.Fun) && !slices.ContainsFunc(e.Args[i+1:], func(arg ast.Expr) bool { return varies(arg) }) && again(e.Args[i]) && s.keepsApart(e, i)
@@ -59,7 +61,13 @@ func (s *scan) isOneToOne(e ast.Expr, isPart func(ast.Expr) bool, varies func(as
 // keepsApart reports whether a call gives another result for each value of one argument.
 func (s *scan) keepsApart(call *ast.CallExpr, arg int) bool {
 	c, _ := s.siteOf(call)
-	if c.fn == nil || c.fn.Pkg() == nil || c.sig.Variadic() {
+	if s.isLibrary(call, "fmt", "Sprintf") && !call.Ellipsis.IsValid() && s.info.Types[call.Args[0]].Value != nil {
+		t, isPlain := s.info.TypeOf(call.Args[arg]).(*types.Basic) // so it has no String method
+		format := constant.StringVal(s.info.Types[call.Args[0]].Value)
+		return isPlain && code.IsExact(t) && strings.Count(format, "%") == len(call.Args)-1 &&
+			strings.Count(format, "%s")+strings.Count(format, "%d")+strings.Count(format, "%v") == len(call.Args)-1
+	}
+	if c.fn == nil || c.fn.Pkg() == nil || c.sig.Variadic() || len(call.Args) != c.sig.Params().Len() {
 		return false
 	}
 	if c.fn.Pkg().Path() == "strconv" {

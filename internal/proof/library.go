@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof/code"
 	"github.com/detvet/detvet/internal/proof/total"
 )
 
@@ -25,10 +26,18 @@ func (s *scan) library(c site, conduct *model.Conduct) {
 		s.hazard(model.ByTiming, c.at, s.nameOf(c.fn)+" starts goroutines")
 	case conduct.Unsure, takesMessage(c):
 		s.encoder(c)
-	case model.Name(c.fn) == "Parse" && c.fn.Pkg().Path() == "time" && call != nil:
-		if layout := s.info.Types[call.Args[0]].Value; layout != nil && strings.Contains(constant.StringVal(layout), "MST") {
-			s.hazard(model.ByZone, call, "time.Parse looks a zone's abbreviation up in the machine's time zone")
+	case isNamedFunc(c.fn, "time", "Parse"):
+		s.parsesTime(c.at, call)
+	case isNamedFunc(c.fn, "errors", "As"):
+		for _, o := range c.given(1) {
+			s.asserted(nil, o.t, c.at)
 		}
+	case isNamedFunc(c.fn, "log", "New"), isNamedFunc(c.fn, "log/slog", "NewTextHandler"), isNamedFunc(c.fn, "log/slog", "NewJSONHandler"):
+		if w := c.given(0)[0]; !model.IsNamed(w.t, "os", "File") && !s.isGlobalOf(w.e, "io") {
+			s.hazard(model.ByClock, c.at, "the log in "+w.name()+" may be read back, with the times and all else in it")
+		}
+	case c.fn.Pkg() != nil && c.fn.Pkg().Name() == "maps" && strings.HasSuffix(c.fn.Name(), "Func"):
+		s.order(c.at, "the order of "+s.nameOf(c.fn), func() *obstacle { return s.predicateLoop(c) })
 	case row != nil && (row.Op == model.Sort || row.Op == model.Sorted || row.Op == model.SortByLess):
 		s.found.sorts = true
 	case givesOrder(row) && conduct.Depends == model.NoInfluence:
@@ -43,6 +52,27 @@ func (s *scan) library(c site, conduct *model.Conduct) {
 			}
 			return s.followResult(c, &shuffled{})
 		})
+	}
+}
+
+func isNamedFunc(fn *types.Func, path, name string) bool {
+	return fn.Name() == name && fn.Pkg() != nil && fn.Pkg().Path() == path && fn.Signature().Recv() == nil
+}
+
+// isGlobalOf reports whether e is a variable of a package, as io.Discard is.
+func (s *scan) isGlobalOf(e ast.Expr, path string) bool {
+	return code.IsGlobal(s.Var(e)) && s.Var(e).Pkg().Path() == path
+}
+
+// parsesTime judges time.Parse, whose call may be nil. It looks an abbreviation up in the
+// machine's zone, and gives a time in that zone if the offset happens to be the same.
+func (s *scan) parsesTime(at ast.Node, call *ast.CallExpr) {
+	layout := "MST"
+	if call != nil && s.info.Types[call.Args[0]].Value != nil {
+		layout = constant.StringVal(s.info.Types[call.Args[0]].Value)
+	}
+	if strings.Contains(layout, "MST") || strings.Contains(layout, "07") && !s.isZoneUnread(call, map[*types.Var]bool{}) {
+		s.hazard(model.ByZone, at, "time.Parse may use the machine's time zone, which time.ParseInLocation does not")
 	}
 }
 
@@ -83,7 +113,7 @@ func (s *scan) isZoneUnread(e ast.Expr, seen map[*types.Var]bool) bool {
 			return true
 		}
 	case *ast.AssignStmt, *ast.ValueSpec:
-		if places := s.placesOf(e, parent); len(places) == 1 && s.allReads(places[0], seen, func(read ast.Expr) bool { return s.isZoneUnread(read, seen) }) {
+		if places := s.placesOf(e, parent); len(places) > 0 && s.allReads(places[0], seen, func(read ast.Expr) bool { return s.isZoneUnread(read, seen) }) {
 			return true
 		}
 	}

@@ -180,7 +180,7 @@ func (s *scan) followInto(call *ast.CallExpr, list ast.Expr, ids []total.Key) (_
 	}
 	if sum := s.summaryOf(c.fn); sum != nil && c.positionOf(list) >= 0 && !(c.sig.Variadic() && c.positionOf(list) == c.count()-1 && !call.Ellipsis.IsValid()) {
 		blind, _ := s.listOperandsOf(c.fn, sum)
-		return nil, blind.Has(c.positionOf(list))
+		return nil, blind.Has(c.positionOf(list)) && (sum.isPure() || !hasSharedIDs(s.info.TypeOf(list), ids))
 	}
 	return nil, false
 }
@@ -240,6 +240,9 @@ func (s *scan) track(place ast.Expr, after ast.Node, ids []total.Key) *obstacle 
 		return &obstacle{place, "it is kept in " + brief(place) + ", which other code may read before it is sorted"}
 	}
 	t.mustSort = t.cell.private == nil || !code.IsIn(t.root, t.fn) || t.root.Kind() == types.ResultVar && s.Var(place) == nil
+	if t.mustSort || t.root.Kind() == types.ResultVar { // it outlives a panic
+		s.noteFragile()
+	}
 	if graph := s.graphOf(t.fn); graph != nil {
 		for _, block := range graph.Blocks {
 			if block.Stmt == after && (block.Kind == cfg.KindRangeDone || block.Kind == cfg.KindForDone) {
@@ -319,7 +322,7 @@ func (t *tracker) meet(n ast.Node) (isOver bool, _ *obstacle) {
 			if !isTotal {
 				return true, &obstacle{n, "the sort of " + brief(list) + " may leave ties"}
 			}
-			return true, nil
+			return true, t.readInComparator(ast.Unparen(stmt.X).(*ast.CallExpr))
 		} else if t.isSortedByCallee(ast.Unparen(stmt.X).(*ast.CallExpr)) {
 			return true, nil
 		}
@@ -355,6 +358,18 @@ func (t *tracker) meet(n ast.Node) (isOver bool, _ *obstacle) {
 		return true, t.returned(exit, slices.Index(slices.Collect(t.unit.signature().Results().Variables()), t.root), t.ids)
 	}
 	return isOver, nil
+}
+
+// readInComparator says how the comparator of a sort may get at the list other than by its name, or returns nil.
+func (t *tracker) readInComparator(sort *ast.CallExpr) *obstacle {
+	for i := 1; i < len(sort.Args); i++ {
+		for read := range t.readsOf(t.cell, sort.Args[i], nil) {
+			if !t.Same(read, t.place) {
+				return &obstacle{read, "the comparator may read " + brief(t.place) + " through " + brief(read)}
+			}
+		}
+	}
+	return nil
 }
 
 // isPrefix reports whether the place is e.a or e.a.b, and so on.

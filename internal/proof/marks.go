@@ -102,6 +102,9 @@ func (p *prover) findImplementations() {
 
 func (p *prover) markImplementations(t types.Type, method string) {
 	iface := t.Underlying().(*types.Interface)
+	if !slices.Contains(p.markedInterfaces, iface) {
+		p.markedInterfaces = append(p.markedInterfaces, iface)
+	}
 	for _, u := range p.order {
 		sig := u.signature()
 		if sig == nil || sig.Recv() == nil || u.obj.Name() != method || model.Named(sig.Recv().Type()) == nil {

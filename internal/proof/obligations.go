@@ -33,16 +33,30 @@ func (s *scan) demand(c site, callee *summary) {
 				continue
 			}
 			uses := slices.DeleteFunc(slices.Clone(callee.Uses), func(u use) bool { return u.Operand != position })
-			if o.e != nil {
+			isCalled := slices.ContainsFunc(uses, func(u use) bool { return u.Kind == calls })
+			if o.e != nil || isCalled && s.charged == nil { // or else the function becomes a value, and may be given anything
 				s.found.obligations = append(s.found.obligations, obligation{value: o, as: c.declared(position), uses: uses, at: c.at, role: "is handed to " + s.nameOf(c.fn) + ", so it"})
 			}
 		}
 	}
+	for i := 0; callee.ChecksTypes && s.isUsers && i < c.typeArgs.Len(); i++ {
+		if t := c.typeArgs.At(i); !syntax.IsTypeParam(t) {
+			constraint := typeParamsOf(c.fn).At(i).Constraint().Underlying().(*types.Interface)
+			methods := types.NewInterfaceType(slices.Collect(constraint.Methods()), nil).Complete()
+			s.found.obligations = append(s.found.obligations, obligation{value: operand{t: t}, as: methods, at: c.at, role: "is handed to " + s.nameOf(c.fn) + ", so it"})
+		}
+	}
 }
 
-// obligeImplementation records that an operand is converted to an interface which has marked methods.
+// obligeImplementation records that an operand is converted to an interface which has marked methods, or from which an assertion can lead to one.
 func (s *scan) obligeImplementation(o operand, iface types.Type, at ast.Node) {
-	for method := range iface.Underlying().(*types.Interface).Methods() {
+	methods := slices.Collect(iface.Underlying().(*types.Interface).Methods())
+	for _, marked := range s.markedInterfaces {
+		if !types.IsInterface(o.t) && !types.Identical(marked, iface.Underlying()) && types.Implements(o.t, marked) {
+			methods = slices.AppendSeq(methods, marked.Methods())
+		}
+	}
+	for _, method := range methods {
 		if own := s.methodOf(o.t, method.Name()); s.isMarkedMethod(method) && (own == nil || !s.isCovered(own)) {
 			only := types.NewInterfaceType([]*types.Func{method}, nil).Complete()
 			s.found.obligations = append(s.found.obligations, obligation{value: o, as: only, at: at, role: "implements " + s.nameOf(method) + ", so it"})
@@ -94,6 +108,7 @@ func (p *prover) discharge(host *unit, ob obligation) root {
 			s.use(o, how, u.node)
 		}
 	}
+	s.checkRecovery()
 	u.findings = s.found
 	p.refresh()
 	return r

@@ -68,6 +68,7 @@ func run(pass *analysis.Pass) (any, error) {
 		summaries: map[types.Object]*summary{},
 		targets:   map[types.Type][]target{},
 		readings:  map[readingKey]*reading{},
+		optional:  map[*types.Named][]site{},
 	}
 	p.declare()
 	p.readMarks()
@@ -83,16 +84,17 @@ func run(pass *analysis.Pass) (any, error) {
 
 // A prover analyses one package.
 type prover struct {
-	pass       *analysis.Pass
-	info       *types.Info
-	module     string
-	isUsers    bool // the package is being worked on, and is no dependency
-	directives *directive.Set
-	marks      marksFact
-	implements map[*types.Func]bool       // the methods that implement a marked one
-	takenTypes map[*types.TypeName]string // those of Settings.Takes; nil until it is needed
-	generated  map[*token.File]bool
-	hidden     map[string]bool // the unexported methods of the package's interfaces
+	pass             *analysis.Pass
+	info             *types.Info
+	module           string
+	isUsers          bool // the package is being worked on, and is no dependency
+	directives       *directive.Set
+	marks            marksFact
+	implements       map[*types.Func]bool // the methods that implement a marked one
+	markedInterfaces []*types.Interface
+	takenTypes       map[*types.TypeName]string // those of Settings.Takes; nil until it is needed
+	generated        map[*token.File]bool
+	hidden           map[string]bool // the unexported methods of the package's interfaces
 
 	units    map[types.Object]*unit // of functions and package-level variables
 	order    []*unit                // as declared
@@ -103,8 +105,10 @@ type prover struct {
 	summaries   map[types.Object]*summary // of libraries and other packages
 	targets     map[types.Type][]target
 	readings    map[readingKey]*reading
-	initWriters map[*types.Var][]*unit // nil until it is needed
-	written     map[*types.Var]bool    // likewise
+	optional    map[*types.Named][]site
+	initWriters map[*types.Var][]*unit      // nil until it is needed
+	aliases     map[*types.Var][]*types.Var // with it: the variables that are declared to point to one
+	written     map[*types.Var]bool         // likewise
 }
 
 // declare makes a unit of each function and package-level variable.
@@ -126,6 +130,7 @@ func (p *prover) declare() {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
 				add(p.info.Defs[decl.Name], decl)
+				p.noteHiddenMethods(decl.Type)
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
 					switch spec := spec.(type) {
@@ -142,11 +147,12 @@ func (p *prover) declare() {
 	}
 }
 
-func (p *prover) noteHiddenMethods(spec *ast.TypeSpec) {
-	if iface, ok := spec.Type.(*ast.InterfaceType); ok {
-		for _, method := range iface.Methods.List {
-			if len(method.Names) > 0 && !method.Names[0].IsExported() {
-				p.hidden[method.Names[0].Name] = true
+func (p *prover) noteHiddenMethods(root ast.Node) {
+	for n := range ast.Preorder(root) {
+		iface, ok := n.(*ast.InterfaceType)
+		for i := 0; ok && i < len(iface.Methods.List); i++ {
+			if names := iface.Methods.List[i].Names; len(names) > 0 && !names[0].IsExported() {
+				p.hidden[names[0].Name] = true
 			}
 		}
 	}

@@ -15,10 +15,12 @@ import (
 
 // A reading is what such a library meets in a type.
 type reading struct {
-	methods  []site
-	hasMap   bool
-	isOpen   bool   // it meets an interface, whose content is not known
-	openPath string // the fields that lead to the first
+	methods   []site
+	hasMap    bool
+	byAddress bool         // the keys of such a map are pointers, which fmt sorts by their addresses
+	funcs     []types.Type // the fields that a template can call
+	isOpen    bool         // it meets an interface, whose content is not known
+	openPath  string       // the fields that lead to the first
 }
 
 type readingKey struct {
@@ -48,8 +50,14 @@ func (p *prover) readingOf(t types.Type, how use) *reading {
 			return
 		}
 		seen[part{t, isExported}] = true
+		known := len(r.methods)
 		if isExported && r.takeMethods(t, how) {
 			return
+		}
+		for _, method := range r.methods[known:] {
+			if how.Format == model.Template && method.sig.Results().Len() > 0 { // as in {{.Site.Year}}
+				visit(method.sig.Results().At(0).Type(), path+"."+method.fn.Name(), true)
+			}
 		}
 		if types.IsInterface(t) || model.IsNamed(t, "reflect", "Value") || len(seen) > maxTypes {
 			if !r.isOpen {
@@ -69,9 +77,11 @@ func (p *prover) readingOf(t types.Type, how use) *reading {
 				}
 			}
 		case *types.Map:
-			r.hasMap = true
+			r.hasMap, r.byAddress = true, r.byAddress || syntax.Is[*types.Pointer](u.Key())
 			visit(u.Key(), path, isExported)
 			visit(u.Elem(), path, isExported)
+		case *types.Signature:
+			r.funcs = append(r.funcs, t)
 		case *types.Chan:
 		case interface{ Elem() types.Type }:
 			visit(u.Elem(), path, isExported)
@@ -115,9 +125,26 @@ func (s *scan) reflect(o operand, how use, at ast.Node) {
 	if how.Format == model.Printf || how.Format == model.FmtOther {
 		how.Format = model.Fmt
 	}
+	if elements := s.boxedIn(o.e); elements != nil {
+		for _, element := range elements {
+			if how.Kind == encodes && syntax.Is[*types.Pointer](s.info.TypeOf(element)) && isPrinted(how.Format) && how.Format.OwnMethod(s.info.TypeOf(element)) == nil {
+				s.address(s.operandOf(element), at, " is printed as an address")
+			}
+			s.use(s.operandOf(element), how, at)
+		}
+		return
+	}
 	r := s.readingOf(o.t, how)
 	if len(r.methods) > 0 && !s.isLoggedCall(at) {
 		s.chargeAll(r.methods, o.or(at))
+	}
+	if how.Format == model.Template {
+		for _, t := range r.funcs {
+			s.through(funcTarget(t), "a function in "+o.name(), t, at)
+		}
+		if r.isOpen {
+			s.hazard(model.ByUnknownCode, o.or(at), "a template may call any method of "+o.name()+r.openPath+", whose type is not known")
+		}
 	}
 	if !isPrinted(how.Format) {
 		return
@@ -126,7 +153,27 @@ func (s *scan) reflect(o operand, how use, at ast.Node) {
 		s.address(o, at, path+" is printed as an address")
 	} else if r.isOpen {
 		s.address(o, at, r.openPath+" is printed, and its type is not known, so it may hold an address")
+	} else if r.byAddress {
+		s.address(o, at, " is printed in the order of the addresses that are its keys")
 	}
+}
+
+// boxedIn returns the values of a literal like map[string]any{"n": n} or []any{n}, whose types are known. For any other expression it returns nil.
+func (s *scan) boxedIn(e ast.Expr) (values []ast.Expr) {
+	if v := s.Var(e); v != nil && code.IsIn(v, s.Node) && len(s.Mentions(v)) == 1 {
+		e = s.Resolve(e)
+	}
+	lit, ok := ast.Unparen(e).(*ast.CompositeLit)
+	if !ok || model.Named(s.info.TypeOf(lit)) != nil || code.Elem(s.info.TypeOf(lit)) == nil || !types.IsInterface(code.Elem(s.info.TypeOf(lit))) {
+		return nil
+	}
+	if table, isMap := syntax.Core(s.info.TypeOf(lit)).(*types.Map); isMap && !isBasic(table.Key(), types.String) {
+		return nil
+	}
+	for _, element := range lit.Elts {
+		values = append(values, valueOf(element))
+	}
+	return values
 }
 
 func (s *scan) address(o operand, call ast.Node, text string) {
@@ -160,7 +207,7 @@ func (s *scan) sortsMaps(e ast.Expr, depth int) bool {
 	if e == nil || depth > maxDepth {
 		return false
 	}
-	isTrue := func(e ast.Expr) bool { return s.info.Types[e].Value != nil && s.info.Types[e].Value.String() == "true" }
+	isTrue := func(e ast.Expr) bool { return s.isConstant(e, "true") }
 	switch e := s.Resolve(e).(type) {
 	case *ast.CompositeLit:
 		named := model.Named(s.info.TypeOf(e))

@@ -67,7 +67,40 @@ func (s *scan) listLoop(loop *ast.RangeStmt, ids []total.Key) *obstacle {
 	default:
 		r.enter(loop.Value, ids...)
 	}
-	return r.proveRange(loop)
+	if o := r.proveRange(loop); o != nil || !hasSharedIDs(s.info.TypeOf(loop.X), ids) {
+		return o
+	}
+	for _, st := range r.stores {
+		if field := st.cell.variable; st.cell.private == nil && (field == nil && syntax.Is[*types.Struct](st.cell.holder) || field != nil && slices.Contains(ids, total.Whole.Field(field.Name()))) {
+			return &obstacle{st.at, "a round may change what tells the elements apart"}
+		}
+	}
+	return nil
+}
+
+// hasSharedIDs reports whether what tells the elements of a list apart can be changed through a copy of one.
+func hasSharedIDs(list types.Type, ids []total.Key) bool {
+	return syntax.Is[*types.Pointer](code.Elem(list)) && slices.ContainsFunc(ids, func(id total.Key) bool { return id != total.Whole })
+}
+
+// predicateLoop proves a call of maps.DeleteFunc or maps.EqualFunc. The function may only compute, and not read a map that shrinks.
+func (s *scan) predicateLoop(c site) *obstacle {
+	test := c.given(c.count() - 1)[0]
+	if test.e == nil || !s.hasNoEffects(test, use{Unordered: s.disorder()}) {
+		return &obstacle{test.or(c.at), test.name() + " may have effects, which come in that order"}
+	}
+	if s.noteFragile(); c.fn.Name() != "DeleteFunc" {
+		return nil
+	}
+	if named, _ := s.calleeOf(test.e); named.fn != nil && len(named.operands) == 0 && !s.summaryOf(named.fn).ReadsGlobals {
+		return nil
+	} else if _, isLiteral := ast.Unparen(test.e).(*ast.FuncLit); !isLiteral {
+		return &obstacle{test.e, test.name() + " may read the map while it shrinks"}
+	}
+	for read := range s.readsOf(s.cellOf(change{target: c.operands[0].e, through: true}, c.at), test.e, nil) {
+		return &obstacle{read, "a round reads " + brief(read) + ", which earlier rounds may have changed"}
+	}
+	return nil
 }
 
 // callbackLoop proves a call like m.Range(func(k, v any) bool { … }).
@@ -126,6 +159,11 @@ func (r *round) onlyYields(loop *ast.RangeStmt) bool {
 	if !ok || not == nil || not.Op != token.NOT || !code.IsIn(r.Var(call.Fun), lit.Type) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !r.isQuiet(arg) }) {
 		return false
 	}
+	for _, arg := range call.Args { // anything else may be changed by the rounds of the loop that takes the values
+		if root, hops := r.Path(r.unconverted(arg)); r.info.Types[arg].Value == nil && (hops > 0 || !code.IsIn(root, loop)) {
+			return false
+		}
+	}
 	if len(call.Args) == 0 || !slices.Contains(r.entries, r.Var(call.Args[0])) {
 		r.ids = nil
 	}
@@ -147,7 +185,7 @@ func (s *scan) hasOneEntry(loop *ast.RangeStmt) bool {
 		isShort = s.isShortIf(test.Cond, false, loop.X) && s.endsAbruptly(test.Body.List)
 	}
 	r := s.newRound(loop, loop.Body)
-	return isShort && (syntax.EndsInReturn(loop.Body) || r.leavesMapAlone())
+	return isShort && (r.leaves(loop.Body.List) || r.leavesMapAlone())
 }
 
 // leavesMapAlone reports whether no round can add an entry to a map, or take one away.
@@ -190,7 +228,7 @@ func (r *round) isForOneEntry() bool {
 			key, other = other, key
 		}
 		isSteady := r.info.Types[other].Value != nil || r.Var(other) != nil && r.IsFixed(r.Var(other))
-		return r.isKey(key) && !r.varies(other) && (r.leaves(acts) || isSteady && r.leavesMapAlone())
+		return r.isKey(key) && !r.varies(other) && (r.leaves(acts) || isSteady && r.partOfEntry(key) != "" && r.leavesMapAlone())
 	})
 }
 
@@ -265,6 +303,9 @@ func (r *round) prove() *obstacle {
 			return o
 		}
 	}
+	if r.mayPanic(r.body) {
+		r.noteFragile()
+	}
 	return nil
 }
 
@@ -273,7 +314,10 @@ func (r *round) isExit(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.ReturnStmt:
 		if r.literal != nil && r.Func(n) == r.literal { // it only ends the round, unless it says to stop
-			return len(n.Results) > 0 && !r.info.Types[n.Results[0]].IsNil() && !r.saysGoOn(n.Results[0])
+			if len(n.Results) == 0 {
+				return r.literal.Type.Results != nil
+			}
+			return !r.info.Types[n.Results[0]].IsNil() && !r.saysGoOn(n.Results[0])
 		}
 		return r.Func(n) == r.Func(r.loop)
 	case *ast.ExprStmt:

@@ -24,7 +24,7 @@ type scan struct {
 	next  summary
 
 	results *types.Tuple // of the innermost function
-	depth   int          // of the methods that are charged for the sake of other methods
+	depth   int          // of the functions that a rule has looked into
 	isTrial bool         // it only asks what a parameter's order would do
 
 	covered   map[ast.Node]bool     // the goroutines and the receives that are dealt with
@@ -33,6 +33,8 @@ type scan struct {
 	graphs    map[ast.Node]*cfg.CFG
 	reading   map[ast.Node]bool // the literals whose changes are being listed
 	source    *Hazard           // the order that is being followed
+	fragileAt ast.Node          // the loop of the summary's Fragile, or the call that leads to it
+	charged   map[charged]bool  // for the sake of one conversion
 }
 
 func (p *prover) newScan(u *unit) *scan { return &scan{prover: p, Decl: u.decl, unit: u} }
@@ -43,6 +45,7 @@ func (s *scan) run() {
 		s.function(node)
 	case *ast.ValueSpec:
 		s.walk(node)
+		s.checkRecovery()
 		for _, writer := range s.writersAtInit(s.unit.obj.(*types.Var)) {
 			s.summaryFor(s.unit, writer)
 			s.edge(writer, s.unit.node)
@@ -57,6 +60,7 @@ func (s *scan) function(decl *ast.FuncDecl) {
 	s.next.effects, s.next.Uses = s.unit.effects, slices.Clone(s.unit.Uses) // a recursive summary only grows
 	if s.next.Demands = s.unit.Demands; s.isMarked(s.unit) {
 		s.next.Demands = codeOperands(s.unit.signature())
+		s.next.ChecksTypes = s.unit.signature().TypeParams().Len()+s.unit.signature().RecvTypeParams().Len() > 0
 	}
 	if decl.Body == nil || strings.HasPrefix(decl.Name.Name, "_Cfunc_") || strings.HasPrefix(decl.Name.Name, "_C2func_") {
 		if s.next.Unknown = true; s.isUsers && !s.isMarked(s.unit) {
@@ -66,6 +70,10 @@ func (s *scan) function(decl *ast.FuncDecl) {
 	}
 	s.results = s.unit.signature().Results()
 	s.walk(decl.Body)
+	s.checkRecovery()
+	if s.unit.Fragile.Text != "" { // the first stays, so that a cycle of calls settles
+		s.next.Fragile = s.unit.Fragile
+	}
 	s.next.ReadsGlobals = s.next.ReadsGlobals || s.found.fails
 	s.summarizeEffects(decl)
 	if !s.unit.isEarly && !s.found.fails {
@@ -165,6 +173,11 @@ func (s *scan) literal(lit *ast.FuncLit) {
 }
 
 func (s *scan) rangeStmt(loop *ast.RangeStmt) {
+	for i, place := range []ast.Expr{loop.Key, loop.Value} {
+		if loop.Tok == token.ASSIGN && !isBlank(place) {
+			s.convertAt(operand{t: code.Ranged(s.info.TypeOf(loop.X), i)}, s.info.TypeOf(place), place)
+		}
+	}
 	switch t := s.info.TypeOf(loop.X); syntax.Core(t).(type) {
 	case *types.Map:
 		s.order(loop, "map order of "+brief(loop.X), func() *obstacle { return s.mapLoop(loop) })

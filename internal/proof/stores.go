@@ -9,7 +9,6 @@ import (
 
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof/code"
-	"github.com/detvet/detvet/internal/proof/total"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -31,7 +30,7 @@ const (
 	marks    // to true, or to an empty struct
 	deletes  // an entry
 	owns     // out[k] = v, where k is another in each round
-	memoizes // out[x] = f(x)
+	memoizes // out[x] = f(x), perhaps only if it is missing
 	wins     // if v > best { best = v }
 	sorts    // a list, in place
 	gathers  // list = append(list, v)
@@ -113,7 +112,10 @@ func (r *round) isScratch(c change) bool {
 	uses := r.Mentions(v)
 	reset, ok := r.Parent(uses[0]).(*ast.SelectorExpr)
 	return ok && reset.Sel.Name == "Reset" && r.Parent(r.Parent(r.Parent(reset))) == r.body && syntax.IsCallStatement(r.Parent(r.Parent(reset))) &&
-		code.Contains(r.body, uses[len(uses)-1]) && !r.HasGoto() && !slices.ContainsFunc(uses, func(name *ast.Ident) bool { return !r.isLentToLibrary(r.Up(name)) })
+		code.Contains(r.body, uses[len(uses)-1]) && !r.HasGoto() && !slices.ContainsFunc(uses, func(name *ast.Ident) bool {
+		method, _ := r.Parent(name).(*ast.SelectorExpr)
+		return !r.isLentToLibrary(r.Up(name)) || method != nil && (method.Sel.Name == "Cap" || strings.HasPrefix(method.Sel.Name, "Available"))
+	})
 }
 
 // isInOwnEntry reports whether a store is to an object that the round has just made and put at its own key:
@@ -127,7 +129,9 @@ func (r *round) isInOwnEntry(c change) bool {
 		case *ast.IndexExpr:
 			holder = e.X
 		case *ast.SelectorExpr:
-			holder = e.X
+			if field := r.info.Selections[e]; field != nil && !code.EmbedsPointer(field.Recv(), field.Index()) {
+				holder = e.X
+			}
 		}
 	}
 	entry, ok := ast.Unparen(holder).(*ast.IndexExpr)
@@ -211,7 +215,8 @@ func (r *round) skipTarget(e ast.Expr, st store) {
 		return
 	}
 	for n := range ast.Preorder(r.body) {
-		if index, ok := n.(*ast.IndexExpr); ok && r.Same(index.Index, st.operand.(ast.Expr)) && code.IsAlike(r.info.TypeOf(index.X), st.cell.holder) {
+		if index, ok := n.(*ast.IndexExpr); ok && r.Same(index.Index, st.operand.(ast.Expr)) && code.IsAlike(r.info.TypeOf(index.X), st.cell.holder) &&
+			(syntax.Is[*types.Map](st.cell.holder) || r.Same(index, st.target)) { // another slice may be a shifted view
 			r.skip[ast.Unparen(index.X)] = true
 		}
 	}
@@ -227,7 +232,7 @@ func (r *round) mayChangeRanged(st store) bool {
 		return st.cell.private == nil && st.cell.variable.IsField() && !syntax.Is[*types.Map](t) && code.Holds(code.Elem(t), st.cell.holder)
 	}
 	root, _ := r.Path(r.ranged)
-	mayBeIt := code.IsAlike(t, st.cell.holder) && !(r.Var(r.ranged) != nil && r.isPrivate(root, 1, r.loop) && !st.isOf(r, root)) ||
+	mayBeIt := code.MayShare(t, st.cell.holder) && !(r.Var(r.ranged) != nil && r.isPrivate(root, 1, r.loop) && !st.isOf(r, root)) ||
 		syntax.YieldOf(t) != nil && syntax.Is[*types.Map](st.cell.holder)
 	if st.cell.private != nil {
 		mayBeIt = st.cell.private == root
@@ -323,16 +328,18 @@ func (r *round) classifyAssignment(st *store, assign *ast.AssignStmt) {
 			st.op, self = map[string]operation{"max": raises, "min": lowers}[name], value.Args[i]
 		}
 	}
-	record, _ := syntax.Core(r.info.TypeOf(value)).(*types.Struct)
+	isEmpty := isEmptyStruct(r.info.TypeOf(value))
 	switch constant := r.info.Types[value]; {
 	case st.op != noOperation:
 		r.skipTarget(self, *st)
-	case r.isContest(assign):
-		st.op, st.operand = wins, assign
-	case r.fillsNextSlot(st, assign):
-	case !constant.IsNil() && constant.Value == nil && (record == nil || record.NumFields() > 0) && r.isFunctionOfKey(st.target, value):
+	case r.contestAround(assign) != nil:
+		st.op, st.operand = wins, r.contestAround(assign)
+	case r.isFirstForKey(assign):
 		st.op, st.operand = memoizes, assign
-	case record != nil && record.NumFields() == 0 && !types.IsInterface(t), constant.Value != nil && constant.Value.String() == "true" && !types.IsInterface(t):
+	case r.fillsNextSlot(st, assign):
+	case !constant.IsNil() && constant.Value == nil && !isEmpty && r.isFunctionOfKey(st.target, value):
+		st.op, st.operand = memoizes, assign
+	case (isEmpty || r.isConstant(value, "true")) && !types.IsInterface(t):
 		st.op = marks
 	case constant.Value != nil && !types.IsInterface(t), constant.IsNil():
 		st.op, st.operand = sets, value
@@ -387,49 +394,6 @@ func (r *round) fillsNextSlot(st *store, assign *ast.AssignStmt) bool {
 	return true
 }
 
-// isContest reports whether an assignment is the whole body of an if that keeps the best entry, by an order with no ties.
-func (r *round) isContest(assign *ast.AssignStmt) bool {
-	test, ok := r.Parent(r.Parent(assign)).(*ast.IfStmt)
-	if !ok || test.Else != nil || len(test.Body.List) != 1 || test.Body.List[0] != assign || !r.isQuiet(test.Cond) ||
-		slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return r.varies(e) || !syntax.IsPath(e) }) {
-		return false
-	}
-	isBest := func(e ast.Expr) bool {
-		return slices.ContainsFunc(assign.Lhs, func(best ast.Expr) bool { return r.Same(e, best) })
-	}
-	mentionsBest := func(e ast.Expr) bool {
-		return slices.ContainsFunc(assign.Lhs, func(best ast.Expr) bool { return syntax.Mentions(e, best) })
-	}
-	tests := slices.DeleteFunc(split(test.Cond, token.LAND), func(e ast.Expr) bool { return !mentionsBest(e) })
-	if len(tests) != 1 || slices.ContainsFunc(assign.Rhs, mentionsBest) {
-		return false
-	}
-	order, ok := r.comparators(nil).Contest(tests[0], assign.Rhs, assign.Lhs)
-	hasKey, hasAll := false, true
-	for i, candidate := range assign.Rhs {
-		decides := order.Decides(total.Candidate(i), r.info.TypeOf(candidate))
-		isLongest := slices.Contains(order, "len("+total.Candidate(i)+",)") && r.isAffix(candidate, test.Cond)
-		hasKey, hasAll = hasKey || (decides || isLongest) && r.isKey(candidate), hasAll && decides
-	}
-	if !ok || !hasKey && !hasAll {
-		return false
-	}
-	for n := range ast.Preorder(tests[0]) {
-		if e, ok := n.(ast.Expr); ok && isBest(e) {
-			r.skipTarget(e, store{})
-		}
-	}
-	return true
-}
-
-// isAffix reports whether a condition asks that e is a prefix or a suffix of one text. Two of those differ in length.
-func (r *round) isAffix(e, cond ast.Expr) bool {
-	return slices.ContainsFunc(split(cond, token.LAND), func(part ast.Expr) bool {
-		call, ok := part.(*ast.CallExpr)
-		return ok && r.isLibrary(call, "strings", "HasPrefix", "HasSuffix") && !r.varies(call.Args[0]) && r.Same(call.Args[1], e)
-	})
-}
-
 // combination returns the one operation by which a function changes its one operand that it changes, if its calls commute.
 func (s *scan) combination(decl *ast.FuncDecl) operation {
 	const longest = 3 // statements; it is for methods like Add and Insert
@@ -446,6 +410,11 @@ func (s *scan) combination(decl *ast.FuncDecl) operation {
 			r.skip[exit.Results[0]] = true
 		}
 	}
+	for _, name := range s.Mentions(operandsOf(s.unit.signature())[0]) { // what else it read, another method might change
+		if !r.isAccountedFor(name) {
+			return noOperation
+		}
+	}
 	op := r.stores[0].op
 	for _, st := range r.stores {
 		for range r.readsOf(st.cell, decl.Body, r.skip) {
@@ -456,4 +425,16 @@ func (s *scan) combination(decl *ast.FuncDecl) operation {
 		}
 	}
 	return op
+}
+
+// isAccountedFor reports whether a name leads to the place of a store, or to a lock.
+func (r *round) isAccountedFor(name ast.Expr) bool {
+	for e := name; e != nil; e, _ = r.Parent(e).(*ast.SelectorExpr) {
+		if t := r.info.TypeOf(e); r.skip[e] || model.IsNamed(t, "sync", "Mutex") || model.IsNamed(t, "sync", "RWMutex") {
+			return true
+		} else if _, ok := r.Parent(e).(*ast.SelectorExpr); !ok {
+			break
+		}
+	}
+	return false
 }

@@ -14,14 +14,18 @@ import (
 // A summary is what a caller must know about a function. Operands are counted from 0, with the receiver first.
 type summary struct {
 	effects
-	Uses     []use          `json:"u,omitempty"`
-	Demands  model.Operands `json:"d,omitempty"` // the operands whose code must be deterministic (C3)
-	Logged   model.Operands `json:"l,omitempty"` // those that only go to a log
-	Blind    model.Operands `json:"b,omitempty"` // the lists whose order does not matter to it
-	Sorts    model.Operands `json:"s,omitempty"` // those of them that it leaves in one order
-	Combines operation      `json:"m,omitempty"` // how it changes the one operand that it Writes, if that commutes
-	Fresh    bool           `json:"f,omitempty"` // its first result is a new object
-	Shuffled *shuffled      `json:"r,omitempty"`
+	Uses        []use          `json:"u,omitempty"`
+	Demands     model.Operands `json:"d,omitempty"` // the operands whose code must be deterministic (C3)
+	Logged      model.Operands `json:"l,omitempty"` // those that only go to a log
+	Blind       model.Operands `json:"b,omitempty"` // the lists whose order does not matter to it
+	Sorts       model.Operands `json:"s,omitempty"` // those of them that it leaves in one order
+	Combines    operation      `json:"m,omitempty"` // how it changes the one operand that it Writes, if that commutes
+	Fresh       bool           `json:"f,omitempty"` // its first result is a new object
+	Shuffled    *shuffled      `json:"r,omitempty"`
+	Fragile     disorder       `json:"p,omitzero"` // an order that is harmless unless a panic is recovered (R5)
+	Recovers    bool           `json:"v,omitempty"`
+	Asserts     bool           `json:"t,omitempty"` // that a value is of one of its type parameters (C2)
+	ChecksTypes bool           `json:"c,omitempty"` // it is marked, so the methods of its type arguments must be deterministic (C3)
 
 	reach                  // of a function in another package
 	conduct *model.Conduct // of a library function
@@ -118,7 +122,7 @@ func isAbstract(fn *types.Func) bool {
 
 // librarySummary spells out a conduct. A library calls the functions and the methods that it is given.
 func librarySummary(fn *types.Func, c *model.Conduct) *summary {
-	s := &summary{conduct: c, Fresh: c.Fresh}
+	s := &summary{conduct: c, Fresh: c.Fresh, Asserts: fn.Name() == "AsType" || fn.Name() == "TypeAssert"}
 	s.Syncs, s.Outputs, s.Unknown = c.Syncs, c.Does == model.Outputs, c.Does == model.Acts || c.Does == model.Quits || c.Does == model.Spawns
 	if c.Does == model.Changes {
 		s.Writes = model.Only(c.With)
@@ -159,7 +163,12 @@ func librarySummary(fn *types.Func, c *model.Conduct) *summary {
 	return s
 }
 
-// isMessage reports whether t is an interface of protocol buffers, whose methods are generated.
+// generatedMethods are those that a compiler of protocol buffers gives each message.
+var generatedMethods = strings.Fields("ProtoReflect ProtoMessage Reset String Size Marshal MarshalTo MarshalToSizedBuffer Unmarshal")
+
+// isMessage reports whether t is an interface of protocol buffers, all of whose methods are generated.
 func isMessage(t types.Type) bool {
-	return types.IsInterface(t) && (model.HasMethod(t, "ProtoReflect") || model.HasMethod(t, "ProtoMessage"))
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && (model.HasMethod(t, "ProtoReflect") || model.HasMethod(t, "ProtoMessage")) &&
+		!slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool { return !slices.Contains(generatedMethods, m.Name()) })
 }

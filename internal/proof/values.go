@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -78,40 +79,88 @@ func (s *scan) convertAt(o operand, to types.Type, at ast.Node) {
 	}
 	if !types.IsInterface(o.t) {
 		s.chargeMethods(o, to, at)
-		if !syntax.IsError(to) {
-			s.chargeAll(s.readingOf(o.t, marshalers).methods, at)
+		s.chargeOptional(o.t, at)
+		return
+	}
+	for method := range to.Underlying().(*types.Interface).Methods() { // a call of it would no longer be seen as the library's
+		if own := s.methodOf(o.t, method.Name()); own != nil && own != method && isInfluenced(own) && !isInfluenced(method) {
+			s.inherit(own, s.outerSummary(own.Origin()), at)
 		}
 	}
+}
+
+func isInfluenced(method *types.Func) bool {
+	c := model.ConductOf(method)
+	return c != nil && c.Depends != model.NoInfluence
+}
+
+// optionalMethods are those that the standard library looks for in a value, whatever interface it is in. Encoders look for more.
+var optionalMethods = strings.Fields("Error Is As Unwrap Format Scan WriteTo ReadFrom WriteString ReadFile ReadDir Stat Glob Sum Sum32 Sum64")
+
+// chargeOptional charges the methods of a type that a library may find by itself.
+func (s *scan) chargeOptional(t types.Type, at ast.Node) {
+	s.chargeAll(s.optionalSites(t), at)
+	s.chargeAll(s.readingOf(t, marshalers).methods, at)
+	if syntax.Is[*types.Pointer](t) {
+		s.chargeAll(s.readingOf(t, use{Kind: decodes}).methods, at)
+	}
+}
+
+func (p *prover) optionalSites(t types.Type) []site {
+	named := model.Named(t)
+	if named == nil {
+		return nil
+	}
+	sites, ok := p.optional[named]
+	if !ok {
+		for _, name := range optionalMethods {
+			c, ok := methodSite(operand{t: t}, nil, name, nil)
+			if ok && !isAbstract(c.fn) && (!model.IsDescribed(c.fn.Pkg()) || name == "Sum64") && (name != "Format" || c.sig.Params().Len() == 2) {
+				sites = append(sites, c)
+			}
+		}
+		p.optional[named] = sites
+	}
+	return sites
 }
 
 // chargeMethods charges the methods by which an operand implements an interface.
 func (s *scan) chargeMethods(o operand, iface types.Type, at ast.Node) {
 	methods := slices.Collect(iface.Underlying().(*types.Interface).Methods())
 	for _, method := range methods {
-		if c := model.ConductOf(method); c != nil && c.Depends != model.NoInfluence {
+		if isInfluenced(method) {
 			continue // a call of it is a hazard anyway
 		}
 		if c, ok := methodSite(operand{t: o.t}, method.Pkg(), method.Name(), at); ok {
 			s.charge(c)
 		}
 	}
-	if syntax.IsError(iface) { // package errors and fmt look for these
-		for _, name := range []string{"Is", "As", "Unwrap", "Format"} {
-			if c, ok := methodSite(operand{t: o.t}, nil, name, at); ok {
-				s.charge(c)
-			}
-		}
-	}
 }
 
-// maxDepth bounds the methods that are charged for the sake of others, as a generic type may nest without end.
+// maxDepth bounds the functions that one rule looks into.
 const maxDepth = 4
 
+// maxCharges bounds the methods that are charged for the sake of one, as a generic type may nest without end.
+const maxCharges = 256
+
+// A charged is a method of one instance of a type.
+type charged struct {
+	fn       *types.Func
+	typeArgs *types.TypeList
+}
+
 func (s *scan) charge(c site) {
-	if s.depth < maxDepth {
-		s.depth++
+	if s.charged == nil {
+		s.charged = map[charged]bool{}
+		defer func() { s.charged = nil }()
+	}
+	switch key := (charged{c.fn, c.typeArgs}); {
+	case s.charged[key]:
+	case len(s.charged) == maxCharges:
+		s.hazard(model.ByUnknownCode, c.at, "the type arguments of "+s.nameOf(c.fn)+" are nested too deeply")
+	default:
+		s.charged[key] = true
 		s.call(c)
-		s.depth--
 	}
 }
 
@@ -124,10 +173,7 @@ func (s *scan) chargeAll(methods []site, at ast.Node) {
 
 // chargeTypeArguments charges the methods that a generic function can call through its constraints.
 func (s *scan) chargeTypeArguments(c site) {
-	params := c.fn.Signature().TypeParams()
-	if params == nil {
-		params = c.fn.Signature().RecvTypeParams()
-	}
+	params := typeParamsOf(c.fn)
 	for i := range min(params.Len(), c.typeArgs.Len()) {
 		o, constraint := operand{t: c.typeArgs.At(i)}, params.At(i).Constraint()
 		if iface, ok := constraint.Underlying().(*types.Interface); !ok || isMessage(constraint) {
@@ -135,9 +181,17 @@ func (s *scan) chargeTypeArguments(c site) {
 		} else if iface.NumMethods() > 0 {
 			s.convertAt(o, constraint, c.at)
 		} else if s.outerSummary(c.fn) == nil || s.outerSummary(c.fn).conduct == nil {
-			s.chargeAll(s.readingOf(o.t, marshalers).methods, c.at)
+			s.chargeOptional(o.t, c.at)
+			s.chargeAll(s.readingOf(o.t, use{Kind: decodes}).methods, c.at)
+			if code.IsAlways(o.t, types.IsOrdered) { // the function may print it as if it had no methods
+				s.chargeAll(s.readingOf(o.t, use{Kind: encodes, Format: model.Fmt}).methods, c.at)
+			}
 		}
 	}
+}
+
+func typeParamsOf(fn *types.Func) *types.TypeParamList {
+	return cmp.Or(fn.Signature().TypeParams(), fn.Signature().RecvTypeParams())
 }
 
 // A target is the kind of code that a call through a value can reach: a method's name, or a function's type.
@@ -188,6 +242,9 @@ func (s *scan) through(t target, name string, funcType types.Type, at ast.Node) 
 	if sig, ok := syntax.Core(funcType).(*types.Signature); ok && s.takes(sig) {
 		return
 	}
+	if named := model.Named(funcType); named != nil && strings.HasPrefix(named.Obj().Name(), "Cancel") && model.IsDescribed(named.Obj().Pkg()) {
+		return // it is a library's own code, as a context.CancelFunc is
+	}
 	if !s.isUsers && slices.ContainsFunc(s.found.hazards, func(h *Hazard) bool { return h.Target == t && h.ignore == nil }) {
 		return
 	}
@@ -204,9 +261,17 @@ func (s *scan) assertion(x, to ast.Expr) {
 	if to == nil || s.info.Types[to].IsNil() {
 		return
 	}
-	had := s.targetsIn(s.info.TypeOf(x))
-	for _, t := range s.targetsIn(s.info.TypeOf(to)) {
-		if isSame := t != anyTarget && slices.Contains(had, t); !isSame && s.ignoreAt(to) == nil {
+	s.asserted(s.info.TypeOf(x), s.info.TypeOf(to), to)
+}
+
+// asserted notes the code of a type that a value is found to have. The interface that it was in may be nil.
+func (s *scan) asserted(from, to types.Type, at ast.Node) {
+	if s.ignoreAt(at) != nil {
+		return
+	}
+	s.next.Asserts = s.next.Asserts || syntax.IsTypeParam(to) || syntax.IsTypeParam(code.Elem(to))
+	for _, t := range s.targetsIn(to) {
+		if name, isMethod := strings.CutPrefix(string(t), "."); !isMethod || from == nil || s.methodOf(from, name) == nil {
 			admitOpen(&s.found.opens, &t)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"github.com/detvet/detvet/internal/syntax"
 )
@@ -291,7 +292,7 @@ func (d *Decl) Horizon(v *types.Var, n ast.Node) token.Pos {
 	for outer := range d.Around(n) {
 		switch outer := outer.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
-			if list := syntax.StatementsOf(outer); v.Pos() < list[0].Pos() {
+			if list := syntax.StatementsOf(outer); len(list) == 0 || v.Pos() < list[0].Pos() {
 				end = outer.End()
 			}
 		case *ast.FuncLit:
@@ -378,10 +379,19 @@ func (d *Decl) Converted(n ast.Node) ast.Expr {
 }
 
 // Same reports whether two expressions are the same variable, field or element, reached in the same way.
-func (d *Decl) Same(a, b ast.Expr) bool {
-	x, _ := d.Path(a)
-	y, _ := d.Path(b)
-	return x == y && syntax.SameExpr(a, b)
+func (d *Decl) Same(a, b ast.Expr) bool { return Same(d.Info, a, b) }
+
+// Same reports whether two expressions are spelled alike, and no name in one shadows that in the other.
+func Same(info *types.Info, a, b ast.Expr) bool {
+	objects := func(e ast.Expr) (list []types.Object) {
+		for n := range ast.Preorder(e) {
+			if name, ok := n.(*ast.Ident); ok {
+				list = append(list, info.ObjectOf(name))
+			}
+		}
+		return list
+	}
+	return syntax.SameExpr(a, b) && slices.Equal(objects(a), objects(b))
 }
 
 // HasGoto reports whether the declaration has a goto statement.

@@ -37,14 +37,67 @@ func Elem(t types.Type) types.Type {
 	return nil
 }
 
+// Ranged returns the type of the first or the second variable of a range over a t, or nil if that is a basic one.
+func Ranged(t types.Type, i int) types.Type {
+	if yield := syntax.YieldOf(t); yield != nil && i < yield.Params().Len() {
+		return yield.Params().At(i).Type()
+	}
+	switch core := syntax.Core(t).(type) {
+	case *types.Map:
+		return []types.Type{core.Key(), core.Elem()}[i]
+	case *types.Chan:
+		return core.Elem()
+	case *types.Pointer:
+		return Ranged(core.Elem(), i)
+	}
+	return []types.Type{nil, Elem(t)}[i]
+}
+
 // IsAlike reports whether a value of one type can be converted to the other, and then shares its memory.
 func IsAlike(a, b types.Type) bool {
 	return a != nil && b != nil && types.IdenticalIgnoreTags(syntax.Core(a), syntax.Core(b))
 }
 
+// MayShare is like [IsAlike], but a type parameter inside a map, a slice or a pointer may stand for any type.
+func MayShare(a, b types.Type) bool {
+	var mayBeSame func(a, b types.Type, depth int) bool
+	mayBeSame = func(a, b types.Type, depth int) bool {
+		if depth > 0 && (syntax.IsTypeParam(a) || syntax.IsTypeParam(b)) || depth > 0 && types.Identical(a, b) {
+			return true
+		} else if depth > 0 && (model.Named(a) != nil || model.Named(b) != nil) {
+			return false
+		}
+		switch x := syntax.Core(a).(type) {
+		case *types.Map:
+			y, ok := syntax.Core(b).(*types.Map)
+			return ok && mayBeSame(x.Key(), y.Key(), depth+1) && mayBeSame(x.Elem(), y.Elem(), depth+1)
+		case *types.Slice:
+			return syntax.Is[*types.Slice](b) && mayBeSame(x.Elem(), Elem(b), depth+1)
+		case *types.Pointer:
+			return syntax.Is[*types.Pointer](b) && mayBeSame(x.Elem(), Elem(b), depth+1)
+		}
+		return false
+	}
+	return IsAlike(a, b) || mayBeSame(a, b, 0)
+}
+
+// MayPointInto reports whether t is a pointer or a slice that may lead to a part of a value of another type.
+func MayPointInto(t, whole types.Type) bool {
+	if syntax.Is[*types.Pointer](t) {
+		return Holds(whole, Elem(t))
+	}
+	switch whole := syntax.Core(whole).(type) {
+	case *types.Array:
+		return syntax.Is[*types.Slice](t) && IsAlike(whole.Elem(), Elem(t)) || MayPointInto(t, whole.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(whole.Fields()), func(f *types.Var) bool { return MayPointInto(t, f.Type()) })
+	}
+	return false
+}
+
 // Holds reports whether a value of type t is a part, or has one among its fields and the elements of its arrays.
 func Holds(t, part types.Type) bool {
-	if IsAlike(t, part) {
+	if MayShare(t, part) {
 		return true
 	}
 	switch t := syntax.Core(t).(type) {
@@ -56,12 +109,12 @@ func Holds(t, part types.Type) bool {
 	return false
 }
 
-// Reaches reports whether code that is given a t may get from there to the memory of a target. A copy of one does not count.
-func Reaches(t, target types.Type) bool {
+// Reaches reports whether code that is given a t may get from there to the memory of a target, or into some content. A copy does not count.
+func Reaches(t, target, content types.Type) bool {
 	seen := map[types.Type]bool{}
 	var visit func(t types.Type, isShared bool) bool
 	visit = func(t types.Type, isShared bool) bool {
-		if t == nil || syntax.IsError(t) || model.IsNamed(t, "time", "Time") {
+		if t == nil || model.IsNamed(t, "time", "Time") {
 			return false
 		}
 		switch core := syntax.Core(t).(type) {
@@ -77,7 +130,7 @@ func Reaches(t, target types.Type) bool {
 			}
 			seen[t] = true
 			table, isMap := core.(*types.Map)
-			return len(seen) > maxTypes || IsAlike(t, target) || visit(core.Elem(), true) || isMap && visit(table.Key(), true)
+			return len(seen) > maxTypes || MayShare(t, target) || MayPointInto(t, content) || visit(core.Elem(), true) || isMap && visit(table.Key(), true)
 		}
 		return !IsAlways(t, types.IsOrdered) // an interface or a function
 	}

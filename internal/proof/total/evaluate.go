@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof/code"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -187,7 +188,7 @@ func (e *evaluation) expr(x ast.Expr) value {
 		return v
 	}
 	for s, exprs := range e.sides {
-		if i := slices.IndexFunc(exprs, func(o ast.Expr) bool { return syntax.SameExpr(o, x) }); i >= 0 {
+		if i := slices.IndexFunc(exprs, func(o ast.Expr) bool { return code.Same(e.Info, o, x) }); i >= 0 {
 			return value{side: left + side(s), key: Candidate(i)}
 		}
 	}
@@ -316,10 +317,10 @@ func (e *evaluation) callFunc(fun ast.Expr, operands []value) value {
 	}
 	isAbout := func(s side) bool { return slices.ContainsFunc(operands, func(v value) bool { return v.side == s }) }
 	switch {
-	case name == "cmp.Or" && !slices.ContainsFunc(operands, func(v value) bool { return !v.isKnown }):
+	case name == "cmp.Or" && len(operands) > 0 && !slices.ContainsFunc(operands, func(v value) bool { return !v.isKnown }):
 		i := slices.IndexFunc(operands, func(v value) bool { return v.sign != 0 })
 		return value{isKnown: true, isBool: operands[0].isBool, sign: operands[max(i, 0)].sign}
-	case name == "slices.Compare":
+	case name == "slices.Compare" && len(operands) == 2:
 		return e.compareLists(operands[0], operands[1])
 	case !isAbout(left) || !isAbout(right):
 		return e.derive(strings.ReplaceAll(name, "%", "%%")+"("+strings.Repeat("%s,", len(operands))+")", operands...)
