@@ -237,3 +237,16 @@ func Proved(m map[string]bool) ([32]byte, error) {
 `, "'", "`"))
 	testtool.Run(t, dir, detvet, "report").Expect(t, 1, "error: ", "reaches the hash in detkey.Sum", "detkey.Sum [jsonkeys]").ExpectPlaces(t, dir, "a.go:20", "a.go:25")
 }
+
+func TestCacheKeyInTheManual(t *testing.T) {
+	const example = "./testdata/cachekey/search"
+	root := testtool.Root()
+	source := testtool.Read(t, root, example, "search.go") + testtool.Read(t, root, example, "search_test.go")
+	for _, block := range strings.Split(testtool.Read(t, root, "docs", "cache-key.md"), "```go\n")[1:] {
+		if code, _, _ := strings.Cut(block, "```"); !strings.Contains(source, code) {
+			t.Errorf("the example lacks this code of the manual:\n%s", code)
+		}
+	}
+	testtool.Run(t, root, detvet, "report", example).Expect(t, 0, "0 findings in 1 package")
+	testtool.Run(t, root, "go", "test", "-count=1", example).Expect(t, 0)
+}

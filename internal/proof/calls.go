@@ -311,6 +311,8 @@ func (s *scan) use(o operand, u use, at ast.Node) {
 func (o operand) name() string {
 	if o.e == nil {
 		return "a value of type " + types.TypeString(o.t, (*types.Package).Name)
+	} else if _, ok := o.e.(*ast.FuncLit); ok {
+		return "the function literal"
 	}
 	return brief(o.e)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"slices"
 	"strings"
 
 	"example.com/cases/in"
@@ -171,4 +172,123 @@ func LeakyDeletesOthers() map[string]int {
 		delete(counts, map[string]string{"ant": "bee", "bee": "ant"}[name])
 	}
 	return counts
+}
+
+//detvet:deterministic
+func CleanLeast() (least int, name string) {
+	found := false
+	for k, n := range in.Counts() {
+		if !found || n < least || n == least && k < name {
+			least, name = n, k
+			found = true
+		}
+	}
+	return least, name
+}
+
+//detvet:deterministic
+func LeakyLeast() (least int, name string) {
+	found := false
+	for k, n := range in.Counts() { // want `LeakyLeast must be`
+		if !found || n < least {
+			least, name = n, k
+			found = true
+		}
+	}
+	return least, name
+}
+
+//detvet:deterministic
+func CleanTopOfEachGroup() map[int]int {
+	top := map[int]int{}
+	for name, n := range in.Counts() {
+		group := len(name)
+		if n > top[group] {
+			top[group] = n
+		}
+	}
+	return top
+}
+
+//detvet:deterministic
+func CleanNestedSets() map[int]map[string]bool {
+	sets := map[int]map[string]bool{}
+	for name, n := range in.Counts() {
+		if sets[n] == nil {
+			sets[n] = map[string]bool{}
+		}
+		sets[n][name] = true
+	}
+	return sets
+}
+
+//detvet:deterministic
+func LeakyFirstOfEachGroup() map[int]map[string]bool {
+	sets := map[int]map[string]bool{}
+	for name, n := range in.Counts() { // want `LeakyFirstOfEachGroup must be`
+		if sets[n] == nil {
+			sets[n] = map[string]bool{name: true}
+		}
+	}
+	return sets
+}
+
+//detvet:deterministic
+func CleanDistinctValues() (values []int) {
+	seen := map[int]bool{}
+	for _, n := range in.Counts() {
+		if !seen[n] {
+			seen[n] = true
+			values = append(values, n)
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+//detvet:deterministic
+func LeakyOneNameForEachValue() (names []string) {
+	seen := map[int]bool{}
+	for name, n := range in.Counts() { // want `LeakyOneNameForEachValue must be`
+		if !seen[n] {
+			seen[n] = true
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+//detvet:deterministic
+func CleanFormattedKeys() map[string]int {
+	out := map[string]int{}
+	for name, n := range in.Counts() {
+		out[fmt.Sprintf("%s/%d", name, 1)] = n
+	}
+	return out
+}
+
+//detvet:deterministic
+func LeakyShortenedKeys() map[string]int {
+	out := map[string]int{}
+	for name, n := range in.Counts() { // want `LeakyShortenedKeys must be`
+		out[fmt.Sprintf("%.0s/%d", name, 1)] = n
+	}
+	return out
+}
+
+//detvet:deterministic
+func CleanDeleteFunc() map[string]int {
+	counts := in.Counts()
+	maps.DeleteFunc(counts, func(_ string, n int) bool { return n > 4 })
+	return counts
+}
+
+//detvet:deterministic
+func CleanRecoversBesideLoop() (sum int) {
+	defer func() { _ = recover() }()
+	for _, n := range in.Counts() {
+		sum += n
+	}
+	return sum
 }
