@@ -156,7 +156,15 @@ import "example.com/m/text"
 func Key(m map[string]int) string { return text.Join(m) }
 
 //detvet:deterministic
-`+leak("Own"))
+`+leak("Own")+`
+-- other/other.go --
+package other
+
+import "example.com/m/text"
+
+//detvet:deterministic
+func Key(m map[string]int) string { return text.Join(m) }
+`)
 	own := vet(t, dir, ".").Expect(t, 1, "Own must be deterministic")
 	own.ExpectPlaces(t, dir, "a.go:10", "a.go:6")
 	testtool.Run(t, dir, detvet, "report").ExpectPlaces(t, dir, "a.go:10", "a.go:6")

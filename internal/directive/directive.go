@@ -69,6 +69,8 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanA
 						s.addIgnore(places, group, c, p.text)
 					case p.word == markWord && group == file.Doc:
 						s.IsDeterministic = true
+					case p.word == markWord && places.interfaces[group] != nil:
+						s.Deterministic = slices.AppendSeq(s.Deterministic, places.interfaces[group].ExplicitMethods())
 					case len(values) > 0 && isWord(p.word):
 						s.addNamedRoles(places, values, c, p, canAct)
 					default:
@@ -118,7 +120,7 @@ func (s *Set) addRole(fn *types.Func, c *ast.Comment, p phrase, canAct CanAct) {
 		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered, sorts and deterministic", "//detvet:"+p.word))
 		return
 	case fn == nil && p.word == markWord:
-		s.report(c, "//detvet:deterministic does nothing here; put it in the doc comment of a function, an interface method or the package, or on var _ = pkg.Func")
+		s.report(c, "//detvet:deterministic does nothing here; put it in the doc comment of a function, an interface, its method or the package, or on var _ = pkg.Func")
 		return
 	case fn == nil:
 		s.report(c, fmt.Sprintf("//detvet:%s does nothing here; put it in the doc comment of a function or an interface method, or on var _ = pkg.Func", p.word))

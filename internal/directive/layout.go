@@ -14,6 +14,7 @@ type layout struct {
 	documented map[*ast.CommentGroup]*types.Func
 	named      map[*ast.CommentGroup][]ast.Expr // the values of var _ = pkg.Func
 	bodies     map[*ast.CommentGroup]*ast.FuncDecl
+	interfaces map[*ast.CommentGroup]*types.Interface // of the doc comments of types
 	info       *types.Info
 }
 
@@ -24,6 +25,7 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 		documented: map[*ast.CommentGroup]*types.Func{},
 		named:      map[*ast.CommentGroup][]ast.Expr{},
 		bodies:     map[*ast.CommentGroup]*ast.FuncDecl{},
+		interfaces: map[*ast.CommentGroup]*types.Interface{},
 		info:       info,
 	}
 	for _, decl := range file.Decls {
@@ -38,6 +40,7 @@ func newLayout(fset *token.FileSet, file *ast.File, info *types.Info) *layout {
 			case *ast.GenDecl:
 				if n == decl {
 					l.noteBlanks(n)
+					l.noteInterfaces(n)
 				}
 			case *ast.InterfaceType:
 				for _, method := range n.Methods.List {
@@ -84,6 +87,20 @@ func (l *layout) noteBlanks(decl *ast.GenDecl) {
 		for _, group := range []*ast.CommentGroup{decl.Doc, spec.Doc, spec.Comment} {
 			if group != nil {
 				l.named[group] = append(l.named[group], spec.Values...)
+			}
+		}
+	}
+}
+
+func (l *layout) noteInterfaces(decl *ast.GenDecl) {
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.TypeSpec)
+		if !ok || l.info.Defs[spec.Name] == nil {
+			continue
+		}
+		if iface, ok := l.info.Defs[spec.Name].Type().Underlying().(*types.Interface); ok && iface.NumMethods() > 0 {
+			if l.interfaces[spec.Doc] = iface; !decl.Lparen.IsValid() {
+				l.interfaces[decl.Doc] = iface
 			}
 		}
 	}

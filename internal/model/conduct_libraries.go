@@ -9,7 +9,7 @@ var libraryConducts = []table[Conduct]{
 		{"Group.Wait Group.SetLimit WithContext", syncs},
 	}},
 	{"github.com/google/uuid", conducts{{"New NewString NewRandom NewUUID NewV6 NewV7", reads(ByChance)}}},
-	{"github.com/pkg/errors", conducts{{"New Errorf Wrap* With* Cause Is", computes}}}, // only %+v prints the stack that they keep
+	{"github.com/pkg/errors github.com/cockroachdb/errors", conducts{{"New Errorf Wrap* With* Cause Is", computes}}}, // only %+v prints the stack that they keep
 	{"k8s.io/apimachinery/pkg/util/sets", conducts{{"List *.List *.UnsortedList", makes}}},
 
 	// Encoders.
@@ -24,6 +24,7 @@ var libraryConducts = []table[Conduct]{
 		{"Unmarshal UnmarshalOptions.Unmarshal API.Unmarshal Merge", acts},
 		{"Equal Clone Size Config* *.EncMode CoreDetEncOptions CanonicalEncOptions CTAP2EncOptions", computes},
 	}},
+	{"google.golang.org/protobuf/internal/impl", conducts{{"Export.EnumStringOf", computes}}},
 	{"google.golang.org/protobuf/encoding/protojson google.golang.org/protobuf/encoding/prototext", conducts{
 		{"Marshal Format MarshalOptions.*", reads(ByBuild)},
 		{"Unmarshal UnmarshalOptions.*", acts},
@@ -66,8 +67,10 @@ var libraryConducts = []table[Conduct]{
 	{"github.com/cosmos/cosmos-sdk/types", conducts{
 		{"Context.Logger", logging},
 		{"Context.Done Context.Err Context.Deadline", reads(ByTiming)},
-		{"Context.KVStore Context.TransientStore Context.CacheContext EventManager.* EventManagerI.*", acts},
-		{"Context.* UnwrapSDKContext WrapSDKContext AccAddress* ValAddress* ConsAddress* MustAccAddressFromBech32 AccAddress.String ValAddress.String ConsAddress.String " +
+		{"Context.KVStore Context.TransientStore Context.CacheContext EventManager.* EventManagerI.* *.Sort *.Swap *.Reset *.MarshalTo *.MarshalToSizedBuffer " +
+			"*.Unmarshal *.UnmarshalJSON *.UnmarshalYAML", acts},
+		{"Context.* UnwrapSDKContext WrapSDKContext AccAddress* ValAddress* ConsAddress* MustAccAddressFromBech32 " +
+			"Address.* AccAddress.* ValAddress.* ConsAddress.* Coin.* Coins.* DecCoin.* DecCoins.* NewCoin* NewInt64* NewDecCoin* ParseCoin* ParseDecCoin* ValidateDenom " +
 			"GetConfig Config.Get* VerifyAddressFormat MsgTypeURL NewEvent NewAttribute", computes},
 	}},
 	{"cosmossdk.io/errors", conducts{{"Register* New", acts}, {"*", computes}}},
@@ -80,10 +83,11 @@ var libraryConducts = []table[Conduct]{
 	{"cosmossdk.io/store/types cosmossdk.io/store/prefix cosmossdk.io/core/store cosmossdk.io/core/event cosmossdk.io/core/gas cosmossdk.io/core/header " +
 		"cosmossdk.io/core/comet cosmossdk.io/collections cosmossdk.io/collections/codec cosmossdk.io/collections/indexes github.com/cosmos/cosmos-db " +
 		"github.com/cosmos/cosmos-sdk/store/types github.com/cosmos/cosmos-sdk/store/prefix github.com/cosmos/cosmos-sdk/codec github.com/cosmos/cosmos-sdk/codec/types " +
-		"github.com/cosmos/cosmos-sdk/types/query", conducts{
+		"github.com/cosmos/cosmos-sdk/types/query github.com/cosmos/cosmos-sdk/codec/unknownproto github.com/cosmos/gogoproto/types/any", conducts{
 		{"Join* NewPrefix* PrefixEndBytes Pair.* Triple.*", computes},
 		{"*", acts},
 	}},
+	{"github.com/cosmos/gogoproto/jsonpb google.golang.org/protobuf/reflect/protodesc", conducts{{"AnyResolver.* Resolver.*", computes}}},
 	{"github.com/cosmos/cosmos-sdk/runtime", conducts{{"KVStoreAdapter", computes}}},
 	{"github.com/cosmos/gogoproto/proto", conducts{{"Marshal", Conduct{Unsure: true}}, {"Unmarshal Register*", acts}, {"MessageName EnumName CompactTextString Equal Clone", computes}}},
 	{"google.golang.org/grpc/status google.golang.org/grpc/codes", conducts{{"Error Errorf New Newf Code Code.String", computes}}},

@@ -198,7 +198,7 @@ var stdConducts = []table[Conduct]{
 		{"SetFinalizer AddCleanup", actsBy(ByTiming)},
 		{"*", reads(ByProcess)},
 	}},
-	{"runtime/debug runtime/metrics runtime/pprof", conducts{{"*", reads(ByProcess)}}},
+	{"runtime/debug runtime/metrics runtime/pprof", conducts{{"PrintStack", logging}, {"*", reads(ByProcess)}}},
 	{"weak", conducts{{"*", reads(ByTiming)}}},
 	{"os/exec", conducts{{"Command CommandContext", Conduct{Fresh: true, Depends: ByEnvironment}}, {"*", actsBy(ByHost)}}},
 	{"os/user os/signal syscall plugin database/sql net/rpc net/smtp crypto/tls go/build", conducts{{"Errno.*", computes}, {"*", actsBy(ByHost)}}},

@@ -332,10 +332,10 @@ func (o operand) or(n ast.Node) ast.Node {
 	return o.e
 }
 
-// isCode reports whether e is a function literal, names a function, or is a variable that only ever holds literals.
+// isCode reports whether e is a function literal, names a function, or is a variable that only ever holds literals or its initializer.
 func (s *scan) isCode(e ast.Expr) bool {
 	_, isNamed := s.info.Uses[syntax.NameIn(e)].(*types.Func)
-	return isNamed || len(s.literalsOf(e)) > 0
+	return isNamed || len(s.literalsOf(e)) > 0 || code.IsGlobal(s.Var(e)) && s.isClosed(s.Var(e))
 }
 
 // literalsOf returns the literals that e may be, or nil if it may be anything else.

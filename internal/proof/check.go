@@ -72,6 +72,9 @@ func (p *prover) check() *Result {
 		}
 	}
 	for _, u := range p.scanned { // an importer's mark may need these
+		if v, ok := u.obj.(*types.Var); ok && p.ignoreAt(u.node) != nil && len(p.targetsIn(v.Type())) > 0 && p.isOpen(v) {
+			c.use(p.ignoreAt(u.node))
+		}
 		for _, h := range u.hazards {
 			if h.ignore != nil && h.Target == "" && h.Influence != model.ByOrder && h.Influence != model.ByTiming && h.Influence != model.ByAddress && h.Influence != model.ByZone {
 				c.use(h.ignore)
@@ -244,6 +247,7 @@ func (c *checker) report(v *visit, h *Hazard) {
 	}
 	// What the user can repair where it is gets one finding. Anything else is repaired at each call.
 	key := told{origin: h.origin()}
+	key.target = "" // one value may have many methods
 	if !c.isInModule(h.Place.Package) {
 		key.at = h.Node
 	}

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/detvet/detvet/internal/model"
@@ -56,6 +57,7 @@ func (s *scan) printsBy(format string, operands []operand, at ast.Node) {
 			s.convertAt(o, types.Universe.Lookup("error").Type(), at)
 		}
 		switch {
+		case verb.Address && s.answersVerbP(at):
 		case verb.Address || o.isSpread && strings.Contains(format, "%p"):
 			s.address(o, at, " is printed as an address")
 		case verb.Format == model.FmtOther && !isError && o.t != nil && !types.IsInterface(o.t): // such a verb passes over a String method
@@ -66,4 +68,14 @@ func (s *scan) printsBy(format string, operands []operand, at ast.Node) {
 			s.use(o, use{Kind: encodes, Format: model.Fmt}, at)
 		}
 	}
+}
+
+// answersVerbP reports whether a node is in the case 'p' of a Format method. Only a caller's %p leads there, and that is the hazard.
+func (s *scan) answersVerbP(n ast.Node) bool {
+	for outer := range s.Around(n) {
+		if clause, ok := outer.(*ast.CaseClause); ok {
+			return s.unit.signature() != nil && s.unit.obj.Name() == "Format" && len(clause.List) == 1 && s.isConstant(clause.List[0], strconv.Itoa('p'))
+		}
+	}
+	return false
 }

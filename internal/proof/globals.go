@@ -79,6 +79,14 @@ func (p *prover) noteChanges(start *unit) {
 	}
 }
 
+// isClosed reports whether a package-level variable only ever holds the code of its initializer, or the user vouches for it.
+func (s *scan) isClosed(v *types.Var) bool {
+	if sum := s.outerSummary(v); sum != nil {
+		return sum.conduct == nil && len(sum.Opens) == 0
+	}
+	return s.units[v] != nil && (!s.isOpen(v) || s.ignoreAt(s.units[v].node) != nil)
+}
+
 // isOpen reports whether code other than its initializer may decide what a variable of this package holds.
 func (p *prover) isOpen(v *types.Var) bool {
 	if v.Exported() && p.pass.Pkg.Name() != "main" {

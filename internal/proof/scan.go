@@ -50,7 +50,7 @@ func (s *scan) run() {
 			s.summaryFor(s.unit, writer)
 			s.edge(writer, s.unit.node)
 		}
-		if v := s.unit.obj.(*types.Var); !s.found.fails && len(s.targetsIn(v.Type())) > 0 && s.isOpen(v) {
+		if v := s.unit.obj.(*types.Var); !s.found.fails && len(s.targetsIn(v.Type())) > 0 && !s.isClosed(v) {
 			s.open(v.Type())
 		}
 	}

@@ -213,8 +213,8 @@ func (p *prover) admit(r *reach, h **Hazard) bool {
 	case (*h).Target == "" && !p.isUsers:
 		r.Hazards = nil
 	case (*h).Target != "" && through >= maxTargets:
-		*h = new(**h)
-		(*h).Target = anyTarget
+		wide := **h
+		wide.Target, *h = anyTarget, &wide
 	}
 	r.Hazards = append(r.Hazards, *h)
 	return true

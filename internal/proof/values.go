@@ -253,7 +253,7 @@ func (s *scan) through(t target, name string, funcType types.Type, at ast.Node) 
 
 // isCovered reports whether any call of an interface's method is accounted for, whatever implements it.
 func (p *prover) isCovered(method *types.Func) bool {
-	return p.outerSummary(method.Origin()) != nil || p.isMarkedMethod(method)
+	return p.outerSummary(method.Origin()) != nil || p.isMarkedMethod(method) || isMessage(method.Signature().Recv().Type())
 }
 
 // assertion notes that a value may have more code than it was charged with.

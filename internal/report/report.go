@@ -154,7 +154,7 @@ func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.P
 	if err != nil {
 		return nil, err
 	}
-	result.Findings = vet.WithoutRefuted(result.Findings)
+	result.Findings = driver.OneForEachLeak(result.Findings)
 	if err := driver.AddSources(ctx, result.Findings); err != nil {
 		return nil, err
 	}

@@ -9,18 +9,23 @@ import (
 
 // This file holds what only a view of all packages can tell about the proofs of marked functions.
 
-// WithoutRefuted leaves out a finding in the package of its source, if a failed proof in another package names that source too.
-// The analyzers do the same within a package, but cannot see what its importers have marked.
-func WithoutRefuted(findings []*Finding) []*Finding {
-	refuted := map[leak.Place]bool{}
+// OneForEachLeak leaves out the findings that repeat a failed proof of another package. The analyzers
+// do the same within a package, but cannot see what its importers have marked, or have reported.
+func (d *Driver) OneForEachLeak(findings []*Finding) []*Finding {
+	first := map[leak.Place]*Finding{} // by the source, if that is where the user can repair it
 	for _, f := range findings {
-		if f.Analyzer == leak.Prover && len(f.Sources) > 0 && f.Sources[0].Package != f.Package {
-			refuted[f.Sources[0]] = true
+		if f.Analyzer != leak.Prover || len(f.Sources) == 0 {
+			continue
+		}
+		if _, isUsers := d.Position(f.Sources[0]); isUsers && (first[f.Sources[0]] == nil || f.Sources[0].Package == f.Package) {
+			first[f.Sources[0]] = f
 		}
 	}
 	return slices.DeleteFunc(findings, func(f *Finding) bool {
-		isOpen := func(source leak.Place) bool { return !refuted[source] || source.Package != f.Package }
-		return f.Analyzer != leak.Prover && len(f.Sources) > 0 && !slices.ContainsFunc(f.Sources, isOpen)
+		isNew := func(source leak.Place) bool {
+			return first[source] == nil || first[source].Package == f.Package || f.Analyzer != leak.Prover && source.Package != f.Package
+		}
+		return len(f.Sources) > 0 && !slices.ContainsFunc(f.Sources, isNew)
 	})
 }
 

@@ -27,12 +27,13 @@ import (
 	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof"
 )
 
 var details = &analysis.Analyzer{
 	Name:       "details",
 	Doc:        "give the severity of each finding",
-	Requires:   []*analysis.Analyzer{flow.Analyzer},
+	Requires:   []*analysis.Analyzer{flow.Analyzer, proof.Analyzer},
 	ResultType: reflect.TypeFor[[]leak.Detail](),
 	Run:        func(pass *analysis.Pass) (any, error) { return finding.Details(pass, analyzers.All), nil },
 }
@@ -71,7 +72,7 @@ func findings(t *testing.T, pkgs []*packages.Package) map[string]string {
 }
 
 func TestFindings(t *testing.T) {
-	pkgs := load(t)
+	pkgs := slices.DeleteFunc(slices.Clone(load(t)), hasProofs)
 	found := findings(t, pkgs)
 	label := regexp.MustCompile("^// (want|unsure) `(.*)`$")
 	for _, pkg := range pkgs {

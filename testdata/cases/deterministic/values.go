@@ -145,3 +145,47 @@ func LeakyCallbackWithEffects() (names string) {
 	})
 	return names
 }
+
+// A mark on an interface is one on each of its methods.
+//
+//detvet:deterministic
+type Height interface {
+	Revision() uint16
+	Block() uint16
+}
+
+type header struct{ height Height }
+
+//detvet:deterministic
+func (h header) Sum() uint16 { return h.height.Revision() + h.height.Block() }
+
+type guessed struct{}
+
+func (guessed) Revision() uint16 { return 1 }
+func (guessed) Block() uint16 {
+	return uint16(rand.Int()) // want `guessed.Block must be deterministic`
+}
+
+var Format = strconv.Quote //detvet:ignore no importer sets it
+
+//detvet:deterministic
+func CleanVouchedVariable() string { return Format("x") }
+
+type digest []byte
+
+func (d digest) Format(f fmt.State, verb rune) {
+	switch verb {
+	case 'p':
+		fmt.Fprintf(f, "%p", []byte(d))
+	default:
+		fmt.Fprintf(f, "%X", []byte(d))
+	}
+}
+
+//detvet:deterministic
+func CleanFormatMethod() string { return fmt.Sprint(digest{1}) }
+
+//detvet:deterministic
+func RefusedVerbP() string {
+	return fmt.Sprintf("%p", digest{1}) // want `is printed as an address`
+}
