@@ -51,7 +51,7 @@ func (times *embeddedTimes) search(t reflect.Type, path []int, outer []reflect.T
 	case t == timeType, t.Kind() == reflect.Interface:
 		times.paths = append(times.paths, path)
 	case t.Kind() == reflect.Struct && !slices.Contains(outer, t):
-		for field := range t.Fields() {
+		for _, field := range declaredFields(t) {
 			if field.Anonymous {
 				times.search(pointee(field.Type), slices.Concat(path, field.Index), append(outer, t))
 			}
@@ -108,7 +108,7 @@ func (m *method) borrowsFromTime(t reflect.Type, outer []reflect.Type) (bool, er
 	if t.Kind() != reflect.Struct || slices.Contains(outer, t) || m.isDeclaredBy(t) {
 		return false, nil
 	}
-	for lender := range t.Fields() {
+	for _, lender := range declaredFields(t) {
 		if !lender.Anonymous {
 			continue
 		}
@@ -119,7 +119,7 @@ func (m *method) borrowsFromTime(t reflect.Type, outer []reflect.Type) (bool, er
 		if pointee(lender.Type) == timeType && !lender.IsExported() {
 			return true, fmt.Errorf("cannot read the time that is embedded as %s", lender.Name)
 		}
-		for other := range t.Fields() {
+		for _, other := range declaredFields(t) {
 			if other.Name != lender.Name && counts(other) {
 				return true, fmt.Errorf("%s is that of the embedded time, and leaves out %s; give the time a field name", m.name, other.Name)
 			}

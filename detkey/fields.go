@@ -89,7 +89,7 @@ func candidatesOf(t reflect.Type) ([]field, *badField) {
 		}
 		seen[parent.typ] = sighting{len(parent.index), before.count + 1}
 
-		for f := range parent.typ.Fields() {
+		for _, f := range declaredFields(parent.typ) {
 			at := parent.child(f)
 			tags, err := tagsOf(f)
 			switch {
@@ -144,4 +144,13 @@ func pointee(t reflect.Type) reflect.Type {
 		return t.Elem()
 	}
 	return t
+}
+
+// declaredFields returns a struct's own fields. Go 1.25 lacks [reflect.Type.Fields].
+func declaredFields(t reflect.Type) []reflect.StructField {
+	fields := make([]reflect.StructField, t.NumField())
+	for i := range fields {
+		fields[i] = t.Field(i)
+	}
+	return fields
 }

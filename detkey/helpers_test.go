@@ -90,3 +90,5 @@ func (l label) MarshalText() ([]byte, error) {
 	}
 	return []byte(l.Text), nil
 }
+
+func addressOf[T any](v T) *T { return &v }

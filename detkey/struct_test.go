@@ -36,7 +36,7 @@ func TestOmitting(t *testing.T) {
 		{0, true, true}, {"", true, true}, {false, true, true}, {1, false, false},
 		{[]int(nil), true, true}, {[]int{}, true, false}, {map[int]int{}, true, false},
 		{[0]int{}, true, true}, {[1]int{}, false, true}, {struct{}{}, false, true},
-		{(*int)(nil), true, true}, {new(0), false, false},
+		{(*int)(nil), true, true}, {addressOf(0), false, false},
 		{zeroIfOdd(0), true, false}, {zeroIfOdd(1), false, true}, {(*zeroIfOdd)(nil), true, true},
 		{zeroIfOddPointer(0), true, false}, {zeroIfOddPointer(1), false, true},
 	} {
@@ -60,7 +60,7 @@ func TestOmitting(t *testing.T) {
 func TestStringOption(t *testing.T) {
 	quoted := func(v any) any { return tagged(`json:",string"`, v) }
 	expect(t, quoted(int64(1<<63-1)), `{"F":"9223372036854775807"}`)
-	expect(t, quoted(new(uint8(7))), `{"F":"7"}`)
+	expect(t, quoted(addressOf(uint8(7))), `{"F":"7"}`)
 	expect(t, quoted((*int)(nil)), `{"F":null}`)
 	expect(t, quoted(true), `{"F":"true"}`)
 	expect(t, quoted(1e-7), `{"F":"1e-7"}`)

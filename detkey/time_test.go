@@ -45,7 +45,7 @@ func (m Maybe) MarshalJSON() ([]byte, error) {
 func TestTimesAreInUTC(t *testing.T) {
 	type Time struct{ time.Time }
 	for _, v := range []any{
-		noon, &noon, new(&noon), new(any(noon)), new(json.Marshaler(noon)), new(encoding.TextMarshaler(&noon)),
+		noon, &noon, addressOf(&noon), addressOf(any(noon)), addressOf(json.Marshaler(noon)), addressOf(encoding.TextMarshaler(&noon)),
 		Stamp{noon}, &Stamp{noon}, StampPointer{&noon}, struct{ *Stamp }{&Stamp{noon}}, struct{ Time }{Time{noon}},
 		Wrapped{noon}, Wrapped{Wrapped{&Stamp{noon}}}, Maybe{noon, true}, &MaybeByPointer{noon, true},
 		struct {

@@ -43,21 +43,21 @@ type ring struct {
 }
 
 func TestSensitiveTellsSharedFieldsApart(t *testing.T) {
-	checkShared(t, new(1), func(p *int) string { return fmt.Sprint(*p) })
+	checkShared(t, addressOf(1), func(p *int) string { return fmt.Sprint(*p) })
 	checkShared(t, []int{1, 2}, func(s []int) string { return fmt.Sprint(s) })
 	checkShared(t, map[string]int{"a": 1}, func(m map[string]int) string { return fmt.Sprint(m) })
-	checkShared[any](t, new(1), func(p any) string { return fmt.Sprint(*p.(*int)) })
-	checkShared(t, &pair[*int]{new(1), new(2)}, func(p *pair[*int]) string { return fmt.Sprint(*p.A, *p.B) })
+	checkShared[any](t, addressOf(1), func(p any) string { return fmt.Sprint(*p.(*int)) })
+	checkShared(t, &pair[*int]{addressOf(1), addressOf(2)}, func(p *pair[*int]) string { return fmt.Sprint(*p.A, *p.B) })
 	r := &ring{N: 1}
 	r.Next = &ring{2, r}
 	checkShared(t, r, func(r *ring) string { return fmt.Sprint(r.N, r.Next.N, r.Next.Next == r) })
 
-	p := new(1)
+	p := addressOf(1)
 	sensitive(t, []*int{p, p}, func(s []*int) string { return fmt.Sprint(*s[0]) }, nil, "changing [1]")
 	sensitive(t, map[int]*int{1: p, 5: p}, func(m map[int]*int) string { return fmt.Sprint(*m[1], *m[5]*0) }, nil, "changing [5] from 1 to 2 does not")
 	inner := &pair[*int]{p, p}
 	sensitive(t, pair[*pair[*int]]{inner, inner}, func(v pair[*pair[*int]]) string { return fmt.Sprint(*v.A.A, *v.A.B, *v.B.A) }, nil, "changing B.B")
-	text := new("x")
+	text := addressOf("x")
 	sensitive(t, pair[*string]{text, text}, func(v pair[*string]) string { return *v.A + *v.B }, nil, "between A and B")
 }
 
@@ -66,7 +66,7 @@ func TestSensitiveKeepsPointersThatAreIdentities(t *testing.T) {
 		Nodes   []*int
 		Weights map[*int]int
 	}
-	a, b := new(1), new(2)
+	a, b := addressOf(1), addressOf(2)
 	sensitive(t, graph{[]*int{a, b}, map[*int]int{a: 3, b: 4}}, func(g graph) (key string) {
 		for _, n := range g.Nodes {
 			key += fmt.Sprintln(*n, g.Weights[n])
@@ -108,13 +108,13 @@ func TestSensitiveChangesNothingButItsCopy(t *testing.T) {
 		elem, _ := g.Table.Load("k")
 		count, _ := elem.(*int)
 		if count == nil {
-			count = new(-1)
+			count = addressOf(-1)
 		}
 		return fmt.Sprintf("%q %q %q %q %d %d", g.Zone, g.Type, g.Name.Value(), g.Address, *count, *g.Current.Load())
 	}
 	value := globals{time.UTC, reflect.TypeFor[int](), unique.Make("n"), netip.MustParseAddr("192.0.2.1"), new(sync.Map), new(atomic.Pointer[int])}
-	value.Table.Store("k", new(1))
-	value.Current.Store(new(2))
+	value.Table.Store("k", addressOf(1))
+	value.Current.Store(addressOf(2))
 	before := key(value)
 
 	// A change that is undone afterwards shows only while the key function runs.
@@ -164,3 +164,5 @@ func TestValuesThatHoldThemselves(t *testing.T) {
 		dettest.OrderInvariant(t, []pair[map[string]int]{{two, two}, {}}, func(items []pair[map[string]int]) []byte { return fmt.Append(nil, items) })
 	}, `{A:map[string]int{"a":1, "b":2}, B:map[string]int{"a":1, "b":2}}`)
 }
+
+func addressOf[T any](v T) *T { return &v }

@@ -129,7 +129,8 @@ func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
 		n.doubt(leak.Site{}, f.Sink.Demoted)
 	default:
 		n.step(leak.Site{}, fmt.Sprintf("held back, as %s is not asked to report sinks of the class %s", f.Owner, f.Sink.Class))
-		n.withhold("flag", fmt.Sprintf("To see it, pass -%s.sinks=%s.", f.Owner, new(sinks|model.Classes(f.Sink.Class))))
+		sinks |= model.Classes(f.Sink.Class)
+		n.withhold("flag", fmt.Sprintf("To see it, pass -%s.sinks=%s.", f.Owner, &sinks))
 	}
 	return true
 }

@@ -144,7 +144,8 @@ func (e *engine) findings(functions []*program.Function) leak.Findings {
 
 func copyOnce[T any](copies map[*T]*T, p *T) *T {
 	if p != nil && copies[p] == nil {
-		copies[p] = new(*p)
+		copied := *p
+		copies[p] = &copied
 	}
 	return copies[p]
 }

@@ -42,7 +42,8 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 }
 
 func findingsOf(pass *analysis.Pass) leak.Findings {
-	pass = new(*pass)
+	copied := *pass
+	pass = &copied
 	result, _ := run(pass)
 	pass.AllObjectFacts, pass.AllPackageFacts = nil, nil // a driver need not answer once the pass has ended
 	return result.(*Result).Findings(false)

@@ -29,7 +29,8 @@ func kubernetesMethod(fn *types.Func) *Row {
 		}
 		for i := 1; i < params.Len(); i++ {
 			if IsNamed(params.At(i).Type(), metaPath, verb+"Options") {
-				return new(cluster(i)) // the parameter before the options, as the receiver is operand 0
+				row := cluster(i) // the parameter before the options, as the receiver is operand 0
+				return &row
 			}
 		}
 	}

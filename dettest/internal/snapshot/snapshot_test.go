@@ -69,7 +69,7 @@ func TestAwkwardValuesArriveEqual(t *testing.T) {
 	type names []string
 	type pointer *int
 	for _, value := range []any{
-		nil, []int(nil), []int{}, map[int]int(nil), map[int]int{}, (*int)(nil), new(0), new((*int)(nil)), []any{nil}, "\xff", names{""}, pointer(new(1)),
+		nil, []int(nil), []int{}, map[int]int(nil), map[int]int{}, (*int)(nil), addressOf(0), addressOf((*int)(nil)), []any{nil}, "\xff", names{""}, pointer(addressOf(1)),
 		&hidden{a: 1, f: nil, mu: sync.Mutex{}}, struct{}{}, &struct{}{}, make([]struct{}, 3), [0]int{}, &[0]int{}, uintptr(1), big.NewInt(-5),
 		time.Now(), time.Unix(1, 0).In(time.FixedZone("x", 60)), netip.MustParseAddr("fe80::1%eth0"), netip.Prefix{},
 	} {
@@ -97,7 +97,7 @@ func TestSharedMemoryStaysShared(t *testing.T) {
 		table       map[*int]any
 	}
 	line := []int{1, 2, 3, 4}
-	value := views{line[:3], line[2:], &line[2], new(3), map[*int]any{}}
+	value := views{line[:3], line[2:], &line[2], addressOf(3), map[*int]any{}}
 	value.table[value.one] = value.table
 	got := mustCarry(t, value)
 	*got.one = 9
@@ -151,3 +151,5 @@ func TestTypesInInterfaces(t *testing.T) {
 		}
 	}
 }
+
+func addressOf[T any](v T) *T { return &v }

@@ -14,7 +14,8 @@ func TestTablesAgreeWithMaps(t *testing.T) {
 		a, b, i := random.IntN(len(tables)), random.IntN(len(tables)), random.IntN(1<<random.IntN(14))
 		switch random.IntN(20) {
 		case 0:
-			tables, models = append(tables, new(tables[a].fork())), append(models, maps.Clone(models[a]))
+			fork := tables[a].fork()
+			tables, models = append(tables, &fork), append(models, maps.Clone(models[a]))
 		case 1: // a becomes like b, as in a merge
 			tables[a].differences(tables[b], func(i int, x, y *Value) {
 				if x == y || x != models[a][i] || y != models[b][i] {

@@ -166,7 +166,7 @@ func (x *exporter) fewSymbols(ms heap.Marks, room int) heap.Marks {
 		case !m.Symbolic():
 			return true
 		case (m.Take == heap.TakeRound || m.Take == heap.TakeSize) && m.Input.Depth > heap.ShortPath+1:
-			left = new(0)
+			left = new(int)
 		case !m.IsSure():
 			left = &doubted
 		case isList(m):

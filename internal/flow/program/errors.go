@@ -38,8 +38,8 @@ func (p *Package) MakesError(t *Target) bool {
 	case fn == nil:
 		return t.Imported != nil && t.Imported.MakesError
 	case fn.makesError == nil:
-		fn.makesError = new(false) // while a recursive function is being read
-		fn.makesError = new(p.returnsOnlyNewErrors(fn))
+		fn.makesError = new(bool) // false while a recursive function is being read
+		*fn.makesError = p.returnsOnlyNewErrors(fn)
 	}
 	return *t.Local.makesError
 }

@@ -55,6 +55,7 @@ func (p *Package) Wire(field types.Object, x ast.Expr) {
 		return
 	}
 	if w.size() <= maxWired+1 {
-		p.Wired[v.Origin()] = new(w)
+		first := w
+		p.Wired[v.Origin()] = &first
 	}
 }
