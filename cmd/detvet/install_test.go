@@ -18,9 +18,9 @@ const modulePath = "github.com/detvet/detvet"
 func moduleFiles(t *testing.T) (names []string, archive string) {
 	err := fs.WalkDir(os.DirFS(testtool.Root()), ".", func(path string, d fs.DirEntry, err error) error {
 		switch {
-		case path == "integrations" || path == "testdata" || path == ".git":
+		case d.IsDir() && (path == "integrations" || path == "testdata" || path == ".git"):
 			return fs.SkipDir
-		case path == "go.mod" || path == "go.sum" || strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go"):
+		case path == "go.mod" || path == "go.sum" || path == "cmd/detvet/help.txt" || strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go"):
 			names, archive = append(names, path), archive+"-- "+path+" --\n"+testtool.Read(t, testtool.Root(), path)
 		}
 		return err
@@ -38,7 +38,7 @@ func TestInstall(t *testing.T) {
 		t.Skip("builds detvet several times")
 	}
 	names, archive := moduleFiles(t)
-	user := testtool.Module(t, "-- a.go --\npackage a\n"+leak("Text"))
+	user := testtool.Module(t, "-- go.mod --\nmodule example.com/m\n\ngo 1.22\n-- a.go --\npackage a\n"+leak("Text"))
 	works := func(t *testing.T, version string, program ...string) {
 		testtool.Run(t, user, append(program, "version")...).Expect(t, 0, "detvet "+version)
 		testtool.Run(t, user, append(program, "report")...).Expect(t, 1).ExpectPlaces(t, user, "a.go:3")
@@ -71,9 +71,19 @@ func TestInstall(t *testing.T) {
 		testtool.Run(t, bin, "GOBIN="+bin, "go", "install", modulePath+"/cmd/detvet@v0.1.0").Expect(t, 0)
 		works(t, "v0.1.0", filepath.Join(bin, "detvet"))
 	})
+	goLine := func(t *testing.T, want string) {
+		testtool.Run(t, user, "go", "list", "-m", "-f", "go {{.GoVersion}};").Expect(t, 0, "go "+want+";")
+	}
+	t.Run("tool line in a file of its own", func(t *testing.T) {
+		testtool.Run(t, user, "go", "mod", "init", "-modfile=tools.mod", "tools").Expect(t, 0)
+		testtool.Run(t, user, "go", "get", "-modfile=tools.mod", "-tool", modulePath+"/cmd/detvet@v0.1.0").Expect(t, 0)
+		works(t, "v0.1.0", "go", "tool", "-modfile=tools.mod", "detvet")
+		goLine(t, "1.22")
+	})
 	t.Run("tool line", func(t *testing.T) {
 		testtool.Run(t, user, "go", "get", "-tool", modulePath+"/cmd/detvet@v0.1.0").Expect(t, 0)
 		works(t, "v0.1.0", "go", "tool", "detvet")
+		goLine(t, "1.25.0") // as the manual says
 	})
 }
 

@@ -375,14 +375,14 @@ func main() { C.call() }
 	})
 }
 
-func TestLocateInTheReadme(t *testing.T) {
+func TestLocateInTheManual(t *testing.T) {
 	const command = "locate -- go run ./testdata/cachekey"
-	_, shown, _ := strings.Cut(testtool.Read(t, testtool.Root(), "README.md"), command+"\n")
-	shown, _, _ = strings.Cut(shown, "\n$ ")
+	_, shown, _ := strings.Cut(testtool.Read(t, testtool.Root(), "docs", "locate.md"), command+"\n")
+	shown, _, _ = strings.Cut(shown, "```")
 	// The ID of a site depends on the checkout's folder.
 	id := regexp.MustCompile(`@[0-9a-f]+`)
 	got := testtool.Run(t, testtool.Root(), append([]string{detvet}, strings.Fields(command)...)...).Expect(t, 1).Stdout
 	if id.ReplaceAllString(got, "") != id.ReplaceAllString(shown, "") {
-		t.Errorf("the README shows\n%s\nbut the output is\n%s", shown, got)
+		t.Errorf("the manual shows\n%s\nbut the output is\n%s", shown, got)
 	}
 }

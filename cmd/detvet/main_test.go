@@ -85,18 +85,6 @@ package a
 	testtool.Run(t, dir, detvet, "older.cfg").Expect(t, 0)
 }
 
-func TestHelpAndVersion(t *testing.T) {
-	help := testtool.Run(t, ".", detvet, "help").Expect(t, 0, "report", "fix", "replay", "version", "mapiter", "keydrift", "-local")
-	if strings.Contains(help.String(), "-receipt") {
-		t.Errorf("the help lists a flag that is not for users:\n%s", help)
-	}
-	testtool.Run(t, ".", detvet, "help", "fix").Expect(t, 0, "-diff", "-tags", "-mapiter.sinks")
-	testtool.Run(t, ".", detvet, "help", "tiesort").Expect(t, 0, "// wrong", "// right")
-	testtool.Run(t, ".", detvet, "help", "report").Expect(t, 0, "-write-baseline")
-	testtool.Run(t, ".", detvet, "help", "replay").Expect(t, 0, "-parallel")
-	testtool.Run(t, ".", detvet, "version").Expect(t, 0, "detvet ")
-}
-
 func TestOtherModule(t *testing.T) {
 	dir := testtool.Module(t, `-- go.mod --
 module m

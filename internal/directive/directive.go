@@ -7,14 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 )
-
-// An Ignore silences the findings in a span of source.
-type Ignore struct {
-	Comment  *ast.Comment
-	from, to token.Pos
-}
 
 // A Problem is a directive, or a part of one, that does nothing.
 type Problem struct {
@@ -38,17 +31,6 @@ type Declared struct {
 	Role Role
 }
 
-// IgnoreAt returns the narrowest ignore that covers pos, or nil.
-func (s *Set) IgnoreAt(pos token.Pos) *Ignore {
-	var best *Ignore
-	for _, ig := range s.Ignores {
-		if ig.from <= pos && pos < ig.to && (best == nil || ig.to-ig.from < best.to-best.from) {
-			best = ig
-		}
-	}
-	return best
-}
-
 // Parse reads the directives in files.
 func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanAct) *Set {
 	s := new(Set)
@@ -65,8 +47,8 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanA
 						places = newLayout(fset, file, info)
 					}
 					switch values := places.named[group]; {
-					case p.word == "ignore":
-						s.addIgnore(places, group, c, p.text)
+					case p.word == "ignore", p.word == fileWord:
+						s.addIgnore(places, group, c, p)
 					case p.word == markWord && group == file.Doc:
 						s.IsDeterministic = true
 					case p.word == markWord && places.interfaces[group] != nil:
@@ -85,17 +67,6 @@ func Parse(fset *token.FileSet, files []*ast.File, info *types.Info, canAct CanA
 
 func (s *Set) report(c *ast.Comment, message string) {
 	s.Problems = append(s.Problems, Problem{c, message})
-}
-
-func (s *Set) addIgnore(places *layout, group *ast.CommentGroup, c *ast.Comment, reason string) {
-	switch from, to := places.span(group, c); {
-	case strings.Trim(reason, " \t\r\n:-,") == "":
-		s.report(c, "//detvet:ignore needs a reason, as in //detvet:ignore the reader sorts these")
-	case !from.IsValid():
-		s.report(c, "//detvet:ignore covers no code here; put it at the end of the finding's line, on the line above, or in the function's doc comment")
-	default:
-		s.Ignores = append(s.Ignores, &Ignore{c, from, to})
-	}
 }
 
 // addNamedRoles records a directive about functions that are declared elsewhere. The compiler checks their names:
@@ -117,7 +88,7 @@ func (s *Set) addNamedRoles(places *layout, values []ast.Expr, c *ast.Comment, p
 func (s *Set) addRole(fn *types.Func, c *ast.Comment, p phrase, canAct CanAct) {
 	switch {
 	case !isWord(p.word):
-		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, sink, unordered, sorts and deterministic", "//detvet:"+p.word))
+		s.report(c, fmt.Sprintf("unknown directive %q; the directives are ignore, ignore-file, sink, unordered, sorts and deterministic", "//detvet:"+p.word))
 		return
 	case fn == nil && p.word == markWord:
 		s.report(c, "//detvet:deterministic does nothing here; put it in the doc comment of a function, an interface, its method or the package, or on var _ = pkg.Func")

@@ -25,10 +25,14 @@ func onDemand(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
-// markWord is the directive that asks for a proof.
-const markWord = "deterministic"
+const (
+	markWord = "deterministic" // asks for a proof
+	fileWord = "ignore-file"
+)
 
-func isWord(word string) bool { return word == "ignore" || word == markWord || roleWords[word] != nil }
+func isWord(word string) bool {
+	return word == "ignore" || word == fileWord || word == markWord || roleWords[word] != nil
+}
 
 // A phrase is one directive as it is written: its word, and the text after that.
 type phrase struct{ word, text string }

@@ -121,6 +121,8 @@ func (n *narration) tell(analyzers []*analysis.Analyzer) bool {
 		n.doubt(leak.Site{}, guess.Generated)
 	case n.Ignore != nil:
 		n.silence(leak.Site{Node: n.Ignore})
+	case f.Muted.Has(f.Sink.Class):
+		n.silence(leak.Site{})
 	case f.Counts(sinks):
 		n.fate.Analyzer, n.fate.Stands = f.Owner.String(), leak.Site{Node: n.Stands}.Place(n.pass.Fset, n.pass.Pkg.Path())
 	case sinks.Has(f.Sink.Class):

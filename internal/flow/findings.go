@@ -18,7 +18,7 @@ import (
 
 func flowOf(h policy.Hit) leak.Flow {
 	m := h.M
-	f := leak.Flow{Source: m.Src, Gather: m.Gather, Call: m.Call, How: m.How, Cut: m.Cut, Sink: h.Sink, Owner: leak.MapIter, Told: m.Told}
+	f := leak.Flow{Source: m.Src, Gather: m.Gather, Call: m.Call, How: m.How, Cut: m.Cut, Sink: h.Sink, Owner: leak.MapIter, Told: m.Told, Muted: m.Muted}
 	if m.Tie != nil {
 		f.Tie = &m.Tie.Tie
 	}
@@ -154,7 +154,7 @@ func copyOnce[T any](copies map[*T]*T, p *T) *T {
 func (e *engine) ignoreFor(at ast.Node, f leak.Flow) *directive.Ignore {
 	for _, n := range []ast.Node{at, f.Call, f.Source.Node} {
 		if n != nil {
-			if ignore := e.Directives.IgnoreAt(n.Pos()); ignore != nil {
+			if ignore := cmp.Or(e.Directives.IgnoreOf(f.Sink.Class, n.Pos()), e.Directives.IgnoreAt(n.Pos())); ignore != nil {
 				return ignore
 			}
 		}

@@ -74,7 +74,8 @@ type Flow struct {
 	Sink   Sink
 	In     ast.Node // the declaration in which the two meet
 
-	Told model.Classes
+	Told  model.Classes // the sinks at which a callee has reported it
+	Muted model.Classes // those at which a directive in a callee silences it
 }
 
 // Counts reports whether the flow is a finding for a user who has chosen these sinks.
@@ -83,7 +84,7 @@ func (f Flow) Counts(sinks model.Classes) bool {
 		sinks |= model.Classes(model.Write | model.Encode)
 	}
 	// A callee's finding covers its callers, unless they take the order to a worse sink.
-	return sinks.Has(f.Sink.Class) && f.Told&sinks&f.Sink.Class.OrWorse() == 0
+	return (sinks &^ f.Muted).Has(f.Sink.Class) && f.Told&sinks&f.Sink.Class.OrWorse() == 0
 }
 
 // Selects reports whether the order decides which elements are kept, so that no later sort helps.

@@ -209,4 +209,4 @@ func parameterType(sig *types.Signature, v *types.Var) types.Type {
 }
 
 // ignoreAt returns the directive that vouches for a node, or nil.
-func (p *prover) ignoreAt(n ast.Node) *directive.Ignore { return p.directives.IgnoreAt(n.Pos()) }
+func (p *prover) ignoreAt(n ast.Node) *directive.Ignore { return p.directives.VoucherAt(n.Pos()) }

@@ -150,6 +150,7 @@ type Mark struct {
 	Hops  uint8         // the calls that it has come through while it was frail
 	Age   uint8         // the calls that it has come through while it was doubted
 	Told  model.Classes // the sinks at which a callee has reported it
+	Muted model.Classes // those at which a directive in a callee silences it
 	// Via is, in a symbolic mark that is no order, the kind of step that leads
 	// from the input to the value and says most about it. In a member, it is Index if a table was asked.
 	Via    keypath.Kind
@@ -220,7 +221,7 @@ func (m *Mark) IsCut() bool {
 func (m *Mark) Covers(o *Mark) bool {
 	return m == o || m.State == o.State && m.Input == o.Input && m.Src == o.Src && m.Loop == o.Loop &&
 		m.Take == o.Take && m.How == o.How && m.Tie == o.Tie && m.Slot == o.Slot && m.Trait == o.Trait &&
-		m.Flags == o.Flags && m.Call == o.Call && (m.Read == o.Read || m.Read.same(o.Read)) &&
+		m.Flags == o.Flags && m.Muted&^o.Muted == 0 && m.Call == o.Call && (m.Read == o.Read || m.Read.same(o.Read)) &&
 		(m.IsSure() || !o.IsSure()) && (m.State != Running || m.Ops&o.Ops == o.Ops) && m.Part.Equal(o.Part)
 }
 

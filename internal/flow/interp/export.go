@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"go/ast"
 	"go/types"
 	"slices"
 
@@ -224,6 +223,10 @@ func (x *exporter) marks(ms heap.Marks) heap.Marks {
 		} else if ignore != nil {
 			m = m.WithHistory(m.History.With(leak.Event{Site: leak.Site{Node: ignore}, Kind: leak.Silenced}))
 		}
+		if muted, by := x.mutedClasses(m); muted != m.Muted {
+			x.Fn.Ignores = append(x.Fn.Ignores, by...)
+			m = m.With(func(c *heap.Mark) { c.Muted = muted })
+		}
 		if m.Src != nil && m.IsSure() {
 			if sources++; sources > maxSources {
 				m.LeaveOut(true)
@@ -236,30 +239,4 @@ func (x *exporter) marks(ms heap.Marks) heap.Marks {
 		}
 		return m
 	})
-}
-
-// ignoreOf returns the place of a mark at which a directive silences it, here and in callers, or nil.
-func (f *frame) ignoreOf(m *heap.Mark) ast.Node {
-	if len(f.Directives.Ignores) == 0 {
-		return nil
-	}
-	places := []ast.Node{m.Call}
-	if m.Src != nil {
-		places = append(places, m.Src.Node)
-	}
-	if m.Tie != nil {
-		places = append(places, m.Tie.Node)
-	}
-	for _, n := range places {
-		if n == nil {
-			continue
-		}
-		if ignore := f.Directives.IgnoreAt(n.Pos()); ignore != nil {
-			if m.IsSure() {
-				f.Fn.Ignores = append(f.Fn.Ignores, ignore)
-			}
-			return n
-		}
-	}
-	return nil
 }

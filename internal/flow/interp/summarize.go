@@ -97,7 +97,8 @@ func (f *frame) summarize(results []*heap.Value, since *heap.Memory) *summary.Su
 			if f.told == nil {
 				f.told = map[*leak.Source]model.Classes{}
 			}
-			f.told[h.M.Src] |= model.Classes(h.Sink.Class)
+			muted, _ := f.mutedClasses(h.M)
+			f.told[h.M.Src] |= model.Classes(h.Sink.Class) &^ muted
 		}
 	}
 	x := f.newExporter()

@@ -289,6 +289,7 @@ func (c *codec) marks(p *heap.Marks) {
 		default:
 			c.source(&m.Src)
 			number(c, &m.Depth)
+			number(c, &m.Muted)
 			if number(c, &m.Told); c.foreign && m.State != heap.Member {
 				m.Told, m.Flags = 0, m.Flags|heap.Foreign
 			}
