@@ -51,7 +51,7 @@ var libraryConducts = []table[Conduct]{
 		{"With* GetInfo Now DeterministicKeys*", computes},
 		{"*", acts},
 	}},
-	{"go.temporal.io/sdk/internal go.uber.org/cadence/internal", conducts{
+	{"go.temporal.io/sdk/internal go.temporal.io/sdk/internal/common/workflowcontext go.uber.org/cadence/internal", conducts{
 		{"Context.* Future.IsReady *.Error *.Unwrap *.GetName ApplicationError.Type", computes},
 		{"HeaderReader.* HeaderWriter.* WorkflowInboundInterceptor.* WorkflowOutboundInterceptor.* WorkflowInboundInterceptorBase.* WorkflowOutboundInterceptorBase.*", acts},
 		{"Future.* ChildWorkflowFuture.* NexusOperationFuture.* NexusClient.* Settable.* Channel.* ReceiveChannel.* SendChannel.* Selector.* WaitGroup.* Mutex.* Semaphore.* " +
@@ -82,9 +82,13 @@ var libraryConducts = []table[Conduct]{
 	{"cosmossdk.io/core/address", conducts{{"*", computes}}},
 	{"cosmossdk.io/store/types cosmossdk.io/store/prefix cosmossdk.io/core/store cosmossdk.io/core/event cosmossdk.io/core/gas cosmossdk.io/core/header " +
 		"cosmossdk.io/core/comet cosmossdk.io/collections cosmossdk.io/collections/codec cosmossdk.io/collections/indexes github.com/cosmos/cosmos-db " +
-		"github.com/cosmos/cosmos-sdk/store/types github.com/cosmos/cosmos-sdk/store/prefix github.com/cosmos/cosmos-sdk/codec github.com/cosmos/cosmos-sdk/codec/types " +
+		"github.com/cosmos/cosmos-sdk/store/types github.com/cosmos/cosmos-sdk/store/prefix github.com/cosmos/cosmos-sdk/codec/types " +
 		"github.com/cosmos/cosmos-sdk/types/query github.com/cosmos/cosmos-sdk/codec/unknownproto github.com/cosmos/gogoproto/types/any", conducts{
 		{"Join* NewPrefix* PrefixEndBytes Pair.* Triple.*", computes},
+		{"*", acts},
+	}},
+	{"github.com/cosmos/cosmos-sdk/codec", conducts{
+		{"*.UnmarshalJSON *.MustUnmarshalJSON *.UnmarshalInterfaceJSON", actsBy(ByOrder)}, // of two fields of one oneof, map order picks one
 		{"*", acts},
 	}},
 	{"github.com/cosmos/gogoproto/jsonpb google.golang.org/protobuf/reflect/protodesc", conducts{{"AnyResolver.* Resolver.*", computes}}},

@@ -57,7 +57,7 @@ type obstacle struct {
 }
 
 var verbs = [...]string{
-	model.ByOrder:       "gives map order",
+	model.ByOrder:       "depends on map order",
 	model.ByTiming:      "depends on the timing of goroutines",
 	model.ByClock:       "reads the clock",
 	model.ByChance:      "is random",

@@ -8,6 +8,7 @@ import (
 
 	"cosmossdk.io/collections"
 	"cosmossdk.io/core/store"
+	"github.com/cosmos/cosmos-sdk/codec"
 	"github.com/cosmos/cosmos-sdk/telemetry"
 	sdk "github.com/cosmos/cosmos-sdk/types"
 )
@@ -49,4 +50,11 @@ func (k Keeper) CountKnown(ctx context.Context, owners map[string]bool) (n int) 
 		}
 	}
 	return n
+}
+
+func Decode(_ sdk.Context, cdc *codec.ProtoCodec, data []byte) (coin sdk.Coin, err error) {
+	if cdc.Unmarshal(data, &coin) == nil {
+		return coin, nil
+	}
+	return coin, cdc.UnmarshalJSON(data, &coin) // refused `UnmarshalJSON depends on map order`
 }
