@@ -32,7 +32,7 @@ func (b *builder) lockBroken(ctx context.Context, findings []*vet.Finding, notAn
 		}
 	}
 	packages := b.packagesOf(paths)
-	problems, err := b.driver.Go.Compile(ctx, b.driver.Patterns(packages))
+	problems, err := b.driver.Compile(ctx, nil, packages)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,10 @@ var errorPosition = regexp.MustCompile(`^.*?\.go:\d+(:\d+)?: `)
 // changes, and returns the first error. It is empty if they build.
 func (b *builder) firstError(ctx context.Context, earlier, changed gocmd.Overlay) (string, error) {
 	packages := b.packagesOf(slices.Sorted(maps.Keys(changed)))
-	problems, err := b.driver.Go.With(earlier).With(changed).Compile(ctx, b.driver.Patterns(packages))
+	overlay := gocmd.Overlay{}
+	maps.Copy(overlay, earlier)
+	maps.Copy(overlay, changed)
+	problems, err := b.driver.Compile(ctx, overlay, packages)
 	if err != nil {
 		return "", err
 	}

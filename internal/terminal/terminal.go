@@ -3,7 +3,6 @@ package terminal
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -62,28 +61,6 @@ func Count(n int, one, many string) string {
 	}
 	return strconv.Itoa(n) + " " + many
 }
-
-// A Progress is a line that is rewritten as work goes on. It shows only on a terminal.
-type Progress struct{ w io.Writer }
-
-// NewProgress returns a Progress that writes to w.
-func NewProgress(w io.Writer) Progress {
-	if !Is(w) {
-		w = io.Discard
-	}
-	return Progress{w}
-}
-
-// Show replaces the line.
-func (p Progress) Show(what string, done, total int) {
-	p.Say(fmt.Sprintf("%s %d of %d", what, done, total))
-}
-
-// Clear removes the line.
-func (p Progress) Clear() { p.Say("") }
-
-// Say replaces the line, for work whose total is not known.
-func (p Progress) Say(text string) { fmt.Fprintf(p.w, "\r\x1b[K%s", text) }
 
 // Code returns a line of source as it is shown in a message.
 func Code(line string) string {

@@ -42,6 +42,7 @@ type Notes struct {
 // PrintReceipt is the tool's side of [ReceiptFlag]. It makes the first of the
 // analyzers that runs print a receipt, unless only facts are wanted of the package.
 func PrintReceipt(unit *unitchecker.Config, analyzers []*analysis.Analyzer, notes func(*analysis.Pass) Notes) {
+	noteStart(unit.ImportPath)
 	var once sync.Once
 	printOnce := func(pass *analysis.Pass) (err error) {
 		once.Do(func() {

@@ -44,6 +44,7 @@ type Result struct {
 
 // Load finds the packages to analyse.
 func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver, error) {
+	defer progress.During("listing packages")()
 	goCommand, err := gocmd.New(ctx, o.buildFlags...)
 	if err != nil {
 		return nil, err
@@ -68,6 +69,13 @@ func (d *Driver) Patterns(packages []*gocmd.Package) []string {
 		patterns = append(patterns, p.ImportPath)
 	}
 	return patterns
+}
+
+// Compile compiles some of the driver's packages and their tests, with the overlay in
+// place of the files on disk. It returns the errors by import path.
+func (d *Driver) Compile(ctx context.Context, overlay gocmd.Overlay, packages []*gocmd.Package) (map[string][]string, error) {
+	defer d.progress.During("compiling " + terminal.Count(len(packages), "package", "packages"))()
+	return d.Go.With(overlay).Compile(ctx, d.Patterns(packages))
 }
 
 // Position returns where a place is, if that is in one of the driver's packages.
@@ -122,8 +130,9 @@ func (d *Driver) AddSources(ctx context.Context, findings []*Finding) error {
 
 // Analyse runs go vet, with the overlay in place of the files on disk.
 func (d *Driver) Analyse(ctx context.Context, overlay gocmd.Overlay) (*Result, error) {
-	defer d.progress.Clear()
-	r := &run{Driver: d, goCommand: d.Go.With(overlay), units: map[string]*unit{}, failures: slices.Clone(d.unmatched)}
+	meter, stop := startMeter(d.progress, d.Packages)
+	defer stop()
+	r := &run{Driver: d, goCommand: d.Go.With(overlay), meter: meter, units: map[string]*unit{}, failures: slices.Clone(d.unmatched)}
 	var loaded []*gocmd.Package
 	for _, p := range d.Packages {
 		if problems := p.Problems(); len(problems) > 0 {
@@ -158,6 +167,7 @@ func ownKey(patterns []string) string {
 type run struct {
 	*Driver
 	goCommand *gocmd.Go
+	meter     *meter
 	units     map[string]*unit // by import path
 	failures  []string
 	vetFailed bool
@@ -187,6 +197,7 @@ func (r *run) vetBatch(ctx context.Context, args []string) error {
 		return err
 	}
 	defer done()
+	cmd.Env = append(cmd.Env, journalVariable+"="+r.meter.journal)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
@@ -223,7 +234,7 @@ func (r *run) add(u *unit) {
 	} else if old := r.units[u.ImportPath]; old == nil || len(old.Files) < len(u.Files) {
 		r.units[u.ImportPath] = u
 	}
-	r.progress.Show("analysing package", min(len(r.units), len(r.Packages)), len(r.Packages))
+	r.meter.finish(u.ImportPath)
 }
 
 // hasAnalysed reports whether there are receipts for all the files of a package.
