@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -16,14 +17,15 @@ type Package struct {
 	Module          *Module // nil in the standard library and without modules
 	Goroot          bool
 
-	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
+	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles, InvalidGoFiles []string
+	EmbedFiles                                                   []string
 
 	Error      *PackageError
 	DepsErrors []*PackageError
 }
 
-// packageFields has the EmbedFiles too, or go list would not look for errors in //go:embed.
-const packageFields = "ImportPath,Dir,Module,Goroot,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,EmbedFiles,Error,DepsErrors"
+// packageFields are those of a Package. Without EmbedFiles, go list would not look for errors in //go:embed.
+const packageFields = "ImportPath,Dir,Module,Goroot,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,InvalidGoFiles,EmbedFiles,Error,DepsErrors"
 
 // A Module is the module of a package.
 type Module struct {
@@ -39,6 +41,16 @@ func (p *Package) InMainModule() bool { return p.Module != nil && p.Module.Main 
 
 // IsFileList reports whether the package is made of files that were named one by one.
 func (p *Package) IsFileList() bool { return p.ImportPath == "command-line-arguments" }
+
+// Files returns the paths of the Go files that the build selects, with those of the tests.
+func (p *Package) Files() []string {
+	files := slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles, p.InvalidGoFiles)
+	for i, name := range files {
+		files[i] = filepath.Join(p.Dir, name)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
 
 // Problems returns the errors of the package and of what it imports.
 func (p *Package) Problems() []string {

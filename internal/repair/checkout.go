@@ -27,9 +27,8 @@ type file struct {
 func readCheckout(driver *vet.Driver) (checkout, error) {
 	files := checkout{}
 	for _, p := range driver.Packages {
-		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles) {
-			path := filepath.Join(p.Dir, name)
-			f := &file{pkg: p, locked: whyLocked(driver.Go, p, path)}
+		for _, path := range p.Files() {
+			f := &file{pkg: p, locked: whyLocked(driver, p, path)}
 			if f.locked == "" {
 				var err error
 				if f.original, err = os.ReadFile(path); err != nil {
@@ -42,13 +41,15 @@ func readCheckout(driver *vet.Driver) (checkout, error) {
 	return files, nil
 }
 
-func whyLocked(goCommand *gocmd.Go, p *gocmd.Package, path string) string {
+func whyLocked(driver *vet.Driver, p *gocmd.Package, path string) string {
 	switch {
+	case driver.Excludes(path):
+		return "the fix edits an excluded file"
 	case len(p.Problems()) > 0:
 		return "the package does not build"
 	case p.Goroot || !p.InMainModule():
 		return "the package is not in a main module"
-	case goCommand.Overlays(path):
+	case driver.Go.Overlays(path):
 		return "an overlay replaces the file"
 	case isLinked(p.Module.Dir, path):
 		return "the file is reached through a symbolic link"

@@ -54,7 +54,7 @@ func writeDiff(w io.Writer, files checkout, changed gocmd.Overlay) error {
 
 // writeSummary lists the fixes, and the findings that are left with their reasons.
 // The lines are those of the repaired files.
-func writeSummary(w io.Writer, files checkout, final *state, dryRun, complete bool) error {
+func writeSummary(w io.Writer, files checkout, final *state, excluded string, dryRun, complete bool) error {
 	dir, _ := os.Getwd() // without it, paths stay absolute
 	out := bufio.NewWriter(w)
 	fixed, applied := "fixed", "applied"
@@ -73,6 +73,9 @@ func writeSummary(w io.Writer, files checkout, final *state, dryRun, complete bo
 	}
 	fmt.Fprintf(out, "%s %s to %s; %s left", applied, terminal.Count(len(fixes), "fix", "fixes"),
 		terminal.Count(len(final.changed), "file", "files"), terminal.Count(len(final.Findings), "finding", "findings"))
+	if excluded != "" {
+		fmt.Fprint(out, "; ", excluded)
+	}
 	if !complete {
 		fmt.Fprint(out, "; the analysis is incomplete")
 	}

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/detvet/detvet/internal/exclude"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
 )
@@ -52,13 +53,17 @@ func Main(ctx context.Context, analyzers []*analysis.Analyzer, args []string, st
 func run(ctx context.Context, analyzers []*analysis.Analyzer, args []string, stdout, stderr io.Writer) (left int, err error) {
 	flags := flag.NewFlagSet("fix", flag.ContinueOnError)
 	diff := flags.Bool("diff", false, "print the changes as a patch, and write no file")
+	excluded := exclude.Flag(flags)
 	options, err := vet.ParseFlags(flags, analyzers, args, usage, stderr)
 	if err != nil {
 		return 0, err
 	}
-	driver, err := vet.Load(ctx, options, terminal.NewProgress(stderr))
+	driver, err := vet.Load(ctx, options.Excluding(*excluded), terminal.NewProgress(stderr))
 	if err != nil {
 		return 0, err
+	}
+	for _, warning := range driver.Warnings(ctx) {
+		fmt.Fprintln(stderr, "detvet fix:", terminal.Safe(warning))
 	}
 	files, err := readCheckout(driver)
 	if err != nil {
@@ -78,7 +83,7 @@ func run(ctx context.Context, analyzers []*analysis.Analyzer, args []string, std
 	if err != nil {
 		return 0, err
 	}
-	if err := writeSummary(summary, files, final, *diff, len(failures) == 0); err != nil {
+	if err := writeSummary(summary, files, final, driver.CountExcluded(final.Result), *diff, len(failures) == 0); err != nil {
 		return 0, err
 	}
 	if len(failures) > 0 {

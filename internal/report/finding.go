@@ -40,13 +40,18 @@ func (f *finding) steps() []vet.Span {
 	return append([]vet.Span{own}, f.Related...)
 }
 
-// records returns the findings as a baseline would list them.
-func (r *report) records() []baseline.Record {
-	var records []baseline.Record
-	for _, f := range r.findings {
-		records = append(records, baseline.NewRecord(f.entry, f.Category))
+// record returns the finding as a baseline would list it.
+func (f *finding) record() baseline.Record { return baseline.NewRecord(f.entry, f.Category) }
+
+// drop takes findings out of the report, and returns how many of them were still in it.
+func (r *report) drop(findings []*finding) int {
+	dropped := map[*finding]bool{}
+	for _, f := range findings {
+		dropped[f] = true
 	}
-	return records
+	before := len(r.findings)
+	r.findings = slices.DeleteFunc(r.findings, func(f *finding) bool { return dropped[f] })
+	return before - len(r.findings)
 }
 
 // sort puts the worst findings first. Within a severity they keep the order of their positions, but follow the first that has their source.

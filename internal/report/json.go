@@ -14,12 +14,19 @@ type jsonReport struct {
 	Incomplete []jsonPlace   `json:"incomplete,omitempty"`
 	Packages   int           `json:"packages"`
 	Baseline   *jsonBaseline `json:"baseline,omitempty"`
+	Excluded   *jsonExcluded `json:"excluded,omitempty"`
 	Error      string        `json:"error,omitempty"`
 }
 
 type jsonBaseline struct {
-	Matched int `json:"matched"`
-	Stale   int `json:"stale"`
+	Matched  int `json:"matched"`
+	Stale    int `json:"stale"`
+	Excluded int `json:"excluded,omitempty"`
+}
+
+type jsonExcluded struct {
+	Findings int `json:"findings"`
+	Packages int `json:"packages"`
 }
 
 type jsonPlace struct {
@@ -47,8 +54,11 @@ func (r *report) writeJSON(w io.Writer) error {
 		return jsonPlace{terminal.Path(dir, s.Start.File), s.Start.Line, s.Start.Column, s.Message}
 	}
 	out := jsonReport{Version: 1, Findings: []jsonFinding{}, Packages: len(r.packages), Error: r.failure}
-	if r.hasBaseline {
-		out.Baseline = &jsonBaseline{r.known, r.stale}
+	if b := r.baseline; b != nil {
+		out.Baseline = &jsonBaseline{b.matched, b.stale, b.excluded}
+	}
+	if r.hasExcluded() {
+		out.Excluded = &jsonExcluded{len(r.excluded), len(r.excludedPackages)}
 	}
 	for _, gap := range r.gaps {
 		out.Incomplete = append(out.Incomplete, place(gap))

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/baseline"
+	"github.com/detvet/detvet/internal/exclude"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
@@ -44,22 +44,16 @@ type options struct {
 	baseline      string
 	writeBaseline string
 	failOn        leak.Severity
+	excluded      *exclude.Set
 	vet           *vet.Options
 }
 
 // A report is the outcome of one run.
 type report struct {
+	*survey
 	tool     Tool
-	findings []*finding
-	gaps     []vet.Span // where a bound has dropped a known order
-	packages []string
-	failure  string // why not everything was analysed
-	sources  sources
-
-	hasBaseline bool
-	known       int // findings that the baseline lists
-	stale       int // entries that match nothing
-	elsewhere   int // those of them that are in packages which were not analysed
+	findings []*finding     // those to show
+	baseline *baselineCount // nil without -baseline
 }
 
 var formats = map[string]func(*report, io.Writer) error{
@@ -92,23 +86,25 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 			return 0, err
 		}
 	}
-	r, err := analyse(ctx, tool, o.vet, terminal.NewProgress(stderr))
+	progress := terminal.NewProgress(stderr)
+	driver, err := vet.Load(ctx, o.vet.Excluding(*o.excluded), progress)
+	if err != nil {
+		return 0, err
+	}
+	for _, warning := range driver.Warnings(ctx) {
+		fmt.Fprintln(stderr, "detvet report:", terminal.Safe(warning))
+	}
+	present, err := analyse(ctx, driver)
 	if err != nil {
 		return 0, err
 	}
 
+	r := &report{survey: present, tool: tool, findings: slices.Clone(present.all)}
 	if o.writeBaseline != "" {
-		if r.failure != "" {
-			return 0, fmt.Errorf("the baseline was not written, as not all packages could be analysed:\n%s", r.failure)
-		}
-		if err := baseline.Write(o.writeBaseline, r.records()); err != nil {
-			return 0, err
-		}
-		fmt.Fprintf(stderr, "wrote %s to %s\n", terminal.Count(len(r.findings), "finding", "findings"), terminal.Safe(o.writeBaseline))
-		return exitClean, nil
+		return exitClean, r.writeBaseline(o.writeBaseline, stderr)
 	}
 	if o.baseline != "" {
-		r.subtract(accepted)
+		r.subtractBaseline(accepted)
 	}
 	r.sort()
 	if err := formats[o.format](r, stdout); err != nil {
@@ -133,6 +129,7 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that `file` does not list")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record all findings in `file`, and report none")
 	flags.TextVar(&o.failOn, "fail-on", leak.Note, "exit with 1 only for a finding of this `severity` or a worse one: error, warning or note")
+	o.excluded = exclude.Flag(flags)
 	var err error
 	switch o.vet, err = vet.ParseFlags(flags, tool.Analyzers, args, usage, stderr); {
 	case err != nil:
@@ -145,63 +142,23 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	return o, nil
 }
 
-func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.Progress) (*report, error) {
-	driver, err := vet.Load(ctx, o, progress)
-	if err != nil {
-		return nil, err
-	}
-	result, err := driver.Analyse(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	result.Findings = driver.OneForEachLeak(result.Findings)
-	if err := driver.AddSources(ctx, result.Findings); err != nil {
-		return nil, err
-	}
-	r := &report{tool: tool, failure: strings.Join(result.Failures, "\n"), sources: sources{driver.Go.ReadFile, map[string]*source{}}}
-	r.findings = identify(result.Findings, r.sources)
-	for _, gap := range result.Gaps {
-		position, _ := driver.Position(gap.Place)
-		r.gaps = append(r.gaps, vet.Span{Start: position, Message: gap.Message})
-	}
-	for _, p := range driver.Packages {
-		r.packages = append(r.packages, p.ImportPath)
-	}
-	return r, nil
-}
-
-// subtract drops the findings that a baseline lists.
-func (r *report) subtract(accepted []baseline.Record) {
-	known, stale := baseline.Match(accepted, r.records())
-	var fresh []*finding
-	for i, f := range r.findings {
-		if !known[i] {
-			fresh = append(fresh, f)
-		}
-	}
-	r.hasBaseline, r.known, r.stale = true, len(r.findings)-len(fresh), len(stale)
-	r.findings = fresh
-	for _, record := range stale {
-		if !slices.Contains(r.packages, strings.TrimSuffix(record.Package, "_test")) {
-			r.elsewhere++
-		}
-	}
-}
-
 func (r *report) closingCount() string {
 	one, many := "finding", "findings"
-	if r.hasBaseline {
+	if r.baseline != nil {
 		one, many = "new finding", "new findings"
 	}
 	text := terminal.Count(len(r.findings), one, many) + " in " + terminal.Count(len(r.packages), "package", "packages")
-	if r.hasBaseline {
-		text += fmt.Sprintf("; %d in the baseline", r.known)
+	if b := r.baseline; b != nil {
+		text += fmt.Sprintf("; %d in the baseline", b.matched)
+		if b.stale > 0 {
+			text += "; " + terminal.Count(b.stale, "baseline entry no longer matches", "baseline entries no longer match")
+		}
+		if b.elsewhere > 0 {
+			text += fmt.Sprintf(" (%d outside these packages)", b.elsewhere)
+		}
 	}
-	if r.stale > 0 {
-		text += "; " + terminal.Count(r.stale, "baseline entry no longer matches", "baseline entries no longer match")
-	}
-	if r.elsewhere > 0 {
-		text += fmt.Sprintf(" (%d outside these packages)", r.elsewhere)
+	if r.hasExcluded() {
+		text += "; " + r.excludedCount
 	}
 	if len(r.gaps) > 0 {
 		text += "; " + terminal.Count(len(r.gaps), "place is", "places are") + " too large to follow (see -format=json)"

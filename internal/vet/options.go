@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/detvet/detvet/internal/exclude"
 	"github.com/detvet/detvet/internal/leak"
 )
 
@@ -19,6 +20,7 @@ type Options struct {
 	analyzerFlags []string
 	patterns      []string
 	takes         []string // the names in -deterministic.takes
+	excluded      exclude.Set
 }
 
 // DoubtfulUsage describes the flag -doubtful.

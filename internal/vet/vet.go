@@ -26,7 +26,8 @@ import (
 // A Driver analyses one set of packages, as often as needed.
 type Driver struct {
 	Go       *gocmd.Go
-	Packages []*gocmd.Package // all that the patterns name, broken ones too
+	Packages []*gocmd.Package // all that the patterns name, broken ones too, but for the excluded
+	Excluded []*gocmd.Package // those that have only excluded files
 
 	options   *Options
 	unmatched []string
@@ -37,9 +38,11 @@ type Driver struct {
 // A Result is the outcome of one analysis.
 type Result struct {
 	Findings []*Finding // sorted by position
+	Excluded []*Finding // those in excluded files, which are not among the others
 	Notes
 	Failures []string // why not everything was analysed; sorted
 	Skipped  []string // the import paths of the packages that were not, or not with their tests
+	Crashed  []string // those of the packages in which an analyzer has failed
 }
 
 // Load finds the packages to analyse.
@@ -56,6 +59,7 @@ func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver,
 	if len(d.Packages) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(o.patterns, " "))
 	}
+	d.Packages, d.Excluded = split(d.Packages, o.excluded.HasPackage)
 	return d, nil
 }
 
@@ -179,7 +183,7 @@ func (r *run) vet(ctx context.Context, packages []*gocmd.Package, cacheKey func(
 		return err
 	}
 	patterns := r.Patterns(packages)
-	if len(packages) == len(r.Packages) {
+	if len(packages) == len(r.Packages)+len(r.Excluded) {
 		patterns = r.options.patterns // shorter
 	}
 	for _, batch := range gocmd.Batches(patterns) {
@@ -266,16 +270,20 @@ func (r *run) result() *Result {
 			for _, f := range u.findings {
 				f.renameFiles(func(file string) string { return u.locate(file, p.Dir) })
 			}
+			if len(u.failures) > 0 {
+				result.Crashed = append(result.Crashed, p.ImportPath)
+			}
 			result.Findings = append(result.Findings, u.findings...)
 			result.Gaps, result.Fates = append(result.Gaps, u.Gaps...), append(result.Fates, u.Fates...)
 			result.Failures, result.Taken = append(result.Failures, u.failures...), append(result.Taken, u.Taken...)
 		}
 	}
-	if len(result.Skipped) == 0 {
+	if len(result.Skipped) == 0 && len(r.Packages) > 0 {
 		result.Failures = append(result.Failures, r.options.untakenTypes(result.Taken)...)
 	}
 	slices.SortStableFunc(result.Findings, (*Finding).compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b *Finding) bool { return a.compare(b) == 0 })
+	result.Findings, result.Excluded = split(result.Findings, func(f *Finding) bool { return r.Excludes(f.Start.File) })
 	slices.Sort(result.Failures)
 	result.Failures = slices.Compact(result.Failures)
 	return result
