@@ -12,7 +12,7 @@ import (
 
 // An Env holds settings of the go command, whether from the environment or from "go env -w".
 type Env struct {
-	GOFLAGS, GOMOD, GOROOT, GOVERSION, GOCACHE, GOMODCACHE, GOHOSTOS, GOHOSTARCH string
+	GOFLAGS, GOMOD, GOWORK, GOROOT, GOVERSION, GOCACHE, GOMODCACHE, GOHOSTOS, GOHOSTARCH string
 
 	dir string
 }
@@ -26,7 +26,7 @@ func (l Line) ReadEnv(ctx context.Context, variables ...string) (Env, error) {
 	}
 	// GOFLAGS applies to go env too, and with -u it would erase these settings.
 	cmd := exec.CommandContext(ctx, program, "env", "-C", cmp.Or(l.Dir, "."), "-json", "-u=false", "-w=false", "-changed=false",
-		"GOFLAGS", "GOMOD", "GOROOT", "GOVERSION", "GOCACHE", "GOMODCACHE", "GOHOSTOS", "GOHOSTARCH")
+		"GOFLAGS", "GOMOD", "GOWORK", "GOROOT", "GOVERSION", "GOCACHE", "GOMODCACHE", "GOHOSTOS", "GOHOSTARCH")
 	cmd.Env = append(cmd.Environ(), variables...)
 	data, _, err := output(ctx, cmd)
 	if err != nil {

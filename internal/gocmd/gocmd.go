@@ -15,8 +15,11 @@ import (
 
 // A Go is the go command with a set of build flags and an overlay.
 type Go struct {
-	flags   []string
-	overlay Overlay
+	flags     []string
+	overlay   Overlay
+	env       Env
+	dir       string   // empty for the working directory
+	variables []string // added to the environment
 }
 
 // ErrInterrupted is the error of a command whose context has ended.
@@ -40,7 +43,7 @@ func (e Env) Go(buildFlags ...string) (*Go, error) {
 		return nil, fmt.Errorf("GOFLAGS: %w", err)
 	}
 	// Profiles and version stamps change no source, and cost time or can fail.
-	g := &Go{flags: []string{"-pgo=off", "-buildvcs=false"}}
+	g := &Go{env: e, flags: []string{"-pgo=off", "-buildvcs=false"}}
 	overlayFile := ""
 	for _, word := range slices.Concat(words, buildFlags) {
 		switch name, value := cutFlag(word); {
@@ -56,6 +59,33 @@ func (e Env) Go(buildFlags ...string) (*Go, error) {
 		}
 	}
 	return g, nil
+}
+
+// Env returns the settings that the command was made from.
+func (g *Go) Env() Env { return g.env }
+
+// Flag returns the value of a build flag, which is empty if it is not set.
+func (g *Go) Flag(name string) string {
+	for _, flag := range slices.Backward(g.flags) {
+		if n, value := cutFlag(flag); n == name {
+			return value
+		}
+	}
+	return ""
+}
+
+// WithFlag returns a go command with one more build flag, which overrides the others.
+func (g *Go) WithFlag(flag string) *Go {
+	with := *g
+	with.flags = append(slices.Clip(g.flags), flag)
+	return &with
+}
+
+// In returns a go command that runs in another folder, with some variables added to its environment.
+func (g *Go) In(dir string, variables ...string) *Go {
+	in := *g
+	in.dir, in.variables = dir, slices.Concat(g.variables, variables)
+	return &in
 }
 
 // Command returns "go verb args" with the build flags. Call done after it has ended.
@@ -75,8 +105,9 @@ func (g *Go) Command(ctx context.Context, verb string, args ...string) (cmd *exe
 		flags = append(slices.Clip(flags), "-overlay="+file)
 	}
 	cmd = exec.CommandContext(ctx, "go", slices.Concat([]string{verb}, flags, args)...)
+	cmd.Dir = g.dir
 	// An empty value would bring back the one that "go env -w" has stored.
-	cmd.Env = append(cmd.Environ(), "GOFLAGS= ")
+	cmd.Env = slices.Concat(cmd.Environ(), g.variables, []string{"GOFLAGS= "})
 	return cmd, done, nil
 }
 

@@ -28,7 +28,9 @@ func (g *Go) With(files Overlay) *Go {
 	merged := Overlay{}
 	maps.Copy(merged, g.overlay)
 	maps.Copy(merged, files)
-	return &Go{g.flags, merged}
+	with := *g
+	with.overlay = merged
+	return &with
 }
 
 // Overlay returns all that the go command sees in place of files on disk.

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/detvet/detvet/internal/git"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
@@ -14,6 +15,7 @@ type jsonReport struct {
 	Incomplete []jsonPlace   `json:"incomplete,omitempty"`
 	Packages   int           `json:"packages"`
 	Baseline   *jsonBaseline `json:"baseline,omitempty"`
+	Since      *jsonSince    `json:"since,omitempty"`
 	Excluded   *jsonExcluded `json:"excluded,omitempty"`
 	Error      string        `json:"error,omitempty"`
 }
@@ -22,6 +24,14 @@ type jsonBaseline struct {
 	Matched  int `json:"matched"`
 	Stale    int `json:"stale"`
 	Excluded int `json:"excluded,omitempty"`
+}
+
+type jsonSince struct {
+	Revision  string     `json:"revision"`
+	Commit    git.Commit `json:"commit"`
+	Matched   int        `json:"matched"`
+	Undecided int        `json:"undecided"`
+	Error     string     `json:"error,omitempty"`
 }
 
 type jsonExcluded struct {
@@ -56,6 +66,9 @@ func (r *report) writeJSON(w io.Writer) error {
 	out := jsonReport{Version: 1, Findings: []jsonFinding{}, Packages: len(r.packages), Error: r.failure}
 	if b := r.baseline; b != nil {
 		out.Baseline = &jsonBaseline{b.matched, b.stale, b.excluded}
+	}
+	if c := r.since; c != nil {
+		out.Since = &jsonSince{c.revision, c.commit, c.matched, c.undecided, c.failure}
 	}
 	if r.hasExcluded() {
 		out.Excluded = &jsonExcluded{len(r.excluded), len(r.excludedPackages)}

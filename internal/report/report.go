@@ -13,6 +13,7 @@ import (
 
 	"github.com/detvet/detvet/internal/baseline"
 	"github.com/detvet/detvet/internal/exclude"
+	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
@@ -43,6 +44,7 @@ type options struct {
 	format        string
 	baseline      string
 	writeBaseline string
+	since         *string // nil without the flag, so that an empty value is an error
 	failOn        leak.Severity
 	excluded      *exclude.Set
 	vet           *vet.Options
@@ -54,6 +56,7 @@ type report struct {
 	tool     Tool
 	findings []*finding     // those to show
 	baseline *baselineCount // nil without -baseline
+	since    *comparison    // nil without -since
 }
 
 var formats = map[string]func(*report, io.Writer) error{
@@ -69,6 +72,9 @@ func Main(ctx context.Context, tool Tool, args []string, stdout, stderr io.Write
 	if errors.Is(err, flag.ErrHelp) {
 		return exitClean
 	} else if err != nil {
+		if ctx.Err() != nil {
+			err = gocmd.ErrInterrupted // whatever a killed command has made of it
+		}
 		fmt.Fprintln(stderr, "detvet report:", terminal.SafeLines(err.Error()))
 		return exitFailed
 	}
@@ -86,6 +92,12 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 			return 0, err
 		}
 	}
+	var since *comparison
+	if o.since != nil {
+		if since, err = newComparison(ctx, *o.since); err != nil {
+			return 0, err
+		}
+	}
 	progress := terminal.NewProgress(stderr)
 	driver, err := vet.Load(ctx, o.vet.Excluding(*o.excluded), progress)
 	if err != nil {
@@ -99,12 +111,17 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 		return 0, err
 	}
 
-	r := &report{survey: present, tool: tool, findings: slices.Clone(present.all)}
+	r := &report{survey: present, tool: tool, since: since, findings: slices.Clone(present.all)}
 	if o.writeBaseline != "" {
 		return exitClean, r.writeBaseline(o.writeBaseline, stderr)
 	}
 	if o.baseline != "" {
 		r.subtractBaseline(accepted)
+	}
+	if since != nil {
+		if err := r.subtractPast(ctx, o, progress); err != nil {
+			return 0, err
+		}
 	}
 	r.sort()
 	if err := formats[o.format](r, stdout); err != nil {
@@ -112,6 +129,9 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	}
 	if o.format != "text" {
 		fmt.Fprintln(stderr, r.closingCount())
+	}
+	if since != nil && since.undecided > 0 {
+		fmt.Fprintln(stderr, "detvet report:", terminal.SafeLines(since.warning()))
 	}
 	switch {
 	case r.failure != "":
@@ -128,6 +148,10 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	flags.StringVar(&o.format, "format", "text", "the output `format`: text, json, github or sarif")
 	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that `file` does not list")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record all findings in `file`, and report none")
+	flags.Func("since", "report only the findings that are new since a git `revision`, or since HEAD left that branch", func(revision string) error {
+		o.since = &revision
+		return nil
+	})
 	flags.TextVar(&o.failOn, "fail-on", leak.Note, "exit with 1 only for a finding of this `severity` or a worse one: error, warning or note")
 	o.excluded = exclude.Flag(flags)
 	var err error
@@ -138,13 +162,15 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 		return nil, fmt.Errorf("unknown format %q; the formats are text, json, github and sarif", o.format)
 	case o.baseline != "" && o.writeBaseline != "":
 		return nil, errors.New("give -baseline or -write-baseline, not both")
+	case o.since != nil && o.writeBaseline != "":
+		return nil, errors.New("give -since or -write-baseline, not both: a baseline records all findings")
 	}
 	return o, nil
 }
 
 func (r *report) closingCount() string {
 	one, many := "finding", "findings"
-	if r.baseline != nil {
+	if r.baseline != nil || r.since != nil {
 		one, many = "new finding", "new findings"
 	}
 	text := terminal.Count(len(r.findings), one, many) + " in " + terminal.Count(len(r.packages), "package", "packages")
@@ -156,6 +182,9 @@ func (r *report) closingCount() string {
 		if b.elsewhere > 0 {
 			text += fmt.Sprintf(" (%d outside these packages)", b.elsewhere)
 		}
+	}
+	if r.since != nil {
+		text += "; " + r.since.count()
 	}
 	if r.hasExcluded() {
 		text += "; " + r.excludedCount

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"math"
 	"os"
 	"path/filepath"
 	"sort"
@@ -65,36 +66,68 @@ func (s *source) utf16Position(offset int) (line, column int) {
 	return line, len(utf16.Encode([]rune(before))) + 1
 }
 
-// function returns "Func" or "Type.Method" for the declaration around p, or "-".
-func (s *source) function(p vet.Position) string {
+// functions returns the declarations of the file's functions and methods.
+func (s *source) functions() (functions []*ast.FuncDecl) {
 	if s.syntax == nil {
 		s.syntax, _ = parser.ParseFile(token.NewFileSet(), "", append([]byte{}, s.text...), parser.SkipObjectResolution)
 	}
-	pos := s.syntax.FileStart + token.Pos(s.offset(p))
 	for _, decl := range s.syntax.Decls {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || pos < fn.Pos() || fn.End() <= pos {
-			continue
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			functions = append(functions, fn)
 		}
-		name := fn.Name.Name
-		if fn.Recv != nil && len(fn.Recv.List) > 0 {
-			for n := range ast.Preorder(fn.Recv.List[0].Type) {
-				if typeName, ok := n.(*ast.Ident); ok {
-					return typeName.Name + "." + name
-				}
-			}
-		}
-		return name
 	}
-	return "-"
+	return functions
 }
 
-// tokens returns the start of the code between two positions, in a form that
-// formatting does not change. Baselines depend on that form.
+// functionAt returns the declaration around p, or nil.
+func (s *source) functionAt(p vet.Position) *ast.FuncDecl {
+	for _, fn := range s.functions() {
+		if pos := s.syntax.FileStart + token.Pos(s.offset(p)); fn.Pos() <= pos && pos < fn.End() {
+			return fn
+		}
+	}
+	return nil
+}
+
+// outsideFunctions stands for the name of the function where there is none.
+const outsideFunctions = "-"
+
+// function returns the name of the function around p.
+func (s *source) function(p vet.Position) string {
+	if fn := s.functionAt(p); fn != nil {
+		return functionName(fn)
+	}
+	return outsideFunctions
+}
+
+// functionName returns "Func" or "Type.Method".
+func functionName(fn *ast.FuncDecl) string {
+	if fn.Recv != nil && len(fn.Recv.List) > 0 {
+		for n := range ast.Preorder(fn.Recv.List[0].Type) {
+			if typeName, ok := n.(*ast.Ident); ok {
+				return typeName.Name + "." + fn.Name.Name
+			}
+		}
+	}
+	return fn.Name.Name
+}
+
+// body returns all the tokens of the function around p that follow its name. There must be one.
+func (s *source) body(p vet.Position) string {
+	fn := s.functionAt(p)
+	start, end := int(fn.Name.End()-s.syntax.FileStart), min(int(fn.End()-s.syntax.FileStart), len(s.text))
+	return spell(s.text[min(start, end):end], math.MaxInt)
+}
+
+// tokens returns the start of the code between two positions.
 func (s *source) tokens(start, end vet.Position) string {
-	const most = 24
 	from := s.offset(start)
-	code := s.text[from:max(from, s.offset(end))]
+	return spell(s.text[from:max(from, s.offset(end))], 24)
+}
+
+// spell returns the first tokens of some code, in a form that formatting does
+// not change. Baselines depend on that form.
+func spell(code []byte, most int) string {
 	var scan scanner.Scanner
 	scan.Init(token.NewFileSet().AddFile("", -1, len(code)), code, nil, 0)
 	var out strings.Builder

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
+	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/vet"
 )
 
@@ -13,6 +15,7 @@ type survey struct {
 	all      []*finding // that are not excluded, by position
 	gaps     []vet.Span // where a bound has dropped a known order
 	packages []string
+	byPath   map[string]*gocmd.Package
 	failure  string   // why not everything was analysed
 	failed   []string // the packages that were not, or not in full
 	sources  sources
@@ -29,7 +32,8 @@ func analyse(ctx context.Context, driver *vet.Driver) (*survey, error) {
 	}
 	result.Findings = driver.OneForEachLeak(result.Findings)
 	s := &survey{
-		driver: driver, failure: strings.Join(result.Failures, "\n"), failed: append(result.Skipped, result.Crashed...),
+		driver: driver, byPath: map[string]*gocmd.Package{},
+		failure: strings.Join(result.Failures, "\n"), failed: append(result.Skipped, result.Crashed...),
 		sources: sources{driver.Go.ReadFile, map[string]*source{}}, excludedCount: driver.CountExcluded(result),
 	}
 	if err := driver.AddSources(ctx, result.Findings); err != nil {
@@ -42,12 +46,17 @@ func analyse(ctx context.Context, driver *vet.Driver) (*survey, error) {
 		}
 	}
 	for _, p := range driver.Packages {
-		s.packages = append(s.packages, p.ImportPath)
+		s.packages, s.byPath[p.ImportPath] = append(s.packages, p.ImportPath), p
 	}
 	for _, p := range driver.Excluded {
 		s.excludedPackages = append(s.excludedPackages, p.ImportPath)
 	}
 	return s, nil
+}
+
+// packageAt returns the package that has an import path, or whose external test has it, or nil.
+func (s *survey) packageAt(importPath string) *gocmd.Package {
+	return cmp.Or(s.byPath[importPath], s.byPath[strings.TrimSuffix(importPath, "_test")])
 }
 
 func (s *survey) hasExcluded() bool { return len(s.excluded)+len(s.excludedPackages) > 0 }

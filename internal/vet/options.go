@@ -80,6 +80,9 @@ func (o Options) Traced(tests bool) *Options {
 	return &o
 }
 
+// Patterns returns the arguments that name the packages.
+func (o Options) Patterns() []string { return o.patterns }
+
 // For returns the same options for other packages.
 func (o Options) For(patterns ...string) *Options {
 	o.patterns = patterns

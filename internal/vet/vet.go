@@ -45,21 +45,30 @@ type Result struct {
 	Crashed  []string // those of the packages in which an analyzer has failed
 }
 
-// Load finds the packages to analyse.
+// Load finds the packages to analyse. It fails if there are none.
 func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver, error) {
-	defer progress.During("listing packages")()
+	stop := progress.During("starting the go command") // it may have to download a toolchain
 	goCommand, err := gocmd.New(ctx, o.buildFlags...)
+	stop()
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Go: goCommand, options: o, progress: progress}
-	if d.Packages, d.unmatched, err = d.Go.List(ctx, o.patterns); err != nil {
-		return nil, err
-	}
-	if len(d.Packages) == 0 {
+	d, err := LoadWith(ctx, goCommand, o, progress)
+	if err == nil && len(d.Packages)+len(d.Excluded) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(o.patterns, " "))
 	}
-	d.Packages, d.Excluded = split(d.Packages, o.excluded.HasPackage)
+	return d, err
+}
+
+// LoadWith finds the packages, if any, with a go command that has the build flags of the options already.
+func LoadWith(ctx context.Context, goCommand *gocmd.Go, o *Options, progress terminal.Progress) (*Driver, error) {
+	defer progress.During("listing packages")()
+	packages, unmatched, err := goCommand.List(ctx, o.patterns)
+	if err != nil {
+		return nil, err
+	}
+	d := &Driver{Go: goCommand, options: o, unmatched: unmatched, progress: progress}
+	d.Packages, d.Excluded = split(packages, o.excluded.HasPackage)
 	return d, nil
 }
 
