@@ -1,4 +1,5 @@
 # Copy this to .github/workflows/. It expects detvet as a tool in go.mod.
+# A pull request fails only for the findings that it adds. Code scanning lists them all.
 name: detvet
 
 on:
@@ -15,14 +16,24 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # -since needs the history and the base branch
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      # Exit code 1 means findings, which the last step reports. 2 is a failure.
+      # With a baseline, put "-baseline .detvet-baseline" in place of -since, and drop the "if".
+      - name: Annotate new findings, and fail on them
+        if: github.event_name == 'pull_request'
+        env:
+          BASE: ${{ github.base_ref }}
+        run: go tool detvet report -since "origin/$BASE" -format github ./...
+      # Code scanning closes an alert that an upload lacks, so this has no -since.
+      # Exit code 1 means findings, and 2 is a failure.
       - name: Write SARIF
+        id: sarif
+        if: ${{ !cancelled() }}
         run: go tool detvet report -format sarif ./... > detvet.sarif || [ $? = 1 ]
       - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && steps.sarif.outcome == 'success' }}
         with:
           sarif_file: detvet.sarif
-      - name: Annotate findings, and fail on them
-        run: go tool detvet report -format github ./...
