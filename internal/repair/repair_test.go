@@ -127,3 +127,13 @@ func TestMovedLine(t *testing.T) {
 		}
 	}
 }
+
+func TestFixOfAFindingElsewhereLeavesAnExcludedFile(t *testing.T) {
+	// The finding is reported in b.go, and its edit is in a.go.
+	const code = "package a\n\nvar a = 1\n\n//line b.go:1\n" + `/*fix "1" "2"*/` + "\n"
+	dir := testtool.Module(t, "-- a.go --\n"+code+"-- b.go --\npackage a\n")
+	testtool.Run(t, dir, scripted, "fix", "-exclude=a.go").Expect(t, 1, "b.go:1", "not fixed: the fix edits an excluded file")
+	if got := testtool.Read(t, dir, "a.go"); got != code {
+		t.Errorf("the excluded file was edited:\n%s", got)
+	}
+}
