@@ -27,7 +27,7 @@ type screen struct {
 	temp   string // the run's TMPDIR
 }
 
-const screenWidth = 60
+const screenWidth = 80
 
 func startOnScreen(t *testing.T, dir string, variables []string, args ...string) *screen {
 	t.Helper()
@@ -114,7 +114,7 @@ func TestProgressOnATerminal(t *testing.T) {
 	s := startOnScreen(t, dir, path, "report", "./"+long)
 	for _, phase := range [][2]string{
 		{"list", `\[[1-9]\d*s\] listing packages`}, // the clock runs while nothing else happens
-		{"vet", `s\] analysing: 1 of 1 package, 1 dependency \(example`},
+		{"vet", `s\] compiling and analysing: 1 of 1 package, 1 dependency \(last: example`},
 	} {
 		s.await(t, phase[1])
 		if err := os.Remove(filepath.Join(gates, phase[0])); err != nil {
@@ -144,7 +144,7 @@ func TestSinceCleansUpAfterAnInterrupt(t *testing.T) {
 	dir := committedModule(t, leakyFile("a.go", "Old"))
 	path, _ := gateGo(t, "old-vet")
 	s := startOnScreen(t, dir, path, "report", "-since=HEAD")
-	s.await(t, `at [0-9a-f]{10}: analysing: 1 of 1 package`)
+	s.await(t, `at [0-9a-f]{10}: compiling and analysing: 1 of 1 package`)
 	if copies, _ := filepath.Glob(filepath.Join(s.temp, "detvet-since-*")); len(copies) != 1 {
 		t.Errorf("want one copy, got %v", copies)
 	}

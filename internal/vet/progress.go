@@ -63,7 +63,7 @@ func (m *meter) finish(importPath string) {
 	}
 }
 
-// status returns a line such as "analysing: 0 of 12 packages, 87 dependencies (net/http)".
+// status returns a line such as "compiling and analysing: 0 of 12 packages, 87 dependencies (last: net/http)".
 // The dependencies have no total, since the tool never hears of those that are cached.
 func (m *meter) status() string {
 	journal, _ := os.ReadFile(m.journal)
@@ -81,12 +81,12 @@ func (m *meter) status() string {
 			dependencies[latest] = true
 		}
 	}
-	text := fmt.Sprintf("analysing: %d of %s", done, terminal.Count(len(m.finished), "package", "packages"))
+	text := fmt.Sprintf("compiling and analysing: %d of %s", done, terminal.Count(len(m.finished), "package", "packages"))
 	if len(dependencies) > 0 {
 		text += ", " + terminal.Count(len(dependencies), "dependency", "dependencies")
 	}
 	if latest != "" {
-		text += " (" + latest + ")"
+		text += " (last: " + latest + ")"
 	}
 	return text
 }
