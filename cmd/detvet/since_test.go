@@ -297,3 +297,21 @@ func TestSinceInAHookOfALinkedWorkTree(t *testing.T) {
 	hook := []string{"GIT_DIR=" + gitDir, "GIT_INDEX_FILE=" + filepath.Join(gitDir, "index")}
 	testtool.Run(t, filepath.Join(dir, "sub"), slices.Concat(hook, []string{detvet, "report", "-since=HEAD"})...).Expect(t, 1).ExpectPlaces(t, dir, "new.go:3")
 }
+
+func TestSinceSeesASecondLeakIntoAnOldFinding(t *testing.T) {
+	const all = `
+-- keys/all.go --
+package keys
+
+func All(m map[string]int) (keys []string) {
+	for k := range m {
+		keys = append(keys, k)
+	}
+	return append(keys, Of(m)...)
+}
+`
+	dir := committedModule(t, all+"-- keys/keys.go --\n"+sortedKeys+"-- join.go --\n"+strings.Replace(joinsKeys, "keys.Of", "keys.All", 1))
+	reportSince(t, dir, "HEAD").Expect(t, 0, "1 already at")
+	testtool.Write(t, dir, "-- keys/keys.go --\n"+unsortedKeys)
+	reportSince(t, dir, "HEAD").Expect(t, 1, "keys/keys.go").ExpectPlaces(t, dir, "join.go:6")
+}

@@ -14,10 +14,22 @@ import (
 // name or package, which only a comparison with the old source can tell. That is so if the old
 // function is gone, the new one was not there, and the two have the same body.
 func (s *survey) foundIn(past *survey) []*finding {
-	known, _ := match(records(past.all, (*finding).record), s.all, (*finding).record)
-	gone := past.inFunctionsUnknownTo(s)
-	moved, _ := match(records(gone, past.recordByBody), s.inFunctionsUnknownTo(past), s.recordByBody)
+	known := matchPast(past.all, s.all, (*finding).record, (*finding).record)
+	moved := matchPast(past.inFunctionsUnknownTo(s), s.inFunctionsUnknownTo(past), past.recordByBody, s.recordByBody)
 	return append(known, moved...)
+}
+
+// matchPast returns the present findings that match a past one. A call through which more
+// orders leak than before matches none, since the new leak has no finding of its own.
+func matchPast(past, present []*finding, pastRecord, presentRecord func(*finding) baseline.Record) []*finding {
+	sources := map[baseline.Entry]int{}
+	for _, f := range past {
+		entry := pastRecord(f).Entry
+		sources[entry] = max(sources[entry], len(f.Sources))
+	}
+	noWorse := slices.DeleteFunc(slices.Clone(present), func(f *finding) bool { return len(f.Sources) > sources[presentRecord(f).Entry] })
+	known, _ := match(records(past, pastRecord), noWorse, presentRecord)
+	return known
 }
 
 // inFunctionsUnknownTo returns the findings in the functions that another version surely does not have.
