@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/detvet/detvet/internal/git"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
@@ -14,12 +15,28 @@ type jsonReport struct {
 	Incomplete []jsonPlace   `json:"incomplete,omitempty"`
 	Packages   int           `json:"packages"`
 	Baseline   *jsonBaseline `json:"baseline,omitempty"`
+	Since      *jsonSince    `json:"since,omitempty"`
+	Excluded   *jsonExcluded `json:"excluded,omitempty"`
 	Error      string        `json:"error,omitempty"`
 }
 
 type jsonBaseline struct {
-	Matched int `json:"matched"`
-	Stale   int `json:"stale"`
+	Matched  int `json:"matched"`
+	Stale    int `json:"stale"`
+	Excluded int `json:"excluded,omitempty"`
+}
+
+type jsonSince struct {
+	Revision  string     `json:"revision"`
+	Commit    git.Commit `json:"commit"`
+	Matched   int        `json:"matched"`
+	Undecided int        `json:"undecided"`
+	Error     string     `json:"error,omitempty"`
+}
+
+type jsonExcluded struct {
+	Findings int `json:"findings"`
+	Packages int `json:"packages"`
 }
 
 type jsonPlace struct {
@@ -47,8 +64,14 @@ func (r *report) writeJSON(w io.Writer) error {
 		return jsonPlace{terminal.Path(dir, s.Start.File), s.Start.Line, s.Start.Column, s.Message}
 	}
 	out := jsonReport{Version: 1, Findings: []jsonFinding{}, Packages: len(r.packages), Error: r.failure}
-	if r.hasBaseline {
-		out.Baseline = &jsonBaseline{r.known, r.stale}
+	if b := r.baseline; b != nil {
+		out.Baseline = &jsonBaseline{b.matched, b.stale, b.excluded}
+	}
+	if c := r.since; c != nil {
+		out.Since = &jsonSince{c.revision, c.commit, c.matched, c.undecided, c.failure}
+	}
+	if r.hasExcluded() {
+		out.Excluded = &jsonExcluded{len(r.excluded), len(r.excludedPackages)}
 	}
 	for _, gap := range r.gaps {
 		out.Incomplete = append(out.Incomplete, place(gap))

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/baseline"
+	"github.com/detvet/detvet/internal/exclude"
+	"github.com/detvet/detvet/internal/gocmd"
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
@@ -43,23 +44,19 @@ type options struct {
 	format        string
 	baseline      string
 	writeBaseline string
+	since         *string // nil without the flag, so that an empty value is an error
 	failOn        leak.Severity
+	excluded      *exclude.Set
 	vet           *vet.Options
 }
 
 // A report is the outcome of one run.
 type report struct {
+	*survey
 	tool     Tool
-	findings []*finding
-	gaps     []vet.Span // where a bound has dropped a known order
-	packages []string
-	failure  string // why not everything was analysed
-	sources  sources
-
-	hasBaseline bool
-	known       int // findings that the baseline lists
-	stale       int // entries that match nothing
-	elsewhere   int // those of them that are in packages which were not analysed
+	findings []*finding     // those to show
+	baseline *baselineCount // nil without -baseline
+	since    *comparison    // nil without -since
 }
 
 var formats = map[string]func(*report, io.Writer) error{
@@ -75,6 +72,9 @@ func Main(ctx context.Context, tool Tool, args []string, stdout, stderr io.Write
 	if errors.Is(err, flag.ErrHelp) {
 		return exitClean
 	} else if err != nil {
+		if ctx.Err() != nil {
+			err = gocmd.ErrInterrupted // whatever a killed command has made of it
+		}
 		fmt.Fprintln(stderr, "detvet report:", terminal.SafeLines(err.Error()))
 		return exitFailed
 	}
@@ -92,23 +92,36 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 			return 0, err
 		}
 	}
-	r, err := analyse(ctx, tool, o.vet, terminal.NewProgress(stderr))
+	var since *comparison
+	if o.since != nil {
+		if since, err = newComparison(ctx, *o.since); err != nil {
+			return 0, err
+		}
+	}
+	progress := terminal.NewProgress(stderr)
+	driver, err := vet.Load(ctx, o.vet.Excluding(*o.excluded), progress)
+	if err != nil {
+		return 0, err
+	}
+	for _, warning := range driver.Warnings(ctx) {
+		fmt.Fprintln(stderr, "detvet report:", terminal.Safe(warning))
+	}
+	present, err := analyse(ctx, driver)
 	if err != nil {
 		return 0, err
 	}
 
+	r := &report{survey: present, tool: tool, since: since, findings: slices.Clone(present.all)}
 	if o.writeBaseline != "" {
-		if r.failure != "" {
-			return 0, fmt.Errorf("the baseline was not written, as not all packages could be analysed:\n%s", r.failure)
-		}
-		if err := baseline.Write(o.writeBaseline, r.records()); err != nil {
-			return 0, err
-		}
-		fmt.Fprintf(stderr, "wrote %s to %s\n", terminal.Count(len(r.findings), "finding", "findings"), terminal.Safe(o.writeBaseline))
-		return exitClean, nil
+		return exitClean, r.writeBaseline(o.writeBaseline, stderr)
 	}
 	if o.baseline != "" {
-		r.subtract(accepted)
+		r.subtractBaseline(accepted)
+	}
+	if since != nil {
+		if err := r.subtractPast(ctx, o, progress); err != nil {
+			return 0, err
+		}
 	}
 	r.sort()
 	if err := formats[o.format](r, stdout); err != nil {
@@ -116,6 +129,9 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	}
 	if o.format != "text" {
 		fmt.Fprintln(stderr, r.closingCount())
+	}
+	if since != nil && since.undecided > 0 {
+		fmt.Fprintln(stderr, "detvet report:", terminal.SafeLines(since.warning()))
 	}
 	switch {
 	case r.failure != "":
@@ -132,7 +148,12 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 	flags.StringVar(&o.format, "format", "text", "the output `format`: text, json, github or sarif")
 	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that `file` does not list")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record all findings in `file`, and report none")
+	flags.Func("since", "report only the findings that are new since a git `revision`, or since HEAD left that branch", func(revision string) error {
+		o.since = &revision
+		return nil
+	})
 	flags.TextVar(&o.failOn, "fail-on", leak.Note, "exit with 1 only for a finding of this `severity` or a worse one: error, warning or note")
+	o.excluded = exclude.Flag(flags)
 	var err error
 	switch o.vet, err = vet.ParseFlags(flags, tool.Analyzers, args, usage, stderr); {
 	case err != nil:
@@ -141,67 +162,32 @@ func parseFlags(tool Tool, args []string, stderr io.Writer) (*options, error) {
 		return nil, fmt.Errorf("unknown format %q; the formats are text, json, github and sarif", o.format)
 	case o.baseline != "" && o.writeBaseline != "":
 		return nil, errors.New("give -baseline or -write-baseline, not both")
+	case o.since != nil && o.writeBaseline != "":
+		return nil, errors.New("give -since or -write-baseline, not both: a baseline records all findings")
 	}
 	return o, nil
 }
 
-func analyse(ctx context.Context, tool Tool, o *vet.Options, progress terminal.Progress) (*report, error) {
-	driver, err := vet.Load(ctx, o, progress)
-	if err != nil {
-		return nil, err
-	}
-	result, err := driver.Analyse(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	result.Findings = driver.OneForEachLeak(result.Findings)
-	if err := driver.AddSources(ctx, result.Findings); err != nil {
-		return nil, err
-	}
-	r := &report{tool: tool, failure: strings.Join(result.Failures, "\n"), sources: sources{driver.Go.ReadFile, map[string]*source{}}}
-	r.findings = identify(result.Findings, r.sources)
-	for _, gap := range result.Gaps {
-		position, _ := driver.Position(gap.Place)
-		r.gaps = append(r.gaps, vet.Span{Start: position, Message: gap.Message})
-	}
-	for _, p := range driver.Packages {
-		r.packages = append(r.packages, p.ImportPath)
-	}
-	return r, nil
-}
-
-// subtract drops the findings that a baseline lists.
-func (r *report) subtract(accepted []baseline.Record) {
-	known, stale := baseline.Match(accepted, r.records())
-	var fresh []*finding
-	for i, f := range r.findings {
-		if !known[i] {
-			fresh = append(fresh, f)
-		}
-	}
-	r.hasBaseline, r.known, r.stale = true, len(r.findings)-len(fresh), len(stale)
-	r.findings = fresh
-	for _, record := range stale {
-		if !slices.Contains(r.packages, strings.TrimSuffix(record.Package, "_test")) {
-			r.elsewhere++
-		}
-	}
-}
-
 func (r *report) closingCount() string {
 	one, many := "finding", "findings"
-	if r.hasBaseline {
+	if r.baseline != nil || r.since != nil {
 		one, many = "new finding", "new findings"
 	}
 	text := terminal.Count(len(r.findings), one, many) + " in " + terminal.Count(len(r.packages), "package", "packages")
-	if r.hasBaseline {
-		text += fmt.Sprintf("; %d in the baseline", r.known)
+	if b := r.baseline; b != nil {
+		text += fmt.Sprintf("; %d in the baseline", b.matched)
+		if b.stale > 0 {
+			text += "; " + terminal.Count(b.stale, "baseline entry no longer matches", "baseline entries no longer match")
+		}
+		if b.elsewhere > 0 {
+			text += fmt.Sprintf(" (%d outside these packages)", b.elsewhere)
+		}
 	}
-	if r.stale > 0 {
-		text += "; " + terminal.Count(r.stale, "baseline entry no longer matches", "baseline entries no longer match")
+	if r.since != nil {
+		text += "; " + r.since.count()
 	}
-	if r.elsewhere > 0 {
-		text += fmt.Sprintf(" (%d outside these packages)", r.elsewhere)
+	if r.hasExcluded() {
+		text += "; " + r.excludedCount
 	}
 	if len(r.gaps) > 0 {
 		text += "; " + terminal.Count(len(r.gaps), "place is", "places are") + " too large to follow (see -format=json)"

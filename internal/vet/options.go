@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/detvet/detvet/internal/exclude"
 	"github.com/detvet/detvet/internal/leak"
 )
 
@@ -19,6 +20,7 @@ type Options struct {
 	analyzerFlags []string
 	patterns      []string
 	takes         []string // the names in -deterministic.takes
+	excluded      exclude.Set
 }
 
 // DoubtfulUsage describes the flag -doubtful.
@@ -77,6 +79,9 @@ func (o Options) Traced(tests bool) *Options {
 	o.analyzerFlags = append(slices.Clip(o.analyzerFlags), fmt.Sprintf("-%s=%t", TraceFlag, tests))
 	return &o
 }
+
+// Patterns returns the arguments that name the packages.
+func (o Options) Patterns() []string { return o.patterns }
 
 // For returns the same options for other packages.
 func (o Options) For(patterns ...string) *Options {

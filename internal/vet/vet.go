@@ -26,7 +26,8 @@ import (
 // A Driver analyses one set of packages, as often as needed.
 type Driver struct {
 	Go       *gocmd.Go
-	Packages []*gocmd.Package // all that the patterns name, broken ones too
+	Packages []*gocmd.Package // all that the patterns name, broken ones too, but for the excluded
+	Excluded []*gocmd.Package // those that have only excluded files
 
 	options   *Options
 	unmatched []string
@@ -37,24 +38,37 @@ type Driver struct {
 // A Result is the outcome of one analysis.
 type Result struct {
 	Findings []*Finding // sorted by position
+	Excluded []*Finding // those in excluded files, which are not among the others
 	Notes
 	Failures []string // why not everything was analysed; sorted
 	Skipped  []string // the import paths of the packages that were not, or not with their tests
+	Crashed  []string // those of the packages in which an analyzer has failed
 }
 
-// Load finds the packages to analyse.
+// Load finds the packages to analyse. It fails if there are none.
 func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver, error) {
+	stop := progress.During("starting the go command") // it may have to download a toolchain
 	goCommand, err := gocmd.New(ctx, o.buildFlags...)
+	stop()
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Go: goCommand, options: o, progress: progress}
-	if d.Packages, d.unmatched, err = d.Go.List(ctx, o.patterns); err != nil {
-		return nil, err
-	}
-	if len(d.Packages) == 0 {
+	d, err := LoadWith(ctx, goCommand, o, progress)
+	if err == nil && len(d.Packages)+len(d.Excluded) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(o.patterns, " "))
 	}
+	return d, err
+}
+
+// LoadWith finds the packages, if any, with a go command that has the build flags of the options already.
+func LoadWith(ctx context.Context, goCommand *gocmd.Go, o *Options, progress terminal.Progress) (*Driver, error) {
+	defer progress.During("listing packages")()
+	packages, unmatched, err := goCommand.List(ctx, o.patterns)
+	if err != nil {
+		return nil, err
+	}
+	d := &Driver{Go: goCommand, options: o, unmatched: unmatched, progress: progress}
+	d.Packages, d.Excluded = split(packages, o.excluded.HasPackage)
 	return d, nil
 }
 
@@ -68,6 +82,13 @@ func (d *Driver) Patterns(packages []*gocmd.Package) []string {
 		patterns = append(patterns, p.ImportPath)
 	}
 	return patterns
+}
+
+// Compile compiles some of the driver's packages and their tests, with the overlay in
+// place of the files on disk. It returns the errors by import path.
+func (d *Driver) Compile(ctx context.Context, overlay gocmd.Overlay, packages []*gocmd.Package) (map[string][]string, error) {
+	defer d.progress.During("compiling " + terminal.Count(len(packages), "package", "packages"))()
+	return d.Go.With(overlay).Compile(ctx, d.Patterns(packages))
 }
 
 // Position returns where a place is, if that is in one of the driver's packages.
@@ -122,8 +143,9 @@ func (d *Driver) AddSources(ctx context.Context, findings []*Finding) error {
 
 // Analyse runs go vet, with the overlay in place of the files on disk.
 func (d *Driver) Analyse(ctx context.Context, overlay gocmd.Overlay) (*Result, error) {
-	defer d.progress.Clear()
-	r := &run{Driver: d, goCommand: d.Go.With(overlay), units: map[string]*unit{}, failures: slices.Clone(d.unmatched)}
+	meter, stop := startMeter(d.progress, d.Packages)
+	defer stop()
+	r := &run{Driver: d, goCommand: d.Go.With(overlay), meter: meter, units: map[string]*unit{}, failures: slices.Clone(d.unmatched)}
 	var loaded []*gocmd.Package
 	for _, p := range d.Packages {
 		if problems := p.Problems(); len(problems) > 0 {
@@ -158,6 +180,7 @@ func ownKey(patterns []string) string {
 type run struct {
 	*Driver
 	goCommand *gocmd.Go
+	meter     *meter
 	units     map[string]*unit // by import path
 	failures  []string
 	vetFailed bool
@@ -169,7 +192,7 @@ func (r *run) vet(ctx context.Context, packages []*gocmd.Package, cacheKey func(
 		return err
 	}
 	patterns := r.Patterns(packages)
-	if len(packages) == len(r.Packages) {
+	if len(packages) == len(r.Packages)+len(r.Excluded) {
 		patterns = r.options.patterns // shorter
 	}
 	for _, batch := range gocmd.Batches(patterns) {
@@ -187,6 +210,7 @@ func (r *run) vetBatch(ctx context.Context, args []string) error {
 		return err
 	}
 	defer done()
+	cmd.Env = append(cmd.Env, journalVariable+"="+r.meter.journal)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()
@@ -223,7 +247,7 @@ func (r *run) add(u *unit) {
 	} else if old := r.units[u.ImportPath]; old == nil || len(old.Files) < len(u.Files) {
 		r.units[u.ImportPath] = u
 	}
-	r.progress.Show("analysing package", min(len(r.units), len(r.Packages)), len(r.Packages))
+	r.meter.finish(u.ImportPath)
 }
 
 // hasAnalysed reports whether there are receipts for all the files of a package.
@@ -255,16 +279,20 @@ func (r *run) result() *Result {
 			for _, f := range u.findings {
 				f.renameFiles(func(file string) string { return u.locate(file, p.Dir) })
 			}
+			if len(u.failures) > 0 {
+				result.Crashed = append(result.Crashed, p.ImportPath)
+			}
 			result.Findings = append(result.Findings, u.findings...)
 			result.Gaps, result.Fates = append(result.Gaps, u.Gaps...), append(result.Fates, u.Fates...)
 			result.Failures, result.Taken = append(result.Failures, u.failures...), append(result.Taken, u.Taken...)
 		}
 	}
-	if len(result.Skipped) == 0 {
+	if len(result.Skipped) == 0 && len(r.Packages) > 0 {
 		result.Failures = append(result.Failures, r.options.untakenTypes(result.Taken)...)
 	}
 	slices.SortStableFunc(result.Findings, (*Finding).compare)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b *Finding) bool { return a.compare(b) == 0 })
+	result.Findings, result.Excluded = split(result.Findings, func(f *Finding) bool { return r.Excludes(f.Start.File) })
 	slices.Sort(result.Failures)
 	result.Failures = slices.Compact(result.Failures)
 	return result
