@@ -4,145 +4,75 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/terminal"
 	"github.com/detvet/detvet/internal/vet"
 )
 
-// The part of SARIF 2.1.0 that detvet writes.
-type (
-	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
-	}
-	sarifRun struct {
-		Tool struct {
-			Driver sarifDriver `json:"driver"`
-		} `json:"tool"`
-		Invocations []sarifInvocation `json:"invocations"`
-		ColumnKind  string            `json:"columnKind"`
-		Results     []sarifResult     `json:"results"`
-	}
-	sarifDriver struct {
-		Name           string      `json:"name"`
-		Version        string      `json:"version"`
-		InformationURI string      `json:"informationUri"`
-		Rules          []sarifRule `json:"rules"`
-	}
-	sarifRule struct {
-		ID               string    `json:"id"`
-		ShortDescription sarifText `json:"shortDescription"`
-		Help             sarifText `json:"help"`
-		HelpURI          string    `json:"helpUri"`
-	}
-	sarifInvocation struct {
-		Successful    bool                `json:"executionSuccessful"`
-		Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
-	}
-	sarifNotification struct {
-		Level   string    `json:"level"`
-		Message sarifText `json:"message"`
-	}
-	sarifText struct {
-		Text string `json:"text"`
-	}
-	sarifResult struct {
-		RuleID       string            `json:"ruleId"`
-		RuleIndex    int               `json:"ruleIndex"`
-		Level        string            `json:"level"`
-		Message      sarifText         `json:"message"`
-		Locations    []sarifLocation   `json:"locations"`
-		Fingerprints map[string]string `json:"partialFingerprints"`
-		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
-		Fixes        []sarifFix        `json:"fixes,omitempty"`
-	}
-	sarifLocation struct {
-		Physical struct {
-			Artifact sarifArtifact `json:"artifactLocation"`
-			Region   sarifRegion   `json:"region"`
-		} `json:"physicalLocation"`
-		Message *sarifText `json:"message,omitempty"`
-	}
-	sarifArtifact struct {
-		URI  string `json:"uri"`
-		Base string `json:"uriBaseId,omitempty"`
-	}
-	sarifRegion struct {
-		StartLine   int `json:"startLine"`
-		StartColumn int `json:"startColumn,omitempty"`
-		EndLine     int `json:"endLine,omitempty"`
-		EndColumn   int `json:"endColumn,omitempty"`
-	}
-	sarifCodeFlow struct {
-		ThreadFlows []sarifThreadFlow `json:"threadFlows"`
-	}
-	sarifThreadFlow struct {
-		Locations []sarifStep `json:"locations"`
-	}
-	sarifStep struct {
-		Location sarifLocation `json:"location"`
-	}
-	sarifFix struct {
-		Description sarifText     `json:"description"`
-		Changes     []sarifChange `json:"artifactChanges"`
-	}
-	sarifChange struct {
-		Artifact     sarifArtifact      `json:"artifactLocation"`
-		Replacements []sarifReplacement `json:"replacements"`
-	}
-	sarifReplacement struct {
-		Deleted  sarifRegion `json:"deletedRegion"`
-		Inserted sarifText   `json:"insertedContent"`
-	}
-)
-
+// writeSARIF writes the findings, which must be sorted with the worst first.
 func (r *report) writeSARIF(w io.Writer) error {
-	s := sarifWriter{r.sources, repositoryRoot()}
+	data, err := gitHubLimits.encode(r.sarifRun())
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	return err
+}
+
+func (r *report) sarifRun() sarifRun {
+	s := sarifWriter{r.sources, repositoryRoot(), map[string]sarifArtifact{}, map[string][]string{}}
 	run := sarifRun{ColumnKind: "utf16CodeUnits", Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: r.failure == ""}}}
 	if r.failure != "" {
 		run.Invocations[0].Notifications = []sarifNotification{{"error", sarifMessage(r.failure)}}
 	}
-	run.Tool.Driver = sarifDriver{Name: "detvet", Version: r.tool.Version, InformationURI: "https://github.com/detvet/detvet"}
+	driver := sarifDriver{Name: "detvet", Version: r.tool.Version, InformationURI: "https://github.com/detvet/detvet"}
 	for _, a := range r.tool.Analyzers {
-		title, _, _ := strings.Cut(a.Doc, "\n")
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{a.Name, sarifText{title}, sarifText{a.Doc}, a.URL})
+		driver.Rules = append(driver.Rules, newSARIFRule(a))
 	}
+	run.Tool.Driver = driver
 	for _, f := range r.findings {
 		result := s.result(f)
-		result.RuleIndex = slices.IndexFunc(r.tool.Analyzers, func(a *analysis.Analyzer) bool { return a.Name == result.RuleID })
+		result.RuleIndex = slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == result.RuleID })
 		run.Results = append(run.Results, result)
 	}
-	return terminal.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return run
 }
 
-// sarifMessage escapes what a viewer would take for a link, as in m[i](x).
-// Braces are placeholders only in a message that has arguments.
+var (
+	linkOrEscape   = regexp.MustCompile(`\]\(|\\[\\\[\]]`)
+	escapeBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+	doubleBraces   = strings.NewReplacer("{", "{{", "}", "}}")
+)
+
+// sarifMessage returns a message that a viewer shows as this text. It would take
+// the {0} of []int{0} for a placeholder, and the [i](x) of m[i](x) for a link.
+// Brackets are escaped only where they could be misread, since some viewers show the backslashes.
 func sarifMessage(text string) sarifText {
-	if strings.Contains(text, "](") {
-		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	if linkOrEscape.MatchString(text) {
+		text = escapeBrackets.Replace(text)
 	}
-	return sarifText{text}
+	return sarifText{doubleBraces.Replace(text)}
 }
 
 type sarifWriter struct {
-	sources sources
-	root    string
+	sources    sources
+	root       string
+	artifacts  map[string]sarifArtifact // by file
+	lineHashes map[string][]string      // by file
 }
 
 func (s sarifWriter) result(f *finding) sarifResult {
 	result := sarifResult{
 		RuleID: f.Analyzer, Level: f.Severity.String(), Message: sarifMessage(f.Message),
 		Locations:    []sarifLocation{s.location(f.Span)},
-		Fingerprints: map[string]string{"detvet/v1": f.fingerprint},
+		Fingerprints: sarifFingerprints{f.fingerprint, s.lineHash(f)},
 	}
 	if f.Category != "directive" {
 		var thread sarifThreadFlow
-		for _, step := range f.steps() {
+		for _, step := range gitHubLimits.shorten(f.steps()) {
 			location, message := s.location(step), sarifMessage(step.Message)
 			location.Message = &message
 			thread.Locations = append(thread.Locations, sarifStep{location})
@@ -164,11 +94,34 @@ func (s sarifWriter) result(f *finding) sarifResult {
 	return result
 }
 
-func (s sarifWriter) location(at vet.Span) (l sarifLocation) {
-	l.Physical.Artifact, l.Physical.Region = s.artifact(at.Start.File), sarifRegion{StartLine: max(at.Start.Line, 1)}
-	if source := s.sources.get(at.Start.File); source.line(at.Start.Line) != "" && at.Start.Column > 0 && at.End.File == at.Start.File {
-		l.Physical.Region = s.region(at.Start.File, source.offset(at.Start), source.offset(at.End))
+// lineHash returns GitHub's fingerprint of a finding. A //line directive can name
+// a line that does not exist, and detvet's own fingerprint then stands in.
+func (s sarifWriter) lineHash(f *finding) string {
+	file, line := f.Start.File, max(f.Start.Line, 1)
+	if text := s.sources.get(file).text; s.lineHashes[file] == nil && text != nil {
+		s.lineHashes[file] = gitHubLineHashes(string(text))
 	}
+	if line > len(s.lineHashes[file]) {
+		return f.fingerprint
+	}
+	return s.lineHashes[file][line-1]
+}
+
+// location gives a span without columns, or without length, its whole line: GitHub asks for both ends of a region.
+func (s sarifWriter) location(at vet.Span) (l sarifLocation) {
+	file := at.Start.File
+	l.Physical.Artifact, l.Physical.Region = s.artifact(file), sarifRegion{StartLine: max(at.Start.Line, 1)}
+	source := s.sources.get(file)
+	line := source.line(at.Start.Line)
+	if line == "" {
+		return l
+	}
+	start, end := source.offset(at.Start), source.offset(at.End)
+	if at.Start.Column == 0 || at.End.File != file || end <= start {
+		start = source.offset(vet.Position{Line: at.Start.Line})
+		end = start + len(line)
+	}
+	l.Physical.Region = s.region(file, start, end)
 	return l
 }
 
@@ -180,9 +133,26 @@ func (s sarifWriter) region(file string, start, end int) (r sarifRegion) {
 }
 
 func (s sarifWriter) artifact(file string) sarifArtifact {
-	path := terminal.Path(s.root, file)
-	if filepath.IsAbs(path) {
-		return sarifArtifact{URI: (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()}
+	artifact, ok := s.artifacts[file]
+	if ok {
+		return artifact
 	}
-	return sarifArtifact{(&url.URL{Path: path}).String(), "%SRCROOT%"}
+	if path := s.path(file); filepath.IsAbs(path) {
+		artifact = sarifArtifact{URI: (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()}
+	} else {
+		artifact = sarifArtifact{(&url.URL{Path: path}).String(), "%SRCROOT%"}
+	}
+	s.artifacts[file] = artifact
+	return artifact
+}
+
+// path returns the path of a file from the top of the checkout, if it is in there.
+// GitHub cannot show a result in a symbolic link, so a link within the checkout is followed.
+func (s sarifWriter) path(file string) string {
+	root, rootErr := filepath.EvalSymlinks(s.root)
+	target, err := filepath.EvalSymlinks(file)
+	if path := terminal.Path(root, target); rootErr == nil && err == nil && !filepath.IsAbs(path) {
+		return path
+	}
+	return terminal.Path(s.root, file)
 }
