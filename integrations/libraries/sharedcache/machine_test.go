@@ -32,13 +32,13 @@ type machine struct {
 	checkout string
 	detvet   string
 	bin      string
-	env      []string
+	goCache  string
+	shared   []string // the variables that all machines set alike
 }
 
-func newMachine(t testing.TB, checkout string, env ...string) *machine {
+func newMachine(t testing.TB, checkout string, shared ...string) *machine {
 	t.Helper()
-	m := &machine{checkout: checkout, bin: t.TempDir()}
-	m.env = append([]string{"GOCACHE=" + t.TempDir()}, env...)
+	m := &machine{checkout: checkout, bin: t.TempDir(), goCache: t.TempDir(), shared: shared}
 	m.detvet = m.install(t, "detvet", testtool.Read(t, detvet))
 	return m
 }
@@ -54,7 +54,7 @@ func (m *machine) install(t testing.TB, name, program string) string {
 
 func (m *machine) run(t testing.TB, words ...string) testtool.Output {
 	t.Helper()
-	return testtool.Run(t, m.checkout, slices.Concat(m.env, words)...)
+	return testtool.Run(t, m.checkout, slices.Concat([]string{"GOCACHE=" + m.goCache}, m.shared, words)...)
 }
 
 // detvet drops a -toolexec in GOFLAGS, so a stand-in for the go command adds one.

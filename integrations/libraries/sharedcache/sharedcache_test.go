@@ -48,7 +48,7 @@ func Keys(m map[string]int) (text string) {
 }
 `
 
-const trimpath = "GOFLAGS=-trimpath"
+const trimpath, noTrimpath = "GOFLAGS=-trimpath", "GOFLAGS=-trimpath=false"
 
 var (
 	packages = []string{"example.com/m/app", "example.com/m/names", "example.com/m/text", "unicode/utf8"}
@@ -134,11 +134,11 @@ func TestWithoutTrimpath(t *testing.T) {
 		"go vet": func(m *machine) []string { return goVet(m) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			first, second := twoMachines(t, "GOFLAGS=-trimpath=false")
+			first, second := twoMachines(t, noTrimpath)
 			first.expectAnalysed(t, packages, command(first)...)
 			second.expectAnalysed(t, packages[:3], command(second)...).ExpectPlaces(t, second.checkout, findings...)
 
-			samePath := newMachine(t, first.checkout, first.env[1:]...)
+			samePath := newMachine(t, first.checkout, first.shared...)
 			samePath.expectAnalysed(t, nil, command(samePath)...).ExpectPlaces(t, samePath.checkout, findings...)
 		})
 	}
@@ -156,20 +156,27 @@ func TestGoVetKeepsCheckoutsApart(t *testing.T) {
 	second.expectAnalysed(t, packages, goVet(second)...).ExpectPlaces(t, second.checkout, findings...)
 	second.expectAnalysed(t, nil, goVet(second)...).ExpectPlaces(t, second.checkout, findings...)
 
-	before := sources(t, first.checkout)
-	first.run(t, goVet(first, "-fix")...).Expect(t, 0)
-	fixed := sources(t, first.checkout)
-	testtool.Write(t, first.checkout, project)
-	second.run(t, goVet(second, "-fix")...).Expect(t, 0)
-	if fixed == before || sources(t, second.checkout) != fixed || sources(t, first.checkout) != before {
-		t.Error("go vet -fix has not edited the second checkout alone")
+	if inFirst, inSecond := goVetFix(t, first, second); inFirst || !inSecond {
+		t.Errorf("the second go vet -fix has edited the first checkout: %t, and its own: %t", inFirst, inSecond)
 	}
+}
+
+// goVetFix caches the fixes of the first checkout, undoes them, and reports where those of the second go.
+func goVetFix(t *testing.T, first, second *machine, flags ...string) (inFirst, inSecond bool) {
+	before := sources(t, first.checkout)
+	first.run(t, goVet(first, append(flags, "-fix")...)...).Expect(t, 0)
+	testtool.Write(t, first.checkout, project)
+	second.run(t, goVet(second, append(flags, "-fix")...)...).Expect(t, 0)
+	return sources(t, first.checkout) != before, sources(t, second.checkout) != before
 }
 
 // This is the gap that the manual warns of: the vet tool cannot see the flags of go vet.
 func TestGoVetWithTrimpathOnTheCommandLine(t *testing.T) {
 	t.Parallel()
-	first, second := twoMachines(t, "GOFLAGS=-trimpath=false")
+	first, second := twoMachines(t, noTrimpath)
 	first.expectAnalysed(t, packages, goVet(first, "-trimpath")...)
 	second.expectAnalysed(t, nil, goVet(second, "-trimpath")...).Expect(t, 1, filepath.Join(filepath.Base(first.checkout), "text", "text.go"))
+	if inFirst, inSecond := goVetFix(t, first, second, "-trimpath"); !inFirst || inSecond {
+		t.Errorf("the second go vet -fix has edited the first checkout: %t, and its own: %t; correct docs/shared-cache.md", inFirst, inSecond)
+	}
 }
