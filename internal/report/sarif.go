@@ -23,7 +23,7 @@ func (r *report) writeSARIF(w io.Writer) error {
 }
 
 func (r *report) sarifRun() sarifRun {
-	s := sarifWriter{r.sources, repositoryRoot(), map[string]sarifArtifact{}, map[string][]string{}}
+	s := newSARIFWriter(r.sources)
 	run := sarifRun{ColumnKind: "utf16CodeUnits", Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: r.failure == ""}}}
 	if r.failure != "" {
 		run.Invocations[0].Notifications = []sarifNotification{{"error", sarifMessage(r.failure)}}
@@ -62,6 +62,10 @@ type sarifWriter struct {
 	root       string
 	artifacts  map[string]sarifArtifact // by file
 	lineHashes map[string][]string      // by file
+}
+
+func newSARIFWriter(sources sources) sarifWriter {
+	return sarifWriter{sources, repositoryRoot(), map[string]sarifArtifact{}, map[string][]string{}}
 }
 
 func (s sarifWriter) result(f *finding) sarifResult {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -87,8 +88,8 @@ func TestLongCodeFlowKeepsItsEnds(t *testing.T) {
 			f.Related = append(f.Related, vet.Span{Start: vet.Position{File: "a.go", Line: i}, Message: fmt.Sprint("step ", i)})
 		}
 		f.Start = f.Related[0].Start
-		r := &report{findings: []*finding{f}, sources: sources{func(string) ([]byte, error) { return nil, nil }, map[string]*source{}}}
-		got := r.sarifRun().Results[0].CodeFlows[0].ThreadFlows[0].Locations
+		s := newSARIFWriter(sources{read: os.ReadFile, files: map[string]*source{}})
+		got := s.result(f).CodeFlows[0].ThreadFlows[0].Locations
 		if len(got) != 1_000 {
 			t.Fatalf("%d steps give %d", steps, len(got))
 		}
