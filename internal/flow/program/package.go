@@ -50,6 +50,7 @@ type Package struct {
 	facts        ImportedFacts
 	ForeignRoles RolesFact // what this package and its dependencies declare about the functions of others
 
+	isDependency    bool
 	targets         map[*types.Func]*Target
 	SourcesAt       map[ast.Node][]*leak.Source
 	GlobalTags      map[*types.Var]heap.Marks
@@ -91,9 +92,8 @@ func NewPackage(pass *analysis.Pass, directives *directive.Set, facts ImportedFa
 		methodCache:     map[typeQuery]*types.Func{},
 		writerCache:     map[*types.Named]model.Trait{},
 	}
-	if pass.Module != nil {
-		e.Module = pass.Module.Path
-	}
+	module := ModuleOf(pass)
+	e.Module, e.isDependency = module.Path, module.IsDependency
 	e.Format = summary.Format{Fset: pass.Fset, Package: e.Pkg.Path(), Module: e.Module, Tracing: tracing}
 	for _, file := range pass.Files {
 		tokens := pass.Fset.File(file.FileStart)
@@ -137,14 +137,12 @@ func IsEncoder(fn *types.Func) bool {
 	return sig.Recv() != nil && sig.Params().Len() == 0 && sig.Results().Len() > 0 && model.IsText(sig.Results().At(0).Type()) && model.ReturnsText(fn.Name())
 }
 
-func (p *Package) isDependency() bool { return p.Module != "" && p.Pass.Module.Version != "" }
-
 func (p *Package) declare(decl ast.Decl, kind fileKind) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if obj, ok := p.Info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
 			fn := &Function{fileKind: kind, Node: decl, Obj: obj, Summary: EmptySummary}
-			fn.Skipped = kind.Generated && p.isDependency() && (decl.Body.End()-decl.Body.Pos() > maxGenerated || IsEncoder(obj))
+			fn.Skipped = kind.Generated && p.isDependency && (decl.Body.End()-decl.Body.Pos() > maxGenerated || IsEncoder(obj))
 			p.Order, p.Functions[obj] = append(p.Order, fn), fn
 		} else if ok && obj.Exported() {
 			p.Bodiless = append(p.Bodiless, obj)
@@ -178,7 +176,7 @@ func (p *Package) InitialValue(x ast.Expr) ast.Expr {
 func (p *Package) IsImportable() bool { return p.Pkg.Name() != "main" }
 
 // IsUsers reports whether the package is of a module that is being worked on, and not of a dependency or the standard library.
-func (p *Package) IsUsers() bool { return p.Module != "" && p.Pass.Module.Version == "" }
+func (p *Package) IsUsers() bool { return p.Module != "" && !p.isDependency }
 
 // IsPublic reports whether other modules can import the package.
 func (p *Package) IsPublic() bool {
