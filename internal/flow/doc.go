@@ -39,7 +39,8 @@
 // interpreted again until no further input reaches an output; a costly one runs
 // only twice. The summaries of exported functions reach other packages as facts.
 // Only those are computed for a dependency; the rest waits until an analyzer
-// asks for findings.
+// asks for findings. Where a host has no facts about the standard library, the
+// summaries that are stored in package stdlib stand in.
 //
 // # Evidence
 //
@@ -60,6 +61,7 @@
 //	heap     values, marks and memory
 //	policy   the judge: whether a mark at a sink is a leak, and how far it has come
 //	summary  what a function does to its inputs, and its encoding
+//	stdlib   the stored summaries of the standard library
 //	program  the functions of a package, and those that they call
 //	idiom    recognisers over syntax
 //	order    the rules for loops, conditions and sorts

@@ -34,8 +34,8 @@ func (f *SummariesFact) Add(name string, summary []byte) {
 	}
 }
 
-// Find returns the encoded summary of a function, or nil.
-func (f *SummariesFact) Find(name string) []byte {
+// All yields the name and the encoded summary of each function.
+func (f *SummariesFact) All(yield func(name, summary []byte) bool) {
 	data := f.data
 	next := func() (part []byte) {
 		n, size := binary.Uvarint(data)
@@ -43,7 +43,16 @@ func (f *SummariesFact) Find(name string) []byte {
 		return part
 	}
 	for len(data) > 0 {
-		if key, summary := next(), next(); string(key) == name {
+		if !yield(next(), next()) {
+			return
+		}
+	}
+}
+
+// Find returns the encoded summary of a function, or nil.
+func (f *SummariesFact) Find(name string) []byte {
+	for key, summary := range f.All {
+		if string(key) == name {
 			return summary
 		}
 	}

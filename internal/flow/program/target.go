@@ -6,6 +6,7 @@ import (
 
 	"github.com/detvet/detvet/internal/comparator"
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/flow/stdlib"
 	"github.com/detvet/detvet/internal/flow/summary"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/syntax"
@@ -39,12 +40,30 @@ func (p *Package) Target(fn *types.Func) *Target {
 	}
 	if fn.Pkg() == p.Pkg {
 		t.Name = model.Name(fn)
-	} else if data := p.facts.find(fn); data != nil {
+	} else if data := p.encodedSummary(fn); data != nil {
 		t.Imported = p.Format.Decode(data)
 		t.Role = t.Imported.Role
 	}
 	t.Role = p.ForeignRoles.addTo(t.Role, fn)
 	return t
+}
+
+// encodedSummary returns the summary of a function of another package, or nil. A host may have
+// no facts about the standard library, as Bazel's nogo has none. The stored summaries then stand in.
+func (p *Package) encodedSummary(fn *types.Func) []byte {
+	if data := p.facts.find(fn); data != nil {
+		return data
+	}
+	// They are made from the standard library, so they have no part in its own analysis. And they are not traced.
+	if fn.Pkg() == nil || !p.isStandard(fn.Pkg()) || p.isStandard(p.Pkg) || p.Format.Tracing {
+		return nil
+	}
+	return stdlib.Summary(fn.Pkg().Path(), model.Name(fn))
+}
+
+// isStandard reports whether a package is of the standard library, and not of a module that is named like a part of it.
+func (p *Package) isStandard(pkg *types.Package) bool {
+	return model.IsStandard(pkg.Path()) && !p.IsInModule(pkg)
 }
 
 // SummaryOf returns what a call does, or nil for an interface's method.
