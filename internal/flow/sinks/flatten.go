@@ -31,8 +31,8 @@ type Flattener struct {
 
 // A readCell is a cell that a flattener has been to, and all that decides what it finds there.
 type readCell struct {
-	cell             *heap.Loc
-	typ              types.Type
+	cell                    *heap.Loc
+	typ                     types.Type
 	counts, inReader, isSet bool
 }
 
