@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/flow/stdlib"
@@ -73,7 +74,7 @@ func infer(t *testing.T) map[string]summaries {
 	if err != nil || packages.PrintErrors(roots) > 0 {
 		t.Fatalf("loading the standard library: %v", err)
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{flow.Analyzer}, roots, nil)
+	graph, err := checker.Analyze([]*analysis.Analyzer{flow.Analyzer, fix.Listers}, roots, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,12 +84,25 @@ func infer(t *testing.T) map[string]summaries {
 			t.Fatalf("%s: %v", action, action.Err)
 		}
 		path := action.Package.PkgPath
-		elements := strings.Split(path, "/")
-		if found := summariesOf(action); len(found) > 0 && !slices.Contains(elements, "internal") && elements[0] != "vendor" {
+		if elements := strings.Split(path, "/"); elements[0] == "vendor" || slices.Contains(elements, "internal") {
+			continue
+		}
+		if action.Analyzer == fix.Listers {
+			expectNoFacts(t, action)
+		} else if found := summariesOf(action); len(found) > 0 {
 			all[path] = found
 		}
 	}
 	return all
+}
+
+// expectNoFacts fails the test if an analyzer whose facts are not stored has one that a user's package could get.
+func expectNoFacts(t *testing.T, action *checker.Action) {
+	for _, fact := range action.AllObjectFacts() {
+		if fact.Object.Pkg() == action.Package.Types && fact.Object.Exported() {
+			t.Errorf("%s has a fact about %s, which nogo would lack", action.Analyzer, fact.Object)
+		}
+	}
 }
 
 // summariesOf returns the summaries in the facts about an action's own package.
