@@ -1,0 +1,25 @@
+// Package proofs has marked functions that call into this module and another.
+package proofs
+
+import (
+	"time"
+
+	"example.com/app/store"
+	"example.com/lib/workflow"
+)
+
+//detvet:deterministic
+func Own() int64 {
+	return store.Stamp() // want `clock`
+}
+
+//detvet:deterministic
+func Dependency() int64 {
+	return workflow.Stamp(nil) // want `clock`
+}
+
+// These are marked only by the flag takes.
+
+func Wait(workflow.Context) int64 { return time.Now().Unix() }
+
+func WaitInADependency(ctx workflow.Context) int64 { return workflow.Stamp(ctx) }
