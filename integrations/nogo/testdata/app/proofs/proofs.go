@@ -18,6 +18,13 @@ func Dependency() int64 {
 	return workflow.Stamp(nil) // want `clock`
 }
 
+//detvet:deterministic
+func OwnTypeNamedLikeALogger() int64 {
+	var l store.StepLogger
+	l.Info("start") // want `clock`
+	return l.At
+}
+
 // These are marked only by the flag takes.
 
 func Wait(workflow.Context) int64 { return time.Now().Unix() }

@@ -31,3 +31,8 @@ func (digester) Digest(names []string) [32]byte {
 func NewDigester() Digester { return digester{} }
 
 func Stamp() int64 { return time.Now().Unix() }
+
+// A StepLogger is named like a logger too.
+type StepLogger struct{ At int64 }
+
+func (l *StepLogger) Info(string) { l.At = time.Now().Unix() }
