@@ -20,7 +20,7 @@ func moduleFiles(t *testing.T) (names []string, archive string) {
 		switch {
 		case d.IsDir() && (path == "integrations" || path == "testdata" || path == ".git"):
 			return fs.SkipDir
-		case path == "go.mod" || path == "go.sum" || path == "cmd/detvet/help.txt" || strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go"):
+		case path == "go.mod" || path == "go.sum" || strings.HasSuffix(path, ".txt") && !strings.Contains(path, "testdata") || strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go"):
 			names, archive = append(names, path), archive+"-- "+path+" --\n"+testtool.Read(t, testtool.Root(), path)
 		}
 		return err

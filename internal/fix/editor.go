@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"go/version"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (e *editor) refuseIf(condition bool, advice string) {
 
 // newEditor returns nil if n is not in a file that may be edited.
 func newEditor(pass *analysis.Pass, n ast.Node) *editor {
-	if n == nil || pass.ReadFile == nil {
+	if n == nil {
 		return nil
 	}
 	file, decl := declarationAt(pass, n.Pos())
@@ -55,8 +56,12 @@ func newEditor(pass *analysis.Pass, n ast.Node) *editor {
 	if e.tokens.Position(n.Pos()).Filename != e.tokens.Name() { // a //line comment names what it was made from
 		return nil
 	}
+	readFile := pass.ReadFile
+	if readFile == nil { // Bazel's nogo has none, and the file is an input of its action
+		readFile = os.ReadFile
+	}
 	var err error
-	if e.source, err = pass.ReadFile(e.tokens.Name()); err != nil || len(e.source) != e.tokens.Size() {
+	if e.source, err = readFile(e.tokens.Name()); err != nil || len(e.source) != e.tokens.Size() {
 		return nil
 	}
 	ast.PreorderStack(decl, []ast.Node{file}, func(inner ast.Node, stack []ast.Node) bool {

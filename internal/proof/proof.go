@@ -52,18 +52,15 @@ func (r *Result) Covers(n ast.Node) bool {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	module := ""
-	if pass.Module != nil {
-		module = pass.Module.Path
-	}
+	module := program.ModuleOf(pass)
 	directives := pass.ResultOf[flow.Analyzer].(*flow.Result).Directives
-	isStandard := model.IsStandard(pass.Pkg.Path()) && (module == "" || module == "std")
+	isStandard := model.IsStandard(pass.Pkg.Path()) && (module.Path == "" || module.Path == "std")
 	if isStandard && len(directives.Deterministic) == 0 && !directives.IsDeterministic {
 		return new(Result), nil // it is described by tables
 	}
 	p := &prover{
-		pass: pass, info: pass.TypesInfo, module: module, directives: directives,
-		isUsers:   pass.Module == nil || pass.Module.Version == "",
+		pass: pass, info: pass.TypesInfo, module: module.Path, directives: directives,
+		isUsers:   !module.IsDependency,
 		units:     map[types.Object]*unit{},
 		summaries: map[types.Object]*summary{},
 		targets:   map[types.Type][]target{},
