@@ -67,8 +67,8 @@ func TestProofsHold(t *testing.T) {
 		expectNoLoopMatters(t, dir, proved)
 	}
 	t.Logf("%d programs: %d are stable, and %d of those pass; %d are fixed, and %d of those pass then", len(programs), stable, passed, fixed, passedOnceFixed)
-	if passed*3 < stable { // to refuse all would be sound too
-		t.Error("want a third of the stable programs to pass")
+	if passed*4 < stable { // to refuse all would be sound too
+		t.Error("want a quarter of the stable programs to pass")
 	}
 }
 

@@ -158,6 +158,9 @@ func canonicalPath(path string) string {
 	if !strings.Contains(path, "/v") && !strings.Contains(path, ".v") {
 		return path
 	}
+	if known, ok := canonicalPaths.Load(path); ok {
+		return known.(string)
+	}
 	var kept []string
 	for element := range strings.SplitSeq(path, "/") {
 		if name, version, ok := strings.Cut(element, "."); ok && isMajor(version) {
@@ -167,8 +170,13 @@ func canonicalPath(path string) string {
 			kept = append(kept, element)
 		}
 	}
-	return strings.Join(kept, "/")
+	canonical := strings.Join(kept, "/")
+	canonicalPaths.Store(path, canonical)
+	return canonical
 }
+
+// canonicalPaths spares the packages of Kubernetes, most of which have a version in their path, an allocation for each call.
+var canonicalPaths sync.Map
 
 func isMajor(s string) bool {
 	return len(s) > 1 && s[0] == 'v' && strings.Trim(s[1:], "0123456789") == ""

@@ -19,7 +19,11 @@ func (s *scan) isLoggedCall(n ast.Node) bool {
 	return ok && code.Contains(s.unit.node, n) && s.isOnlyLogged(e) && s.isQuiet(e)
 }
 
-func (s *scan) isOnlyLogged(e ast.Expr) bool { return s.endsInLogs(e, map[*types.Var]bool{}) }
+// isOnlyLogged reports whether nothing but a log depends on a value.
+// Generated code in a dependency is most of what a run reads, and is not searched for logs.
+func (s *scan) isOnlyLogged(e ast.Expr) bool {
+	return (s.isUsers || !s.isGenerated(e)) && s.endsInLogs(e, map[*types.Var]bool{})
+}
 
 // endsInLogs reports whether nothing but a log depends on the value of an expression.
 func (s *scan) endsInLogs(e ast.Expr, seen map[*types.Var]bool) bool {

@@ -160,11 +160,14 @@ func (s *scan) reflect(o operand, how use, at ast.Node) {
 
 // boxedIn returns the values of a literal like map[string]any{"n": n} or []any{n}, whose types are known. For any other expression it returns nil.
 func (s *scan) boxedIn(e ast.Expr) (values []ast.Expr) {
+	if t := s.info.TypeOf(e); t == nil || model.Named(t) != nil || code.Elem(t) == nil || !types.IsInterface(code.Elem(t)) {
+		return nil
+	}
 	if v := s.Var(e); v != nil && code.IsIn(v, s.Node) && len(s.Mentions(v)) == 1 {
 		e = s.Resolve(e)
 	}
 	lit, ok := ast.Unparen(e).(*ast.CompositeLit)
-	if !ok || model.Named(s.info.TypeOf(lit)) != nil || code.Elem(s.info.TypeOf(lit)) == nil || !types.IsInterface(code.Elem(s.info.TypeOf(lit))) {
+	if !ok {
 		return nil
 	}
 	if table, isMap := syntax.Core(s.info.TypeOf(lit)).(*types.Map); isMap && !isBasic(table.Key(), types.String) {
