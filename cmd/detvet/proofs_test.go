@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -257,4 +258,15 @@ func TestCacheKeyInTheManual(t *testing.T) {
 	}
 	testtool.Run(t, root, detvet, "report", example).Expect(t, 0, "0 findings in 1 package")
 	testtool.Run(t, root, "go", "test", "-count=1", example).Expect(t, 0)
+}
+
+// Each level doubles the ways through the code. A prover that took them all would never end.
+func TestProofOfCodeThatDoubles(t *testing.T) {
+	var literals strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&literals, "f%d := func() { f%d(); f%[2]d() }\n", i+1, i)
+	}
+	dir := testtool.Module(t, "-- a.go --\npackage a\n//detvet:deterministic\nfunc F(m map[string]int) (n int) {\nf0 := func() { n *= 2 }\n"+
+		literals.String()+"for _, v := range m {\nn += v\nf60()\n}\nreturn n\n}\n")
+	vet(t, dir, "-deterministic", ".").Expect(t, 1, "f60 may have effects")
 }

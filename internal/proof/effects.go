@@ -240,7 +240,8 @@ func (l *lister) callValue(fun ast.Expr, at ast.Node) {
 		if code.Contains(l.root, lit) || l.reading[lit] {
 			continue
 		}
-		if l.reading == nil {
+		isOutermost := l.reading == nil
+		if isOutermost {
 			l.reading = map[ast.Node]bool{}
 		}
 		l.reading[lit] = true
@@ -253,7 +254,9 @@ func (l *lister) callValue(fun ast.Expr, at ast.Node) {
 				l.emit(c)
 			}
 		}
-		delete(l.reading, lit)
+		if isOutermost {
+			l.reading = nil
+		}
 	}
 }
 

@@ -152,17 +152,16 @@ func (p *prover) mayChange(e ast.Expr, stack []ast.Node) bool {
 
 // isShared reports whether a copy of a t lets its holder change the original. Code itself cannot be changed.
 func isShared(t types.Type) bool {
-	switch u := syntax.Core(t).(type) {
-	case nil, *types.Basic, *types.Signature:
-		return false
-	case *types.Tuple:
-		return isShared(u.At(0).Type())
-	case *types.Array:
-		return isShared(u.Elem())
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return isShared(f.Type()) })
+	if tuple, ok := t.(*types.Tuple); ok && tuple.Len() > 0 {
+		t = tuple.At(0).Type()
 	}
-	return !syntax.IsError(t)
+	return code.HasPart(t, func(part types.Type) bool {
+		switch syntax.Core(part).(type) {
+		case nil, *types.Basic, *types.Signature, *types.Tuple, *types.Array, *types.Struct:
+			return false
+		}
+		return !syntax.IsError(part)
+	})
 }
 
 // constantValue returns the initializer of a package-level variable that nothing else changes, or nil.

@@ -31,7 +31,7 @@ type scan struct {
 	gatherers map[ast.Node]ast.Node // for an append, the loop whose proof follows its list
 	tracked   map[tracking]bool
 	graphs    map[ast.Node]*cfg.CFG
-	reading   map[ast.Node]bool // the literals whose changes are being listed
+	reading   map[ast.Node]bool // the literals that one call leads to, whose changes are listed once
 	source    *Hazard           // the order that is being followed
 	fragileAt ast.Node          // the loop of the summary's Fragile, or the call that leads to it
 	charged   map[charged]bool  // for the sake of one conversion

@@ -81,40 +81,55 @@ func MayShare(a, b types.Type) bool {
 	return IsAlike(a, b) || mayBeSame(a, b, 0)
 }
 
+// HasPart reports whether a test holds for t, or for the type of a field or an array's element at any depth in it.
+func HasPart(t types.Type, test func(types.Type) bool) bool {
+	var seen map[types.Type]bool // a struct with two fields of one type, in each of 30 levels, has a billion parts
+	var visit func(t types.Type, depth int) bool
+	visit = func(t types.Type, depth int) bool {
+		if depth > 2 {
+			if seen[t] {
+				return false
+			} else if seen == nil {
+				seen = map[types.Type]bool{}
+			}
+			seen[t] = true
+		}
+		switch core := syntax.Core(t).(type) {
+		case *types.Array:
+			return test(t) || visit(core.Elem(), depth+1)
+		case *types.Struct:
+			for field := range core.Fields() {
+				if visit(field.Type(), depth+1) {
+					return true
+				}
+			}
+		}
+		return test(t)
+	}
+	return visit(t, 0)
+}
+
 // MayPointInto reports whether t is a pointer or a slice that may lead to a part of a value of another type.
 func MayPointInto(t, whole types.Type) bool {
 	if syntax.Is[*types.Pointer](t) {
 		return Holds(whole, Elem(t))
 	}
-	switch whole := syntax.Core(whole).(type) {
-	case *types.Array:
-		return syntax.Is[*types.Slice](t) && IsAlike(whole.Elem(), Elem(t)) || MayPointInto(t, whole.Elem())
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(whole.Fields()), func(f *types.Var) bool { return MayPointInto(t, f.Type()) })
-	}
-	return false
+	return syntax.Is[*types.Slice](t) && HasPart(whole, func(part types.Type) bool { return syntax.Is[*types.Array](part) && IsAlike(Elem(part), Elem(t)) })
 }
 
 // Holds reports whether a value of type t is a part, or has one among its fields and the elements of its arrays.
 func Holds(t, part types.Type) bool {
-	if MayShare(t, part) {
-		return true
-	}
-	switch t := syntax.Core(t).(type) {
-	case *types.Array:
-		return Holds(t.Elem(), part)
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return Holds(f.Type(), part) })
-	}
-	return false
+	return HasPart(t, func(t types.Type) bool { return MayShare(t, part) })
 }
 
 // Reaches reports whether code that is given a t may get from there to the memory of a target, or into some content. A copy does not count.
 func Reaches(t, target, content types.Type) bool {
-	seen := map[types.Type]bool{}
+	seen, steps := map[types.Type]bool{}, 0
 	var visit func(t types.Type, isShared bool) bool
 	visit = func(t types.Type, isShared bool) bool {
-		if t == nil || model.IsNamed(t, "time", "Time") {
+		if steps++; steps > maxTypes*maxTypes {
+			return true
+		} else if t == nil || model.IsNamed(t, "time", "Time") {
 			return false
 		}
 		switch core := syntax.Core(t).(type) {
