@@ -134,5 +134,8 @@ func repairOf(pass *analysis.Pass, f proof.Failure) fix.Fix {
 		l := leak.Leak{At: loop, Flows: []leak.Flow{{Owner: leak.MapIter, Source: source, How: leak.Picked, Sink: leak.Sink{Class: model.Hash}, In: f.In}}}
 		return fix.NewFixer(pass, []leak.Leak{l}).Fix(l, model.DefaultClasses)
 	}
+	if f.Influence == model.ByOrder && f.Obstacle == nil && len(f.Chain) == 0 { // the loop is a library's
+		return fix.Fix{Advice: "call something else, or if the order cannot matter here, say why with //detvet:ignore"}
+	}
 	return fix.Fix{Advice: influences[f.Influence].advice}
 }

@@ -181,6 +181,9 @@ func (s *scan) chargeTypeArguments(c site) {
 		} else if iface.NumMethods() > 0 {
 			s.convertAt(o, constraint, c.at)
 		} else if s.outerSummary(c.fn) == nil || s.outerSummary(c.fn).conduct == nil {
+			if s.isUsers && !syntax.IsTypeParam(o.t) {
+				s.obligeImplementation(o, constraint, c.at)
+			}
 			s.chargeOptional(o.t, c.at)
 			s.chargeAll(s.readingOf(o.t, use{Kind: decodes}).methods, c.at)
 			if code.IsAlways(o.t, types.IsOrdered) { // the function may print it as if it had no methods
