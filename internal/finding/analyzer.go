@@ -14,6 +14,7 @@ import (
 	"github.com/detvet/detvet/internal/fix"
 	"github.com/detvet/detvet/internal/flow"
 	"github.com/detvet/detvet/internal/leak"
+	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof"
 )
 
@@ -37,8 +38,12 @@ type Finding struct {
 	severity leak.Severity
 }
 
-// NewAnalyzer returns an analyzer that reports the leaks of one owner.
+// specs holds the Spec of each analyzer, by name.
+var specs = map[string]Spec{}
+
+// NewAnalyzer returns an analyzer that reports the leaks of one owner. Call it only while the program starts.
 func NewAnalyzer(spec Spec) *analysis.Analyzer {
+	specs[spec.Name] = spec
 	a := &analysis.Analyzer{
 		Name:     spec.Name,
 		Doc:      Help(spec.Doc),
@@ -50,28 +55,38 @@ func NewAnalyzer(spec Spec) *analysis.Analyzer {
 	a.Flags.Bool("tests", false, "report in _test.go files and test helpers too")
 	a.Flags.Bool("doubtful", false, "also report what may be a leak, and say why that is unsure")
 	a.Run = func(pass *analysis.Pass) (any, error) {
-		chosen := choose(pass, a, spec.Owner)
-		for _, failure := range chosen.all.Failures {
-			pass.Report(analysis.Diagnostic{
-				Pos:      failure.Node.Pos(),
-				Category: "internal",
-				Message:  fmt.Sprintf("internal error: %s was not analysed, please report this: %s", failure.Func, OneLine(failure.Cause)),
-			})
-		}
-		fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, chosen.all.Leaks) })
-		for _, f := range chosen.findings {
-			if doubt := f.Doubt.Entry(); f.Doubt != 0 {
-				pass.Report(spec.diagnostic(f, fix.Fix{Advice: fmt.Sprintf("unsure (%s), as %s", doubt.Name, doubt.Reason)}))
-			} else {
-				pass.Report(spec.diagnostic(f, fixer().Fix(f.Leak, sinks)))
-			}
-		}
-		for _, stray := range chosen.strays {
-			pass.Report(strayDiagnostic(pass, stray))
+		for _, g := range spec.grade(pass, a) {
+			pass.Report(g.Diagnostic)
 		}
 		return nil, nil
 	}
 	return a
+}
+
+// grade returns what an analyzer reports in a package, given its flags.
+func (spec Spec) grade(pass *analysis.Pass, a *analysis.Analyzer) (graded []Graded) {
+	chosen, sinks := choose(pass, a, spec.Owner), *a.Flags.Lookup("sinks").Value.(*model.Classes)
+	for _, failure := range chosen.all.Failures {
+		graded = append(graded, Graded{Severity: leak.Warning, Diagnostic: analysis.Diagnostic{
+			Pos:      failure.Node.Pos(),
+			Category: "internal",
+			Message:  fmt.Sprintf("internal error: %s was not analysed, please report this: %s", failure.Func, OneLine(failure.Cause)),
+		}})
+	}
+	fixer := sync.OnceValue(func() *fix.Fixer { return fix.NewFixer(pass, chosen.all.Leaks) })
+	for _, f := range chosen.findings {
+		g := Graded{Severity: f.severity, IsDoubtful: f.Doubt != 0}
+		if doubt := f.Doubt.Entry(); g.IsDoubtful {
+			g.Diagnostic = spec.diagnostic(f, fix.Fix{Advice: fmt.Sprintf("unsure (%s), as %s", doubt.Name, doubt.Reason)})
+		} else {
+			g.Diagnostic = spec.diagnostic(f, fixer().Fix(f.Leak, sinks))
+		}
+		graded = append(graded, g)
+	}
+	for _, stray := range chosen.strays {
+		graded = append(graded, Graded{Diagnostic: strayDiagnostic(pass, stray), Severity: leak.Note, IsDoubtful: true})
+	}
+	return graded
 }
 
 // DocsURL is where the pages of the manual are.
