@@ -4,7 +4,7 @@ module golang.org/x/tools/gopls/detvet/gopls
 go 1.26.0
 
 require (
-	github.com/detvet/detvet v0.0.0
+	github.com/detvet/detvet/integrations/gopls/parts v0.0.0
 	golang.org/x/tools v0.53.0
 	golang.org/x/tools/gopls v0.23.0
 )
@@ -17,6 +17,7 @@ require (
 	github.com/fsnotify/fsnotify v1.9.0 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/modelcontextprotocol/go-sdk v1.6.0 // indirect
+	github.com/detvet/detvet v0.0.0 // indirect
 	github.com/segmentio/asm v1.2.1 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
@@ -34,6 +35,8 @@ require (
 )
 
 replace github.com/detvet/detvet => ../..
+
+replace github.com/detvet/detvet/integrations/gopls/parts => ./parts
 
 // gopls compiles only against the version of x/tools that its own go.mod names.
 replace golang.org/x/tools => golang.org/x/tools v0.47.1-0.20260707181000-a299dadba899

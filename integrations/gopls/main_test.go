@@ -1,18 +1,14 @@
 package main
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/tools/gopls/internal/protocol"
-	"golang.org/x/tools/gopls/internal/util/fakenet"
-	"golang.org/x/tools/internal/jsonrpc2"
 )
 
 var gopls string
@@ -26,6 +22,10 @@ func TestMain(m *testing.M) {
 	gopls = filepath.Join(dir, "gopls.exe")
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", gopls, ".").CombinedOutput(); err != nil {
 		panic(string(out))
+	}
+	// The servers share a file cache, as a user's do, but leave none behind.
+	if err := os.Setenv("GOPLSCACHE", dir); err != nil {
+		panic(err)
 	}
 	m.Run()
 }
@@ -63,102 +63,6 @@ func All(m map[string]int) (text string) {
 `,
 }
 
-// An editor talks to the built gopls over its standard input and output.
-type editor struct {
-	protocol.Client // the requests that gopls does not make of so plain an editor
-	t               *testing.T
-	server          protocol.Server
-	dir             string
-	version         int32
-	published       chan *protocol.PublishDiagnosticsParams
-}
-
-func (e *editor) PublishDiagnostics(_ context.Context, p *protocol.PublishDiagnosticsParams) error {
-	e.published <- p
-	return nil
-}
-
-func (*editor) LogMessage(context.Context, *protocol.LogMessageParams) error   { return nil }
-func (*editor) ShowMessage(context.Context, *protocol.ShowMessageParams) error { return nil }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-type options struct {
-	Analyses map[string]bool `json:"analyses,omitempty"`
-}
-
-func start(t *testing.T, o options) *editor {
-	e := &editor{t: t, dir: t.TempDir(), published: make(chan *protocol.PublishDiagnosticsParams, 1000)}
-	for name, text := range files {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(e.dir, name)), 0o777))
-		must(t, os.WriteFile(filepath.Join(e.dir, name), []byte(text), 0o666))
-	}
-	server := exec.CommandContext(t.Context(), gopls)
-	in, err := server.StdinPipe()
-	must(t, err)
-	out, err := server.StdoutPipe()
-	must(t, err)
-	server.Stderr = os.Stderr
-	must(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() })
-
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(fakenet.NewConn("stdio", out, in)))
-	conn.Go(t.Context(), protocol.Handlers(protocol.ClientHandler(e, jsonrpc2.MethodNotFound)))
-	e.server = protocol.ServerDispatcher(conn)
-	params := new(protocol.ParamInitialize)
-	params.RootURI, params.InitializationOptions = protocol.URIFromPath(e.dir), o
-	params.Capabilities.TextDocument.PublishDiagnostics.RelatedInformation = true
-	_, err = e.server.Initialize(t.Context(), params)
-	must(t, err)
-	must(t, e.server.Initialized(t.Context(), &protocol.InitializedParams{}))
-	return e
-}
-
-func (e *editor) uri(name string) protocol.DocumentURI {
-	return protocol.URIFromPath(filepath.Join(e.dir, name))
-}
-
-func (e *editor) open(name string) {
-	e.version++
-	must(e.t, e.server.DidOpen(e.t.Context(), &protocol.DidOpenTextDocumentParams{
-		TextDocument: protocol.TextDocumentItem{URI: e.uri(name), LanguageID: "go", Version: e.version, Text: files[name]},
-	}))
-}
-
-// change replaces the buffer, and saves nothing.
-func (e *editor) change(name, text string) {
-	e.version++
-	params := &protocol.DidChangeTextDocumentParams{ContentChanges: []protocol.TextDocumentContentChangeEvent{{Text: text}}}
-	params.TextDocument.URI, params.TextDocument.Version = e.uri(name), e.version
-	must(e.t, e.server.DidChange(e.t.Context(), params))
-}
-
-// await returns the first diagnostics of the current buffer that pass the test.
-func (e *editor) await(name string, test func([]protocol.Diagnostic) bool) []protocol.Diagnostic {
-	e.t.Helper()
-	for timeout := time.After(3 * time.Minute); ; {
-		select {
-		case p := <-e.published:
-			if p.URI == e.uri(name) && p.Version == e.version && test(p.Diagnostics) {
-				return p.Diagnostics
-			}
-		case <-timeout:
-			e.t.Fatalf("gopls did not publish the expected diagnostics for %s", name)
-		}
-	}
-}
-
-func from(source string) func([]protocol.Diagnostic) bool {
-	return func(list []protocol.Diagnostic) bool {
-		return slices.ContainsFunc(list, func(d protocol.Diagnostic) bool { return d.Source == source })
-	}
-}
-
 // A mistake that another analyzer reports shows that analysis has run.
 const canary = "\nfunc _(x int) { x = x }\n"
 
@@ -171,7 +75,7 @@ func (e *editor) expectNoLeak(name, text string) {
 }
 
 func TestEditing(t *testing.T) {
-	e := start(t, options{})
+	e := start(t, module(t, files), options{})
 	e.open("a.go")
 	found := e.await("a.go", from("mapiter"))
 	if d := found[0]; d.Range.Start.Line != 3 || !strings.Contains(d.Message, "map order of m") || len(d.RelatedInformation) == 0 {
@@ -209,7 +113,7 @@ func TestEditing(t *testing.T) {
 }
 
 func TestAcrossPackages(t *testing.T) {
-	e := start(t, options{})
+	e := start(t, module(t, files), options{})
 	e.open("b.go")
 	if d := e.await("b.go", from("mapiter"))[0]; !strings.Contains(d.Message, "(lib.go:4)") {
 		t.Errorf("got %q", d.Message)
@@ -217,7 +121,7 @@ func TestAcrossPackages(t *testing.T) {
 }
 
 func TestSwitchedOff(t *testing.T) {
-	e := start(t, options{Analyses: map[string]bool{"mapiter": false}})
+	e := start(t, module(t, files), options{Analyses: map[string]bool{"mapiter": false}})
 	e.open("a.go")
 	e.expectNoLeak("a.go", files["a.go"])
 }
