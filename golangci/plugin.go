@@ -27,6 +27,7 @@ type settings struct {
 	Sinks         sinks    `json:"sinks"`
 	Tests         bool     `json:"tests"`
 	Doubtful      bool     `json:"doubtful"`
+	Severity      bool     `json:"severity"`
 	UnusedIgnores bool     `json:"unused-ignores"`
 	Takes         []string `json:"deterministic-takes"`
 }
@@ -53,7 +54,7 @@ func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests, doubtful, unused-ignores and deterministic-takes)", err)
+		return nil, fmt.Errorf("detvet: %w (the settings are analyzers, sinks, tests, doubtful, severity, unused-ignores and deterministic-takes)", err)
 	}
 	var names []string
 	for _, a := range analyzers.All {
@@ -72,7 +73,7 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 			return nil, fmt.Errorf("detvet: %w", err)
 		}
 		if on && (len(s.Analyzers) == 0 || slices.Contains(s.Analyzers, a.Name)) {
-			p.analyzers = append(p.analyzers, withoutRelated(a))
+			p.analyzers = append(p.analyzers, s.adapt(a))
 		}
 	}
 	return p, nil
@@ -111,16 +112,20 @@ func (s settings) configure(a *analysis.Analyzer) (on bool, err error) {
 	return true, errors.Join(flag.Value.Set(list), a.Flags.Set("tests", strconv.FormatBool(s.Tests)))
 }
 
-// withoutRelated drops the related places, of which golangci-lint would make issues of their own.
-func withoutRelated(a *analysis.Analyzer) *analysis.Analyzer {
-	wrapped := *a
-	wrapped.Run = func(pass *analysis.Pass) (any, error) {
-		inner := *pass
-		inner.Report = func(d analysis.Diagnostic) {
-			d.Related = nil
-			pass.Report(d)
+// adapt fits an analyzer's diagnostics to golangci-lint. That would make an issue of each related place,
+// and takes no severity from a plugin, but has rules that set one by an issue's text.
+func (s settings) adapt(a *analysis.Analyzer) *analysis.Analyzer {
+	adapted := *a
+	adapted.Run = func(pass *analysis.Pass) (any, error) {
+		graded, err := finding.Grade(pass, a)
+		for _, g := range graded {
+			g.Related = nil
+			if s.Severity {
+				g.Message += " [" + g.Severity.String() + "]"
+			}
+			pass.Report(g.Diagnostic)
 		}
-		return a.Run(&inner)
+		return nil, err
 	}
-	return &wrapped
+	return &adapted
 }

@@ -9,9 +9,12 @@ linters:
         description: Finds output that differs from run to run.
         settings:
           # These are the defaults.
-          analyzers: [mapiter, tiesort, jsonkeys, fanin, keydrift, directives]
+          analyzers: [mapiter, tiesort, jsonkeys, fanin, keydrift, directives, deterministic]
           sinks: [hash, cut, encode, compare, write, text]
           tests: false
+          doubtful: false
+          severity: false
+          deterministic-takes: []
           unused-ignores: false
 issues:
   max-issues-per-linter: 0
