@@ -9,7 +9,7 @@ import (
 
 	"github.com/detvet/detvet/analyzers"
 	"github.com/detvet/detvet/internal/finding"
-	"github.com/detvet/detvet/internal/flow"
+	"github.com/detvet/detvet/internal/proof"
 )
 
 // setFlags sets the analyzers' flags from a list that is spelled as for go vet.
@@ -29,8 +29,8 @@ func setFlags(list string) error {
 		return fmt.Errorf("%q is not a flag", flags.Arg(0))
 	}
 	// gopls keys its file cache on the names of the analyzers, and not on their flags.
-	// All of ours require this one. It has facts, so its name is in the keys of dependencies too.
+	// This one has facts, so its name is in the keys of dependencies too.
 	hash := sha256.Sum256([]byte(strings.Join(words, " ")))
-	flow.Analyzer.Name += fmt.Sprintf("_%x", hash[:8])
+	proof.Analyzer.Name += fmt.Sprintf("_%x", hash[:8])
 	return nil
 }

@@ -7,15 +7,12 @@ package parts
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/analyzers"
-	"github.com/detvet/detvet/analyzers/mapiter"
 	"github.com/detvet/detvet/internal/finding"
 	"github.com/detvet/detvet/internal/leak"
-	"github.com/detvet/detvet/internal/proof"
 )
 
 // A Severity is that of a finding.
@@ -46,17 +43,15 @@ func New(flags string) ([]Part, error) {
 
 	var parts []Part
 	for _, a := range analyzers.All {
-		if a.Flags.Lookup("sinks") != nil {
-			// It reports leaks, and now has no use for the proofs. So it need not wait for them.
-			a.Requires = slices.DeleteFunc(a.Requires, func(required *analysis.Analyzer) bool { return required == proof.Analyzer })
-		}
 		parts = append(parts, split(a, false, func(pass *analysis.Pass) (any, error) { return finding.Grade(pass, a) })...)
 	}
 	doubtful := &analysis.Analyzer{
-		Name:     "doubtful",
-		Requires: mapiter.Analyzer.Requires, // the same for each analyzer of leaks
-		Doc:      "report what may be a leak, and say why that is unsure",
-		URL:      finding.DocsURL + "doubts.md",
+		Name: "doubtful",
+		Doc:  "report what may be a leak, and say why that is unsure",
+		URL:  finding.DocsURL + "doubts.md",
+	}
+	for _, a := range analyzers.All {
+		doubtful.Requires = append(doubtful.Requires, a.Requires...)
 	}
 	return append(parts, split(doubtful, true, gradeDoubtful)...), nil
 }
