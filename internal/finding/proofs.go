@@ -56,7 +56,8 @@ func isAbout(pass *analysis.Pass, f proof.Failure, l leak.Leak) bool {
 		source.Column = f.Place.Column // another package does not know it
 		isNear := flow.Source.Node != nil && flow.Source.Node.Pos() <= f.Node.Pos() && f.Node.End() <= flow.Source.Node.End() && (flow.Source.Kind == leak.Goroutines || flow.Source.Kind == leak.Address)
 		isTie := flow.Tie != nil && f.Obstacle != nil && flow.Tie.Node != nil && flow.Tie.Node.Pos() == f.Obstacle.Pos()
-		return (source == f.Place || isNear || isTie) && (l.At == flow.Source.Node || pass.ResultOf[proof.Analyzer].(*proof.Result).Covers(l.At))
+		isHandedIn := l.At.Pos() <= f.Node.Pos() && f.Node.End() <= l.At.End()
+		return (source == f.Place || isNear || isTie) && (l.At == flow.Source.Node || isHandedIn || pass.ResultOf[proof.Analyzer].(*proof.Result).Covers(l.At))
 	})
 }
 

@@ -188,6 +188,8 @@ func (s *scan) builtinOrConversion(call *ast.CallExpr, operands []operand) {
 		for _, o := range operands[1:] {
 			s.convert(o, code.Elem(to))
 		}
+	case "print", "println":
+		s.found.logs = true
 	case "panic":
 		s.convert(operands[0], types.Universe.Lookup("any").Type())
 	}

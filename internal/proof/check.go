@@ -210,7 +210,7 @@ func (c *checker) search(roots []root, counts func(*Hazard) bool) {
 		for _, e := range v.edges {
 			if e.ignore != nil && slices.ContainsFunc(c.reachOf(e.to), counts) {
 				c.use(e.ignore)
-			} else if e.ignore == nil && !seen[e.to] && !c.newScan(v.unit).isLoggedCall(e.at) {
+			} else if e.ignore == nil && !seen[e.to] && !c.logsCall(v.unit, e.at) {
 				queue, seen[e.to] = append(queue, &visit{e.to, v.root, v, e.at}), true
 			}
 		}

@@ -153,11 +153,16 @@ func (p *prover) propagate() {
 	}
 	var queue []arrival
 	arrive := func(a arrival) {
-		if a.hazard != nil && p.admit(&a.at.reached, &a.hazard) || a.hazard == nil && admitOpen(&a.at.reached.Opens, &a.open) {
+		if a.hazard == nil {
+			if admitOpen(&a.at.reached.Opens, &a.open) {
+				queue = append(queue, a)
+			}
+		} else if a.hazard = p.admit(&a.at.reached, a.hazard); a.hazard != nil {
 			queue = append(queue, a)
 		}
 	}
 	into := map[*unit][]edge{} // each leads back to a caller
+	logged := map[ast.Node]bool{}
 	for _, u := range p.scanned {
 		u.reached = reach{}
 		for _, e := range u.edges {
@@ -179,45 +184,59 @@ func (p *prover) propagate() {
 		for _, e := range into[a.at] {
 			if a.hazard == nil {
 				arrive(arrival{at: e.to, open: a.open})
-			} else if p.hasRoom(&e.to.reached) && !p.newScan(e.to).isLoggedCall(e.at) {
-				arrive(arrival{at: e.to, hazard: a.hazard.behind(p.nameOf(a.at.obj), e.at)})
+			} else if p.lacks(&e.to.reached, a.hazard) {
+				if _, isKnown := logged[e.at]; !isKnown {
+					logged[e.at] = p.logsCall(e.to, e.at)
+				}
+				if !logged[e.at] {
+					arrive(arrival{at: e.to, hazard: a.hazard.behind(p.nameOf(a.at.obj), e.at)})
+				}
 			}
 		}
 	}
 }
 
-// hasRoom reports whether a further hazard could tell anything new.
-func (p *prover) hasRoom(r *reach) bool {
-	return p.isUsers || len(r.Hazards) == 0 || r.Hazards[0].Target != ""
+// logsCall reports whether a unit that has been scanned does nothing with a call but to log its result.
+func (p *prover) logsCall(u *unit, call ast.Node) bool {
+	return u.logs && p.newScan(u).isLoggedCall(call)
 }
 
-// admit adds a hazard, unless one like it is there. It may replace it by a wider one.
-func (p *prover) admit(r *reach, h **Hazard) bool {
-	sure, through := 0, 0
+// lacks reports whether a hazard tells anything new, and there is room for it.
+func (p *prover) lacks(r *reach, h *Hazard) bool {
+	if !p.isUsers && len(r.Hazards) > 0 && r.Hazards[0].Target == "" {
+		return false
+	}
+	sure := 0
 	for _, old := range r.Hazards {
-		switch {
-		case old.Target == "":
+		if old.Target == "" {
 			sure++
-			if old.origin() == (*h).origin() {
-				return false
-			}
-		case old.Target == (*h).Target || old.Target == anyTarget && (*h).Target != "":
+		}
+		if old.Target == h.Target && (h.Target != "" || old.origin() == h.origin()) || old.Target == anyTarget && h.Target != "" {
 			return false
-		default:
+		}
+	}
+	return h.Target != "" || sure < maxHazards
+}
+
+// admit adds a hazard, unless one like it is there. It returns that hazard, or a wider one in its place, or nil.
+func (p *prover) admit(r *reach, h *Hazard) *Hazard {
+	if !p.lacks(r, h) {
+		return nil
+	}
+	through := 0
+	for _, old := range r.Hazards {
+		if old.Target != "" {
 			through++
 		}
 	}
-	switch {
-	case !p.hasRoom(r) || (*h).Target == "" && sure >= maxHazards:
-		return false
-	case (*h).Target == "" && !p.isUsers:
+	if h.Target == "" && !p.isUsers {
 		r.Hazards = nil
-	case (*h).Target != "" && through >= maxTargets:
-		wide := **h
-		wide.Target, *h = anyTarget, &wide
+	} else if h.Target != "" && through >= maxTargets {
+		wide := *h
+		wide.Target, h = anyTarget, &wide
 	}
-	r.Hazards = append(r.Hazards, *h)
-	return true
+	r.Hazards = append(r.Hazards, h)
+	return h
 }
 
 func admitOpen(opens *[]target, t *target) bool {
