@@ -99,7 +99,8 @@ func pattern(t testing.TB) string {
 	return strings.Join(levels, "/")
 }
 
-// rerun returns a shell command that runs just this test.
+// rerun returns a shell command that runs just this test, from any folder of the module.
 func rerun(t testing.TB) string {
-	return "go test -count=1 -run '" + strings.ReplaceAll(pattern(t), "'", `'\''`) + "'"
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	return "go test -count=1 -run " + quote(pattern(t)) + " " + quote(startDir)
 }

@@ -386,3 +386,9 @@ func TestLocateInTheManual(t *testing.T) {
 		t.Errorf("the manual shows\n%s\nbut the output is\n%s", shown, got)
 	}
 }
+
+func TestLocateWithNoTestToRun(t *testing.T) {
+	dir := testtool.Module(t, "-- a_test.go --\npackage a\n\nimport \"testing\"\n\nfunc TestRender(*testing.T) {}\n")
+	testtool.Run(t, dir, detvet, "locate", "-n", "2", "--", "go", "test", "-run", "TestRendr").Expect(t, 2, "no tests to run")
+	testtool.Run(t, dir, detvet, "locate", "-n", "2", "--", "go", "test", "-run", "TestRender").Expect(t, 0, "stable")
+}

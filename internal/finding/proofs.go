@@ -120,7 +120,7 @@ const maxChain = 10
 // repairOf returns the fix that the engine has for the leak, or else that for a loop over a map.
 func repairOf(pass *analysis.Pass, f proof.Failure) fix.Fix {
 	if f.IsMethodCall() {
-		return fix.Fix{Advice: "mark the interface's method with //detvet:deterministic, or take the value as a parameter"}
+		return fix.Fix{Advice: "mark the interface's method with //detvet:deterministic (on var _ = pkg.Interface.Method, if it is not yours), or take the value as a parameter"}
 	} else if f.Target != "" {
 		return fix.Fix{Advice: "take the function as a parameter, or if it is deterministic, say why with //detvet:ignore"}
 	}

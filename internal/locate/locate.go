@@ -103,6 +103,8 @@ func locate(ctx context.Context, o *replay.Options, progress terminal.Progress, 
 			return err
 		}
 		return out.addCauses(s, typed, stdin, sources)
+	case s.baseline.RanNoTests:
+		return errors.New("go test has found no tests to run; check the pattern of -run")
 	case s.baseline.Failed:
 		return fmt.Errorf("the command failed under all %d orders, with %s", s.orders, s.baseline.Ending())
 	}

@@ -191,7 +191,7 @@ var stdConducts = []table[Conduct]{
 		{"*", actsBy(ByHost)},
 	}},
 	{"path/filepath", conducts{{"Abs", reads(ByProcess)}, {"Walk* Glob EvalSymlinks", actsBy(ByHost)}, {"*", computes}}},
-	{"flag", conducts{{"NewFlagSet FlagSet.*", acts}, {"*", actsBy(ByProcess)}}},
+	{"flag", conducts{{"NewFlagSet FlagSet.*", acts}, {"Value.* Getter.*", actsBy(ByUnknownCode)}, {"*", actsBy(ByProcess)}}},
 	{"runtime", conducts{
 		{"GOOS GOARCH NumCPU GOMAXPROCS", reads(ByHost)},
 		{"Gosched KeepAlive GC Error.*", computes},

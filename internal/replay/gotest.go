@@ -21,7 +21,10 @@ var (
 )
 
 // A testResult is the end of one test or, with no name, of a package's tests.
-type testResult struct{ status, pkg, name string }
+type testResult struct {
+	status, pkg, name string
+	isEmpty           bool // the package had no tests to run
+}
 
 // readTestLine returns the result that a line gives, if any, and whether it is an event of go test -json.
 func readTestLine(line []byte) (r testResult, isEvent bool) {
@@ -32,7 +35,7 @@ func readTestLine(line []byte) (r testResult, isEvent bool) {
 			return r, false
 		}
 		if slices.Contains([]string{"pass", "fail", "skip"}, event.Action) {
-			r = testResult{strings.ToUpper(event.Action), event.Package, event.Test}
+			r = testResult{status: strings.ToUpper(event.Action), pkg: event.Package, name: event.Test}
 		}
 		return r, true
 	case bytes.Contains(line, []byte("--- ")):
@@ -41,7 +44,7 @@ func readTestLine(line []byte) (r testResult, isEvent bool) {
 		}
 	case bytes.HasPrefix(line, []byte("ok  \t")), bytes.HasPrefix(line, []byte("FAIL\t")):
 		if m := packageLine.FindSubmatch(line); m != nil {
-			r = testResult{status: strings.Replace(string(m[2]), "ok  ", "PASS", 1), pkg: string(m[3])}
+			r = testResult{status: strings.Replace(string(m[2]), "ok  ", "PASS", 1), pkg: string(m[3]), isEmpty: bytes.Contains(line, []byte("[no tests to run]"))}
 		}
 	}
 	return r, false
@@ -110,6 +113,7 @@ func (s *Session) steadyTests(r *Result, path string) error {
 		return err
 	}
 	r.FailedTests = failedTests(results)
+	r.RanNoTests = s.line.IsGo && len(results) > 0 && !slices.ContainsFunc(results, func(t testResult) bool { return !t.isEmpty })
 	file, err := os.Create(path + ".steady")
 	if err != nil {
 		return err

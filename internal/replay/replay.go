@@ -77,8 +77,8 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		o.Env = uncached(ctx)
 		out, err = Replay(ctx, o, terminal.NewProgress(stderr))
 	}
-	if (out.Verdict == order || out.Verdict == membership) && gocmd.ParseLine(o.Command).IsGo {
-		out.Hint = "to find the loop that causes it, run 'detvet locate' with the same arguments"
+	if (out.Verdict == order || out.Verdict == membership || out.Verdict == content) && gocmd.ParseLine(o.Command).IsGo {
+		out.Hint = "to find the loop that causes it, if one does, run 'detvet locate' with the same arguments"
 	}
 	if err != nil {
 		out.Verdict, out.Error = failed, err.Error()
@@ -119,7 +119,7 @@ func ParseFlags(name, usage string, args []string, stderr io.Writer) (*Options, 
 	o := new(Options)
 	flags := flag.NewFlagSet(name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.IntVar(&o.Runs, "n", 40, "the `number` of runs")
+	flags.IntVar(&o.Runs, "n", 40, "the `number` of runs or, for locate, of orders")
 	flags.Func("file", "also compare the files that match `glob`, and those in matching folders; ** is any number of folders; may be repeated", func(text string) error {
 		pattern, err := glob.Parse(text)
 		o.files = append(o.files, pattern)

@@ -24,6 +24,7 @@ type Result struct {
 	Failed      bool
 	TimedOut    bool     // then it has no parts
 	FailedTests []string // sorted: "example.com/m.TestA", or a package that failed outside its tests
+	RanNoTests  bool     // go test has found none to run, in any package
 }
 
 // A part is a standard stream, or one file.

@@ -267,6 +267,9 @@ func (r *run) result() *Result {
 		if !r.hasAnalysed(p) {
 			result.Skipped = append(result.Skipped, p.ImportPath)
 			result.Failures = append(result.Failures, "not analysed: "+p.ImportPath)
+			if p.IsFileList() {
+				result.Failures = append(result.Failures, "only the named files were read; if they need the rest of their package, name its folder")
+			}
 		}
 		units := []*unit{r.units[p.ImportPath]}
 		if len(p.XTestGoFiles) > 0 {
