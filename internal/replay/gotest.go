@@ -70,9 +70,12 @@ func eachLine(path string, visit func(line []byte)) error {
 
 // readTests returns the results in an output, apart from tests that pass.
 func readTests(path string) (results []testResult, found bool, err error) {
-	named := 0 // the results before this one know their package
+	named := 0      // the results before this one know their package
+	warned := false // without a list of packages, go test says so on a line of its own
 	err = eachLine(path, func(line []byte) {
 		r, isEvent := readTestLine(line)
+		r.isEmpty = r.isEmpty || warned
+		warned = r.pkg == "" && (warned || bytes.HasPrefix(line, []byte("testing: warning: no tests to run")))
 		found = found || r.status != ""
 		if r.status != "" && (r.status != "PASS" || r.name == "") {
 			results = append(results, r)
