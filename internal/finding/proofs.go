@@ -14,6 +14,7 @@ import (
 	"github.com/detvet/detvet/internal/leak"
 	"github.com/detvet/detvet/internal/model"
 	"github.com/detvet/detvet/internal/proof"
+	"github.com/detvet/detvet/internal/proof/code"
 )
 
 // IsProving says whether the analyzer that reports failed proofs runs. If so, the others leave the leaks of
@@ -54,9 +55,9 @@ func isAbout(pass *analysis.Pass, f proof.Failure, l leak.Leak) bool {
 	return slices.ContainsFunc(l.Flows, func(flow leak.Flow) bool {
 		source := flow.Source.Place(pass.Fset, pass.Pkg.Path())
 		source.Column = f.Place.Column // another package does not know it
-		isNear := flow.Source.Node != nil && flow.Source.Node.Pos() <= f.Node.Pos() && f.Node.End() <= flow.Source.Node.End() && (flow.Source.Kind == leak.Goroutines || flow.Source.Kind == leak.Address)
+		isNear := flow.Source.Node != nil && code.Contains(flow.Source.Node, f.Node) && (flow.Source.Kind == leak.Goroutines || flow.Source.Kind == leak.Address)
 		isTie := flow.Tie != nil && f.Obstacle != nil && flow.Tie.Node != nil && flow.Tie.Node.Pos() == f.Obstacle.Pos()
-		isHandedIn := l.At.Pos() <= f.Node.Pos() && f.Node.End() <= l.At.End()
+		isHandedIn := code.Contains(l.At, f.Node)
 		return (source == f.Place || isNear || isTie) && (l.At == flow.Source.Node || isHandedIn || pass.ResultOf[proof.Analyzer].(*proof.Result).Covers(l.At))
 	})
 }

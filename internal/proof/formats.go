@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/detvet/detvet/internal/model"
+	"github.com/detvet/detvet/internal/proof/code"
 	"github.com/detvet/detvet/internal/syntax"
 )
 
@@ -45,7 +46,7 @@ func (s *scan) useOperands(c site, u use) {
 func (s *scan) isOwnFormat(format ast.Expr, args operand) bool {
 	i := s.handed(args.e)
 	return i > 0 && format != nil && slices.ContainsFunc(s.Mentions(operandsOf(s.unit.signature())[i-1]), func(name *ast.Ident) bool {
-		return format.Pos() <= name.Pos() && name.Pos() < format.End()
+		return code.Contains(format, name)
 	})
 }
 
