@@ -57,6 +57,7 @@ type report struct {
 	findings []*finding     // those to show
 	baseline *baselineCount // nil without -baseline
 	since    *comparison    // nil without -since
+	warnings []string       // of what the format has left out
 }
 
 var formats = map[string]func(*report, io.Writer) error{
@@ -129,6 +130,9 @@ func run(ctx context.Context, tool Tool, args []string, stdout, stderr io.Writer
 	}
 	if o.format != "text" {
 		fmt.Fprintln(stderr, r.closingCount())
+	}
+	for _, warning := range r.warnings {
+		fmt.Fprintln(stderr, "detvet report:", warning)
 	}
 	if since != nil && since.undecided > 0 {
 		fmt.Fprintln(stderr, "detvet report:", terminal.SafeLines(since.warning()))

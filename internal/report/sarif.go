@@ -14,10 +14,11 @@ import (
 
 // writeSARIF writes the findings, which must be sorted with the worst first.
 func (r *report) writeSARIF(w io.Writer) error {
-	data, err := gitHubLimits.encode(r.sarifRun())
+	data, warnings, err := gitHubLimits.encode(r.sarifRun())
 	if err != nil {
 		return err
 	}
+	r.warnings = warnings
 	_, err = w.Write(data)
 	return err
 }

@@ -25,17 +25,18 @@ type sarifLimits struct {
 // detvet writes one run, one location for each result, a few rules and no tags.
 var gitHubLimits = sarifLimits{results: 25_000, shownResults: 5_000, gzipBytes: 10_000_000, steps: 1_000, description: 1024}
 
-// encode returns a file with as many of a run's first results as fit, and a warning about the rest.
-func (l sarifLimits) encode(run sarifRun) ([]byte, error) {
+// encode returns a file with as many of a run's first results as fit. It returns the warnings about the rest, which are in the file too.
+func (l sarifLimits) encode(run sarifRun) ([]byte, []string, error) {
 	for keep := min(len(run.Results), l.results); ; {
 		var file bytes.Buffer
-		log := sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{l.cut(run, keep)}}
+		shorter, warnings := l.cut(run, keep)
+		log := sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{shorter}}
 		if err := terminal.WriteJSON(&file, log); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		size, err := gzipSize(file.Bytes())
 		if err != nil || size <= l.gzipBytes || keep == 0 {
-			return file.Bytes(), err
+			return file.Bytes(), warnings, err
 		}
 		// Results differ in size, so aim a little below the limit.
 		keep = int(0.95 * float64(keep) * float64(l.gzipBytes) / float64(size))
@@ -51,10 +52,11 @@ func gzipSize(data []byte) (int, error) {
 }
 
 // cut returns a copy of a run with its first results. It warns of all that GitHub will not show.
-func (l sarifLimits) cut(run sarifRun, keep int) sarifRun {
+func (l sarifLimits) cut(run sarifRun, keep int) (shorter sarifRun, warnings []string) {
 	invocation := run.Invocations[0]
 	warn := func(format string, args ...any) {
 		text := fmt.Sprintf(format, args...) + " Use -format=json to see all findings, or -baseline to see only new ones."
+		warnings = append(warnings, text)
 		invocation.Notifications = append(slices.Clip(invocation.Notifications), sarifNotification{"warning", sarifMessage(text)})
 	}
 	if all := len(run.Results); keep < all {
@@ -65,7 +67,7 @@ func (l sarifLimits) cut(run sarifRun, keep int) sarifRun {
 		warn("GitHub shows only the worst %d of the %d results in this file.", l.shownResults, keep)
 	}
 	run.Results, run.Invocations = run.Results[:keep], []sarifInvocation{invocation}
-	return run
+	return run, warnings
 }
 
 // shorten takes steps out of the middle of a way that is too long, so that its source and its sink stay.

@@ -115,7 +115,7 @@ func TestSARIFLimitsOnResults(t *testing.T) {
 		{sarifLimits{results: 200, shownResults: 199, gzipBytes: 1e6}, 200, 200, "only the worst 199 of the %d results"},
 		{sarifLimits{results: 200, shownResults: 200, gzipBytes: 5000}, 50, 150, "only the worst %d of 200 findings"},
 	} {
-		data, err := test.limits.encode(run)
+		data, warnings, err := test.limits.encode(run)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,6 +133,9 @@ func TestSARIFLimitsOnResults(t *testing.T) {
 		warned := len(notes) == 2 && strings.Contains(notes[1].Message.Text, fmt.Sprintf(test.warning, len(results)))
 		if notes[0].Message.Text != "broken" || test.warning == "" && len(notes) != 1 || test.warning != "" && !warned {
 			t.Errorf("%+v: the notifications are %v", test.limits, notes)
+		}
+		if len(warnings) != len(notes)-1 || warned && warnings[0] != notes[1].Message.Text {
+			t.Errorf("%+v: the warnings for standard error are %q", test.limits, warnings)
 		}
 	}
 }
