@@ -12,13 +12,13 @@ import (
 // exportFacts hands the summaries of exported functions to the packages that import this one.
 func (e *engine) exportFacts() {
 	var owners []types.Object
-	facts := map[types.Object]*program.SummariesFact{}
+	facts := map[types.Object]program.Summaries{}
 	exported := map[*types.Func]bool{}
 	add := func(owner types.Object, fn *types.Func, s summary.Summary) {
 		if facts[owner] == nil {
-			facts[owner], owners = new(program.SummariesFact), append(owners, owner)
+			owners = append(owners, owner)
 		}
-		facts[owner].Add(fn.Name(), e.Format.Encode(&s))
+		facts[owner] = facts[owner].With(fn.Name(), e.Format.Encode(&s))
 	}
 	export := func(fn *types.Func, s summary.Summary) {
 		t := e.Target(fn)
@@ -59,9 +59,9 @@ func (e *engine) exportFacts() {
 	}
 	for _, owner := range owners {
 		if owner == nil {
-			e.Pass.ExportPackageFact(facts[owner])
+			e.Pass.ExportPackageFact(program.NewSummariesFact(facts[owner]))
 		} else {
-			e.Pass.ExportObjectFact(owner, facts[owner])
+			e.Pass.ExportObjectFact(owner, program.NewSummariesFact(facts[owner]))
 		}
 	}
 }

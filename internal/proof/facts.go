@@ -24,7 +24,7 @@ func holder(obj types.Object) types.Object {
 func (p *prover) exportFacts() {
 	p.propagate()
 	var owners []types.Object
-	facts := map[types.Object]*summariesFact{nil: {}}
+	facts := map[types.Object]program.Summaries{}
 	for _, u := range p.order {
 		if u.runs == 0 || !p.isExported(u) {
 			continue
@@ -40,14 +40,14 @@ func (p *prover) exportFacts() {
 			continue
 		}
 		owner := holder(u.obj)
-		if facts[owner] == nil {
-			facts[owner], owners = new(summariesFact), append(owners, owner)
+		if owner != nil && facts[owner] == nil {
+			owners = append(owners, owner)
 		}
-		facts[owner].Add(u.obj.Name(), data)
+		facts[owner] = facts[owner].With(u.obj.Name(), data)
 	}
-	p.pass.ExportPackageFact(facts[nil])
+	p.pass.ExportPackageFact(&summariesFact{*program.NewSummariesFact(facts[nil])})
 	for _, owner := range owners {
-		p.pass.ExportObjectFact(owner, facts[owner])
+		p.pass.ExportObjectFact(owner, &summariesFact{*program.NewSummariesFact(facts[owner])})
 	}
 	if p.marks.Any {
 		p.pass.ExportPackageFact(&p.marks)
@@ -84,7 +84,7 @@ func (p *prover) findSummary(obj types.Object) *summary {
 		isKnown = p.pass.ImportPackageFact(obj.Pkg(), &fact)
 	}
 	s := new(summary)
-	if data := fact.Find(obj.Name()); data != nil {
+	if data := fact.Summaries().Find(obj.Name()); data != nil {
 		isKnown = json.Unmarshal(data, s) == nil
 	}
 	if !isKnown && isFunc { // H1

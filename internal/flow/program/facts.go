@@ -1,63 +1,12 @@
 package program
 
 import (
-	"encoding/binary"
-	"fmt"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/model"
 )
-
-// A SummariesFact carries summaries to the packages that import this one. There
-// is one for the functions of a package, and one for the methods of each type.
-// A fact for each function would cost the driver several times as much. Facts
-// about a type travel on with it, to packages that import it indirectly.
-type SummariesFact struct{ data []byte }
-
-func (*SummariesFact) AFact() {}
-
-func (f *SummariesFact) String() string { return fmt.Sprintf("summaries of %d bytes", len(f.data)) }
-
-func (f *SummariesFact) GobEncode() ([]byte, error) { return f.data, nil }
-
-func (f *SummariesFact) GobDecode(data []byte) error {
-	f.data = slices.Clone(data)
-	return nil
-}
-
-func (f *SummariesFact) Add(name string, summary []byte) {
-	for _, part := range [][]byte{[]byte(name), summary} {
-		f.data = append(binary.AppendUvarint(f.data, uint64(len(part))), part...)
-	}
-}
-
-// All yields the name and the encoded summary of each function.
-func (f *SummariesFact) All(yield func(name, summary []byte) bool) {
-	data := f.data
-	next := func() (part []byte) {
-		n, size := binary.Uvarint(data)
-		part, data = data[size:][:n], data[size:][n:]
-		return part
-	}
-	for len(data) > 0 {
-		if !yield(next(), next()) {
-			return
-		}
-	}
-}
-
-// Find returns the encoded summary of a function, or nil.
-func (f *SummariesFact) Find(name string) []byte {
-	for key, summary := range f.All {
-		if string(key) == name {
-			return summary
-		}
-	}
-	return nil
-}
 
 // Holder returns the object whose fact holds a method's summary, or nil for a
 // function. That is the receiver's type or, if other packages cannot name that,
@@ -108,5 +57,5 @@ func (facts ImportedFacts) find(fn *types.Func) []byte {
 	if fact == nil {
 		return nil
 	}
-	return fact.Find(fn.Name())
+	return fact.Summaries().Find(fn.Name())
 }

@@ -110,7 +110,7 @@ func summariesOf(action *checker.Action) summaries {
 	found, pkg := summaries{}, action.Package.Types
 	var functions program.SummariesFact
 	action.PackageFact(pkg, &functions)
-	for name, summary := range functions.All {
+	for name, summary := range functions.Summaries().All {
 		found[string(name)] = summary
 	}
 	for _, fact := range action.AllObjectFacts() {
@@ -118,7 +118,7 @@ func summariesOf(action *checker.Action) summaries {
 		if !ok || fact.Object.Pkg() != pkg {
 			continue
 		}
-		for name, summary := range methods.All {
+		for name, summary := range methods.Summaries().All {
 			if method, ok := fact.Object.(*types.Func); ok {
 				found[model.Name(method)] = summary
 			} else {
