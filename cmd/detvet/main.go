@@ -45,8 +45,8 @@ func main() {
 	}
 	var vetted *unit
 	if len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg") {
-		tuneForVet()
 		vetted = readUnit(args[len(args)-1])
+		tuneForVet(vetted.GoFiles)
 		exitOn(vetted.checkRelease())
 		vetted.skipIfDependency(analyzers.All)
 	} else if slices.ContainsFunc(args, isWildcard) && terminal.Is(os.Stderr) {

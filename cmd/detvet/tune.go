@@ -19,22 +19,38 @@ const (
 	largeGrowth = 40
 	// hugeHeap is the live heap of a package so large that go vet is likely to have nothing else left to run.
 	hugeHeap = 160 << 20
+	// heapPerSourceByte is about the live heap that a byte of Go source takes, once it has its types.
+	heapPerSourceByte = 32
 )
 
 // tuneForVet sets up the runtime for one package. go vet starts a process for
 // each, as many at a time as there are cores, so a second thread only competes.
 // Most end before they have used smallHeap, and need no garbage collection. The
 // others decide the peak memory, and collect more often than usual.
-func tuneForVet() {
+func tuneForVet(files []string) {
+	runtime.MemProfileRate = 0 // it is on only because the driver links the profiler for its other mode
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
 		preferHugePages()
-		debug.SetMemoryLimit(smallHeap)
+		limit := int64(smallHeap)
+		if need := heapPerSourceByte * sizeOf(files); need > hugeHeap { // collections on the way there would free little
+			limit = need * (100 + largeGrowth) / 100
+		}
+		debug.SetMemoryLimit(limit)
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 	}
+}
+
+func sizeOf(files []string) (size int64) {
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil { // the driver reports one that is missing
+			size += info.Size()
+		}
+	}
+	return size
 }
 
 // watchHeap raises the limit with the live heap, and lifts it once that comes near mediumHeap.
