@@ -51,7 +51,7 @@ func (l *mapLoop) mayDelete() bool {
 	if l.runsUnseenCode() && slices.ContainsFunc(l.files(), func(file *ast.File) bool {
 		return holds(file, func(n ast.Node) bool {
 			call, ok := n.(*ast.CallExpr)
-			return ok && (l.builtin(call) == "delete" || l.builtin(call) == "clear" || l.calls(call, "maps.DeleteFunc")) && l.mayBeTable(call.Args[0])
+			return ok && (slices.Contains([]string{"delete", "clear"}, l.builtin(call)) || l.calls(call, "maps.DeleteFunc")) && l.mayBeTable(call.Args[0])
 		})
 	}) {
 		return true

@@ -66,7 +66,7 @@ func (e *editor) staticCallee(x ast.Node) *types.Func {
 // calls reports whether x calls one of the functions, given as "maps.Keys".
 func (e *editor) calls(x ast.Node, names ...string) bool {
 	fn := e.staticCallee(x)
-	return fn != nil && slices.Contains(names, fn.FullName())
+	return fn != nil && slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, fn.Name()) && name == fn.FullName() })
 }
 
 // operands returns the receiver of a call, if it has one, and the arguments.

@@ -38,7 +38,7 @@ const (
 )
 
 func newEngine(pass *analysis.Pass, facts program.ImportedFacts, tracing bool) *engine {
-	e := &engine{Package: program.NewPackage(pass, directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), facts, tracing)}
+	e := &engine{Package: program.NewPackage(pass, pass.ResultOf[Directives].(*directive.Set), facts, tracing)}
 	e.Analyze = e.start
 	e.surveyed = sync.OnceValue(func() []*program.Function { return e.surveyFiles(false) })
 	return e

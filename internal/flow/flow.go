@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/detvet/detvet/internal/directive"
+	"github.com/detvet/detvet/internal/flow/interp"
 	"github.com/detvet/detvet/internal/flow/program"
 	"github.com/detvet/detvet/internal/leak"
 )
@@ -18,8 +19,20 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "detflow",
 	Doc:        "follow values that differ from run to run, for detvet's analyzers",
 	Run:        run,
+	Requires:   []*analysis.Analyzer{Directives},
 	ResultType: reflect.TypeFor[*Result](),
 	FactTypes:  []analysis.Fact{new(program.SummariesFact), new(program.RolesFact)},
+}
+
+// Directives reports nothing. Its result is the *directive.Set of a package.
+// The prover needs only that, and so can run beside [Analyzer].
+var Directives = &analysis.Analyzer{
+	Name:       "detdirectives",
+	Doc:        "read the //detvet: comments, for detvet's analyzers",
+	ResultType: reflect.TypeFor[*directive.Set](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		return directive.Parse(pass.Fset, pass.Files, pass.TypesInfo, interp.CanAct), nil
+	},
 }
 
 // Trace makes [Analyzer] record all that becomes of each order, for [Result.Ways].

@@ -32,13 +32,16 @@ func newPass(t testing.TB, source string) *analysis.Pass {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &analysis.Pass{
+	pass := &analysis.Pass{
 		Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info,
 		AllObjectFacts:    func() []analysis.ObjectFact { return nil },
 		AllPackageFacts:   func() []analysis.PackageFact { return nil },
 		ExportObjectFact:  func(types.Object, analysis.Fact) {},
 		ExportPackageFact: func(analysis.Fact) {},
 	}
+	directives, _ := Directives.Run(pass)
+	pass.ResultOf = map[*analysis.Analyzer]any{Directives: directives}
+	return pass
 }
 
 func findingsOf(pass *analysis.Pass) leak.Findings {

@@ -32,8 +32,8 @@ const (
 
 // A Step is one operation. Its name is that of the field, the function or the table.
 type Step struct {
-	Kind Kind
 	Name string
+	Kind Kind
 	// Readable is set for a function of the user's own, whose name only labels the step.
 	Readable bool
 }
@@ -69,7 +69,9 @@ func Fold(function string) Step { return Step{Kind: Lossy, Name: function} }
 func Lookup(table string) Step { return Step{Kind: Index, Name: table} }
 
 // Then returns the path with more steps at its end.
-func (p Path) Then(steps ...Step) Path { return append(slices.Clip(p), steps...) }
+func (p Path) Then(steps ...Step) Path {
+	return append(append(make(Path, 0, len(p)+len(steps)), p...), steps...)
+}
 
 // Equal reports whether two paths have the same steps.
 func (p Path) Equal(q Path) bool { return slices.Equal(p, q) }

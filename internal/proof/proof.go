@@ -21,7 +21,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "detproof",
 	Doc:        "check the functions that are marked as deterministic, for detvet's analyzers",
 	Run:        run,
-	Requires:   []*analysis.Analyzer{flow.Analyzer},
+	Requires:   []*analysis.Analyzer{flow.Directives},
 	ResultType: reflect.TypeFor[*Result](),
 	FactTypes:  []analysis.Fact{new(summariesFact), new(marksFact)},
 }
@@ -53,7 +53,7 @@ func (r *Result) Covers(n ast.Node) bool {
 
 func run(pass *analysis.Pass) (any, error) {
 	module := program.ModuleOf(pass)
-	directives := pass.ResultOf[flow.Analyzer].(*flow.Result).Directives
+	directives := pass.ResultOf[flow.Directives].(*directive.Set)
 	isStandard := model.IsStandard(pass.Pkg.Path()) && (module.Path == "" || module.Path == "std")
 	if isStandard && len(directives.Deterministic) == 0 && !directives.IsDeterministic {
 		return new(Result), nil // it is described by tables

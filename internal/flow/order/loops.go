@@ -206,7 +206,7 @@ func member(l *heap.Loop, m *heap.Mark) *heap.Mark {
 	case m.State != heap.Entry:
 	case l.OverMap && (m.Part.Is(keypath.Key) || m.Part.Is(keypath.Value)):
 		return &heap.Mark{State: heap.Member, Part: m.Part}
-	case comparator.NewKey(m.Part[1:], types.Typ[types.Int]).Kind == comparator.Lookup:
+	case m.Part.Last().Kind == keypath.Index && comparator.NewKey(m.Part[1:], types.Typ[types.Int]).Kind == comparator.Lookup:
 		return &heap.Mark{State: heap.Member, Part: keypath.WholeValue, Via: keypath.Index} // counts[word]
 	case m.Part.Last() == keypath.Length, m.Part.Last().Name == "Count":
 		return &heap.Mark{State: heap.Member, Part: keypath.WholeValue}

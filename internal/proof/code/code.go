@@ -22,6 +22,7 @@ type Decl struct {
 	parents  map[ast.Node]ast.Node
 	mentions map[*types.Var][]*ast.Ident
 	hasGoto  bool
+	searched int // the cost of the searches that did without the last three
 }
 
 // Var returns the variable that e names, or nil.
@@ -218,23 +219,52 @@ func (d *Decl) index() {
 }
 
 // Mentions returns the uses of a variable or a field, in the order of the source.
-func (d *Decl) Mentions(v *types.Var) []*ast.Ident {
-	d.index()
-	return d.mentions[v]
+func (d *Decl) Mentions(v *types.Var) (names []*ast.Ident) {
+	if v == nil || v.IsField() || d.isIndexed(4) {
+		d.index()
+		return d.mentions[v]
+	}
+	ast.Inspect(d.Node, func(n ast.Node) bool {
+		if name, ok := n.(*ast.Ident); ok && name.Name == v.Name() && d.Info.Uses[name] == v {
+			names = append(names, name)
+		}
+		return true
+	})
+	return names
 }
 
 // Parent returns the node around n, or nil.
-func (d *Decl) Parent(n ast.Node) ast.Node {
-	d.index()
-	return d.parents[n]
+func (d *Decl) Parent(n ast.Node) (parent ast.Node) {
+	if n == nil || d.isIndexed(1) {
+		return d.parents[n]
+	}
+	ast.PreorderStack(d.Node, nil, func(inner ast.Node, stack []ast.Node) bool {
+		if inner == n && len(stack) > 0 {
+			parent = stack[len(stack)-1]
+		}
+		return parent == nil && Contains(inner, n)
+	})
+	return parent
+}
+
+// indexCost is about what the index costs, in walks from the declaration down to one node.
+const indexCost = 64
+
+// isIndexed makes the index once the searches without it have cost as much. Most declarations never get that far.
+func (d *Decl) isIndexed(searchCost int) bool {
+	if d.searched += searchCost; d.searched > indexCost {
+		d.index()
+	}
+	return d.parents != nil
 }
 
 // Up returns e with the parentheses around it, and the node around that.
 func (d *Decl) Up(e ast.Expr) (ast.Expr, ast.Node) {
 	for {
-		paren, ok := d.Parent(e).(*ast.ParenExpr)
+		parent := d.Parent(e)
+		paren, ok := parent.(*ast.ParenExpr)
 		if !ok {
-			return e, d.Parent(e)
+			return e, parent
 		}
 		e = paren
 	}
@@ -301,7 +331,7 @@ func (d *Decl) Horizon(v *types.Var, n ast.Node) token.Pos {
 			}
 		}
 	}
-	if d.hasGoto {
+	if d.HasGoto() {
 		return d.Node.End()
 	}
 	return end
