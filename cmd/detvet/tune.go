@@ -29,16 +29,15 @@ const (
 // others decide the peak memory, and collect more often than usual.
 func tuneForVet(files []string) {
 	runtime.MemProfileRate = 0 // it is on only because the driver links the profiler for its other mode
-	if os.Getenv("GOMAXPROCS") == "" {
+	limit := int64(smallHeap)
+	if need := heapPerSourceByte * sizeOf(files); need > hugeHeap {
+		limit = need * (100 + largeGrowth) / 100 // collections on the way there would free little
+	} else if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
 		preferHugePages()
-		limit := int64(smallHeap)
-		if need := heapPerSourceByte * sizeOf(files); need > hugeHeap { // collections on the way there would free little
-			limit = need * (100 + largeGrowth) / 100
-		}
 		debug.SetMemoryLimit(limit)
 		runtime.AddCleanup(new([64]byte), watchHeap, struct{}{})
 	}
