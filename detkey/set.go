@@ -1,7 +1,6 @@
 package detkey
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 )
@@ -57,14 +56,11 @@ func (e *encoder) writeSet(v reflect.Value, element *plan) *fault {
 	}
 	items, spans := e.takeBack(first), e.spans[outer:]
 	e.spans = e.spans[:outer]
-	var previous []byte // no JSON is empty
-	for _, i := range e.sorter.order(items, spans) {
-		if item := spans[i].of(items); !bytes.Equal(item, previous) {
-			e.out = append(e.out, item...)
-			e.endItem()
-			previous = item
-		}
+	out := e.out
+	for _, i := range e.sorter.distinct(items, spans) {
+		out = append(append(out, spans[i].of(items)...), ',')
 	}
+	e.out = out
 	e.close(']')
 	return nil
 }

@@ -15,9 +15,9 @@ import (
 // elements with equal leading bytes are compared in full.
 type sorter struct{ keys []uint64 }
 
-// order returns the indexes of spans, sorted by the bytes that they locate in
-// items. The result is valid until the next call.
-func (s *sorter) order(items []byte, spans []span) []uint64 {
+// distinct returns the indexes of spans, sorted by the bytes that they locate in
+// items, with one of each group of equals. The result is valid until the next call.
+func (s *sorter) distinct(items []byte, spans []span) []uint64 {
 	indexMask := uint64(1)<<bits.Len(uint(len(spans))) - 1
 	shared := sharedPrefix(items, spans)
 	keys := s.keys[:0]
@@ -27,17 +27,22 @@ func (s *sorter) order(items []byte, spans []span) []uint64 {
 	s.keys = keys
 	slices.Sort(keys)
 
+	kept := keys[:0]
 	for rest := keys; len(rest) > 0; {
 		leading, n := rest[0]&^indexMask, 0
 		for ; n < len(rest) && rest[n]&^indexMask == leading; n++ {
 			rest[n] &= indexMask
 		}
-		if n > 1 {
-			slices.SortFunc(rest[:n], func(a, b uint64) int { return bytes.Compare(spans[a].of(items), spans[b].of(items)) })
+		if n == 1 {
+			kept = append(kept, rest[0])
+		} else {
+			compare := func(a, b uint64) int { return bytes.Compare(spans[a].of(items), spans[b].of(items)) }
+			slices.SortFunc(rest[:n], compare)
+			kept = append(kept, slices.CompactFunc(rest[:n], func(a, b uint64) bool { return compare(a, b) == 0 })...)
 		}
 		rest = rest[n:]
 	}
-	return keys
+	return kept
 }
 
 // sharedPrefix returns the number of bytes with which all the items start.
