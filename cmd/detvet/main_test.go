@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -71,6 +72,17 @@ func TestCodeThatDoesNotCompile(t *testing.T) {
 	vet(t, dir, ".").Expect(t, 1, "undefined: y")
 	testtool.Run(t, dir, detvet, ".").Expect(t, 1, "undefined: y")
 	testtool.Run(t, dir, detvet, "report").Expect(t, 2, "undefined: y")
+}
+
+func TestOldestGo(t *testing.T) {
+	if !strings.HasPrefix(runtime.Version(), "go1.25") {
+		t.Skip("needs GOTOOLCHAIN=go1.25.0")
+	}
+	dir := testtool.Module(t, "-- go.mod --\nmodule m\n\ngo 1.25.0\n-- a.go --\npackage a\n"+leak("Text"))
+	vet(t, dir, ".").Expect(t, 1, "map order of m")
+	for _, command := range []string{"report", "fix", "explain"} {
+		testtool.Run(t, dir, detvet, command).Expect(t, 2, "the go command is go1.25", "needs Go 1.26 or later")
+	}
 }
 
 func TestDependencyForANewerGo(t *testing.T) {

@@ -20,7 +20,7 @@ jobs:
           fetch-depth: 0 # -since needs the history and the base branch
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: stable # detvet report needs Go 1.26 or later, whatever go.mod says
       # With a baseline, put "-baseline .detvet-baseline" in place of -since, and drop the "if".
       - name: Annotate new findings, and fail on them
         if: github.event_name == 'pull_request'

@@ -53,6 +53,9 @@ func Load(ctx context.Context, o *Options, progress terminal.Progress) (*Driver,
 	if err != nil {
 		return nil, err
 	}
+	if err := checkRelease(goCommand.Env().GOVERSION); err != nil {
+		return nil, err
+	}
 	d, err := LoadWith(ctx, goCommand, o, progress)
 	if err == nil && len(d.Packages)+len(d.Excluded) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(o.patterns, " "))
