@@ -56,7 +56,7 @@ func (e *encoder) writeSet(v reflect.Value, element *plan) *fault {
 	}
 	items, spans := e.takeBack(first), e.spans[outer:]
 	e.spans = e.spans[:outer]
-	out := e.out
+	out := e.out // going through e, as endItem does, makes a large set about 3% slower
 	for _, i := range e.sorter.distinct(items, spans) {
 		out = append(append(out, spans[i].of(items)...), ',')
 	}
